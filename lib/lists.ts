@@ -1,0 +1,39 @@
+export function range(length: number): number[] {
+  return Array.from({ length }, (_, index) => index);
+}
+
+/** The item at an index that must exist. A negative index counts from the end. */
+export function at<T>(items: readonly T[], index: number): T {
+  const item = items.at(index);
+  if (item === undefined) throw new RangeError(`No item ${index} in a list of ${items.length}.`);
+  return item;
+}
+
+export function distinct<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)];
+}
+
+export function countOf<T>(items: readonly T[], test: (item: T) => unknown): number {
+  return items.reduce((count, item) => count + (test(item) ? 1 : 0), 0);
+}
+
+export function sumOf<T>(items: readonly T[], value: (item: T) => number): number {
+  return items.reduce((sum, item) => sum + value(item), 0);
+}
+
+/** The map's value for a key, made first if there is none. */
+export function ensure<K, V>(map: Map<K, V>, key: K, make: () => V): V {
+  let value = map.get(key);
+  if (value === undefined) map.set(key, (value = make()));
+  return value;
+}
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) ensure(groups, keyOf(item), () => []).push(item);
+  return groups;
+}
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

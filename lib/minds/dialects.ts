@@ -1,0 +1,69 @@
+// What each named provider needs. docs/providers.md gives the sources, and says which were tried live.
+import type { Fields } from "../debate/design.js";
+
+export interface Dialect {
+  baseUrl: string;
+  apiKeyEnv?: string;
+  reasoningOff: Fields;
+  /** Sent in place of `reasoningOff` where a study allows reasoning. */
+  leastReasoning?: Fields;
+  capField: string;
+  headers?: Record<string, string>;
+  /** Names that the service accepts, and silently answers with another model. */
+  swaps?: Record<string, string>;
+  concurrency?: number;
+}
+
+const NO_THINKING = { thinking: { type: "disabled" } };
+
+export const SIMULATED = "simulated";
+
+export const DIALECTS: Record<string, Dialect> = {
+  openrouter: {
+    baseUrl: "https://openrouter.ai/api/v1",
+    apiKeyEnv: "OPENROUTER_API_KEY",
+    reasoningOff: { reasoning: { effort: "none" } },
+    leastReasoning: { reasoning: { effort: "low" } },
+    capField: "max_tokens",
+    // Its response cache would give four minds one sample.
+    headers: { "X-OpenRouter-Cache": "false" },
+  },
+  deepseek: {
+    baseUrl: "https://api.deepseek.com",
+    apiKeyEnv: "DEEPSEEK_API_KEY",
+    reasoningOff: NO_THINKING,
+    capField: "max_tokens",
+    swaps: { "deepseek-v4-flash": "deepseek-v4.1-flash" },
+  },
+  moonshot: { baseUrl: "https://api.moonshot.ai/v1", apiKeyEnv: "MOONSHOT_API_KEY", reasoningOff: NO_THINKING, capField: "max_tokens" },
+  zai: { baseUrl: "https://api.z.ai/api/paas/v4", apiKeyEnv: "ZAI_API_KEY", reasoningOff: NO_THINKING, capField: "max_tokens" },
+  openai: {
+    baseUrl: "https://api.openai.com/v1",
+    apiKeyEnv: "OPENAI_API_KEY",
+    reasoningOff: { reasoning_effort: "none" },
+    capField: "max_completion_tokens",
+  },
+  ollama: { baseUrl: "http://127.0.0.1:11434/v1", reasoningOff: { reasoning_effort: "none" }, capField: "max_tokens", concurrency: 1 },
+  llamacpp: {
+    baseUrl: "http://127.0.0.1:8080/v1",
+    reasoningOff: { chat_template_kwargs: { enable_thinking: false } },
+    capField: "max_tokens",
+    concurrency: 1,
+  },
+  vllm: {
+    baseUrl: "http://127.0.0.1:8000/v1",
+    // A chat template reads one of the two, and ignores the other.
+    reasoningOff: { chat_template_kwargs: { enable_thinking: false, thinking: false } },
+    capField: "max_tokens",
+  },
+};
+
+/** The named provider that a name stands for, however it is written: "Z.ai" is zai. */
+export function dialectNamed(name: string): string | undefined {
+  const plain = name.toLowerCase().replace(/[^a-z0-9]/g, "");
+  return plain === SIMULATED || Object.hasOwn(DIALECTS, plain) ? plain : undefined;
+}
+
+export function dialectOf(name: string | undefined): Dialect | undefined {
+  return name === undefined ? undefined : DIALECTS[name];
+}

@@ -1,0 +1,54 @@
+// A call goes out only if the budget would still hold were it, and every call in flight, to cost the most it can.
+import { CrowdsError } from "../errors.js";
+import { dollars } from "../phrases.js";
+import type { InFlight } from "./lock.js";
+
+export class Budget {
+  private readonly inFlight: InFlight = { calls: 0, usd: 0 };
+  private waiting: (() => void)[] = [];
+
+  constructor(
+    private readonly limit: number | undefined,
+    private spent: number,
+    private readonly note: (inFlight: InFlight) => void,
+  ) {}
+
+  /** Waits for room. `mostOf` is asked again after each wait, since a reply may show that calls cost more. */
+  async reserve(mostOf: () => number, stopped: AbortSignal): Promise<number> {
+    for (;;) {
+      stopped.throwIfAborted();
+      const most = mostOf();
+      if (most === 0) return 0;
+      if (this.limit === undefined) throw new CrowdsError("The provider charges for these calls, and there is no budget. Set `budget` in study.yaml, or pass --budget.");
+      if (this.spent + this.inFlight.usd + most <= this.limit) {
+        this.change(1, most);
+        return most;
+      }
+      if (this.inFlight.calls === 0) {
+        throw new CrowdsError(
+          `Stopped at the budget of ${dollars(this.limit)}: up to ${dollars(this.spent)} is spent, and the next call could cost ${dollars(most)}. ` +
+            "Raise the budget and run again; no call is repeated.",
+        );
+      }
+      await new Promise<void>((wake) => this.waiting.push(wake));
+    }
+  }
+
+  /** A call whose cost could not be recorded is never settled, and stays in flight for the next run to count. */
+  settle(reserved: number, usd: number): void {
+    this.spent += usd;
+    if (reserved > 0) this.change(-1, -reserved);
+    this.wake();
+  }
+
+  wake(): void {
+    for (const wake of this.waiting) wake();
+    this.waiting = [];
+  }
+
+  private change(calls: number, usd: number): void {
+    this.inFlight.calls += calls;
+    this.inFlight.usd = this.inFlight.calls === 0 ? 0 : this.inFlight.usd + usd;
+    this.note(this.inFlight);
+  }
+}

@@ -1,0 +1,55 @@
+// How a run stops: no new call goes out, and those in flight, which are paid for, get time to land.
+import { setMaxListeners } from "node:events";
+import { CrowdsError } from "../errors.js";
+
+const GRACE_MS = 3000;
+const SIGNALS = ["SIGINT", "SIGTERM"] as const;
+
+export class Interrupted extends CrowdsError {
+  constructor() {
+    super("Interrupted. Every reply so far is kept, and the next run goes on from there.");
+  }
+}
+
+export class Stop {
+  private readonly controller = new AbortController();
+  private readonly attempts = new Set<AbortController>();
+  private grace?: NodeJS.Timeout;
+  readonly signal = this.controller.signal;
+
+  /** Make one only after an await: a SIGINT listener added in a cell's synchronous part lets an interrupt kill the kernel. */
+  constructor(private readonly tell: (notice: string) => void) {
+    setMaxListeners(0, this.signal);
+    for (const name of SIGNALS) process.on(name, this.interrupt);
+  }
+
+  /** Stops the run, and throws the first reason that it had to. */
+  with(error: unknown): never {
+    if (!this.signal.aborted && this.attempts.size > 0) this.tell("Stopping, once the calls in flight have landed.");
+    this.controller.abort(error);
+    throw this.signal.reason;
+  }
+
+  /** Runs one attempt, whose signal fires at its deadline, or when an interrupted run can wait no longer. */
+  async within<T>(seconds: number, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const attempt = new AbortController();
+    const deadline = setTimeout(() => attempt.abort(), 1000 * seconds);
+    this.attempts.add(attempt);
+    try {
+      return await work(attempt.signal);
+    } finally {
+      clearTimeout(deadline);
+      this.attempts.delete(attempt);
+    }
+  }
+
+  close(): void {
+    clearTimeout(this.grace);
+    for (const name of SIGNALS) process.off(name, this.interrupt);
+  }
+
+  private readonly interrupt = (): void => {
+    this.controller.abort(new Interrupted());
+    this.grace ??= setTimeout(() => this.attempts.forEach((attempt) => attempt.abort()), GRACE_MS);
+  };
+}

@@ -1,0 +1,71 @@
+// From a mind in the study file to its frozen request and its route.
+import type { Fields, Mind } from "../debate/design.js";
+import { GRAMMAR } from "../debate/prompts.js";
+import { DIALECTS, dialectNamed, dialectOf, SIMULATED } from "../minds/dialects.js";
+import { TOKEN_CAP } from "../minds/request.js";
+import { isLoopback, type Provider, type Route } from "../minds/route.js";
+import { DEFAULT_TRAITS } from "../simulation/mind.js";
+import type { Path, Source } from "./file.js";
+import type { MindFile } from "./schema.js";
+
+const NAMED = [...Object.keys(DIALECTS), SIMULATED].join(", ");
+
+function isOwnAddress(owner: { baseUrl: string }, baseUrl: string): boolean {
+  return isLoopback(baseUrl) || new URL(owner.baseUrl).origin === new URL(baseUrl).origin;
+}
+
+function providerOf({ file, refuse }: Source, wanted: string, path: Path): { provider: Provider; body?: Fields } {
+  const plain = (written: string): string => dialectNamed(written) ?? written;
+  const [name = plain(wanted), given = {}] = Object.entries(file.providers).find(([key]) => plain(key) === plain(wanted)) ?? [];
+  const dialect = dialectNamed(given.like ?? name);
+  if (given.like && !dialect) refuse(["providers", name, "like"], `must be one of ${NAMED}`);
+  const known = dialectOf(dialect);
+  const baseUrl = dialect === SIMULATED ? "http://127.0.0.1" : (given.baseUrl ?? known?.baseUrl);
+  if (!baseUrl) return refuse([...path, "provider"], `"${wanted}" needs a baseUrl under \`providers\`, or else use one of ${NAMED}`);
+  const apiKeyEnv = given.apiKeyEnv ?? known?.apiKeyEnv;
+  const owner = Object.values(DIALECTS).find((other) => apiKeyEnv && other.apiKeyEnv === apiKeyEnv.toUpperCase());
+  if (owner && !isOwnAddress(owner, baseUrl)) {
+    refuse(["providers", name, "baseUrl"], `${apiKeyEnv} is only sent to ${new URL(owner.baseUrl).origin}. Give this address a variable of its own, with apiKeyEnv`);
+  }
+  const { concurrency = known?.concurrency ?? 8, timeout = isLoopback(baseUrl) ? 300 : 120, attempts = 12 } = given;
+  return { provider: { name, dialect, baseUrl, apiKeyEnv, concurrency, timeout, attempts }, body: given.body };
+}
+
+/** A null in `body` takes a field out. */
+function resolvedRequest({ model, dialect, reasoning, temperature, constrain, body }: Omit<Mind, "seat" | "request">): Fields {
+  const known = dialectOf(dialect);
+  const fields = {
+    model,
+    [known?.capField ?? "max_tokens"]: TOKEN_CAP,
+    ...(reasoning ? known?.leastReasoning : known?.reasoningOff),
+    temperature,
+    grammar: constrain && GRAMMAR,
+    ...body,
+  };
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null && value !== undefined));
+}
+
+export function resolveMind(source: Source, given: MindFile, path: Path): { mind: Omit<Mind, "seat">; route: Route } {
+  const { provider, body: shared } = providerOf(source, given.provider, path);
+  const { dialect } = provider;
+  const body = { ...shared, ...given.body };
+  const isSimulated = dialect === SIMULATED;
+  if (given.simulate && !isSimulated) source.refuse([...path, "simulate"], "is only for `provider: simulated`");
+  if (given.constrain && dialect && dialect !== "llamacpp") source.refuse([...path, "constrain"], `sends llama.cpp's \`grammar\` field, which ${dialect} doesn't take`);
+  const mind = {
+    model: given.model,
+    dialect,
+    temperature: given.temperature,
+    body: Object.keys(body).length > 0 ? body : undefined,
+    constrain: given.constrain || undefined,
+    reasoning: given.reasoning === "allow" ? given.reasoning : undefined,
+    answersAs: given.answersAs,
+    simulate: isSimulated ? { ...DEFAULT_TRAITS, ...given.simulate } : undefined,
+  };
+  const request = resolvedRequest(mind);
+  if (![request.max_tokens, request.max_completion_tokens].some((cap) => typeof cap === "number" && cap > 0)) {
+    source.refuse([...path, "body"], "must leave a cap in max_tokens or max_completion_tokens, or no budget could hold");
+  }
+  const price = isSimulated ? { input: 0, cachedInput: 0, output: 0 } : given.price;
+  return { mind: { ...mind, request }, route: { provider, price } };
+}
