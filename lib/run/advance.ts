@@ -8,7 +8,7 @@ import { questionWarnings } from "../questions/read.js";
 import { spentOf } from "../study/cost.js";
 import { pilotDecision, pilotTopics, testQuestions, testTopics, unaskedCalls } from "../study/replay.js";
 import { seal, sealProblem } from "../study/seal.js";
-import { firstFew, isAmendment, openStudy, type Study } from "../study/study.js";
+import { firstFew, openStudy, unfrozenCrowds, type Study } from "../study/study.js";
 import { RecordWriter } from "../study/writer.js";
 import { tell } from "../terminal.js";
 import { Budget } from "./budget.js";
@@ -35,11 +35,6 @@ interface Work {
   probes: Call[];
   calls: Call[];
   isDone: boolean;
-}
-
-export function unfrozenCrowds(study: Study): Crowd[] {
-  const { plan, record } = study;
-  return plan.crowds.filter((crowd) => !record.frozen || (isAmendment(study, crowd) && !record.amendments.some((made) => made.crowd.name === crowd.name)));
 }
 
 function workLeft(study: Study, until: Stage, limit: number | undefined): Work {

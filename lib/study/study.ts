@@ -1,6 +1,6 @@
 // A study is a folder: its study file, and all that a run has recorded.
 import { existsSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { join } from "node:path";
 import type { Crowd, Mind } from "../debate/design.js";
 import { CrowdsError } from "../errors.js";
 import { at } from "../lists.js";
@@ -39,7 +39,7 @@ export function inspectStudy(folder: string, record: StudyRecord): { study: Stud
   const frozen = record.frozen?.plan;
   const among = (others: Crowd[]) => (crowd: Crowd): boolean => others.some(({ name }) => name === crowd.name);
   const wanted = { ...planOf(source, folder, frozen ? crowds.filter(among(frozen.crowds)) : crowds, frozen), crowds };
-  const study = { folder, title: source.file.title ?? basename(resolve(folder)), budget: source.file.budget, record, access };
+  const study = { folder, title: source.file.title ?? "Untitled study", budget: source.file.budget, record, access };
   if (!frozen) return { study: { ...study, plan: wanted }, changes: [] };
   const amended = [...frozen.crowds, ...record.amendments.map(({ crowd }) => crowd)];
   const plan = { ...frozen, crowds: [...amended, ...crowds.filter((crowd) => !among(amended)(crowd))] };
@@ -75,4 +75,9 @@ export function routeOf(study: Study, crowd: Crowd, mind: Mind): Route {
 /** A crowd that was not in the plan when it froze. */
 export function isAmendment({ record }: Study, crowd: Crowd): boolean {
   return record.frozen !== undefined && !record.frozen.plan.crowds.some(({ name }) => name === crowd.name);
+}
+
+export function unfrozenCrowds(study: Study): Crowd[] {
+  const { plan, record } = study;
+  return plan.crowds.filter((crowd) => !record.frozen || (isAmendment(study, crowd) && !record.amendments.some((made) => made.crowd.name === crowd.name)));
 }
