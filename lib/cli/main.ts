@@ -39,18 +39,24 @@ function optionCount(value: string): number {
 }
 
 function usd(value: string): number {
-  if (!/^\$?(\d+\.?\d*|\.\d+)(e-\d+)?$/.test(value)) throw new InvalidArgumentError("It must be a number of dollars, such as 2.50.");
+  if (!/^\$?(\d+\.?\d*|\.\d+)(e-\d+)?$/.test(value))
+    throw new InvalidArgumentError("It must be a number of dollars, such as 2.50.");
   return Number(value.replace("$", ""));
 }
 
 function twoCrowds(value: string): [string, string] {
   const [first, second, third] = value.split(",");
-  if (!first || !second || third !== undefined) throw new InvalidArgumentError("It must be two crowds with a comma between them, such as C,A.");
+  if (!first || !second || third !== undefined)
+    throw new InvalidArgumentError("It must be two crowds with a comma between them, such as C,A.");
   return [first, second];
 }
 
 function questionText({ id, text, options, answer }: Question): string {
-  return [`${id}. ${text}`, ...options.map((option, place) => `  ${letterAt(place)}) ${option}`), `  Answer: ${answer}`].join("\n");
+  return [
+    `${id}. ${text}`,
+    ...options.map((option, place) => `  ${letterAt(place)}) ${option}`),
+    `  Answer: ${answer}`,
+  ].join("\n");
 }
 
 /** The options of the commands that take a study or a table of votes. */
@@ -61,7 +67,9 @@ function scoring(command: Command): Command {
 }
 
 const { version } = JSON.parse(readFileSync(packagePath("package.json"), "utf8")) as { version: string };
-const program = new Command("crowds").version(version).description("Do AI minds that talk become more right, or only more alike?");
+const program = new Command("crowds")
+  .version(version)
+  .description("Do AI minds that talk become more right, or only more alike?");
 
 program
   .command("init <dir>")
@@ -69,7 +77,9 @@ program
   .option("--from <old>", "copy another study's file, without its record")
   .action((folder: string, { from }: { from?: string }) => {
     for (const notice of initStudy(folder, from)) tell(notice);
-    print(`Started a study in ${folder}${from ? "" : ", on simulated minds"}. Read its study.yaml, then: crowds run ${folder}`);
+    print(
+      `Started a study in ${folder}${from ? "" : ", on simulated minds"}. Read its study.yaml, then: crowds run ${folder}`,
+    );
   });
 
 program
@@ -96,7 +106,10 @@ program
     const study = openStudy(folder);
     const simulated = isSimulated({ study, votes: [] });
     if (json) printJson({ ...estimate(study), simulated });
-    else print(`${simulated ? "This study has simulated minds, which cost nothing.\n" : ""}${estimateText(estimate(study))}`);
+    else
+      print(
+        `${simulated ? "This study has simulated minds, which cost nothing.\n" : ""}${estimateText(estimate(study))}`,
+      );
   });
 
 program
@@ -110,7 +123,8 @@ program
     const study = openStudy(folder);
     if (!offline) await advance(study, "test", options);
     const results = resultsOf(study);
-    if (options.limit !== undefined && results.unfinished && !offline) print(`${results.unfinished}\nSo far: ${describeCost(costOf(study.record))}`);
+    if (options.limit !== undefined && results.unfinished && !offline)
+      print(`${results.unfinished}\nSo far: ${describeCost(costOf(study.record))}`);
     else print(reportText(reportOf(requireFinished(results))));
   });
 
@@ -121,7 +135,11 @@ program
 
 scoring(program.command("score <dir-or-votes>"))
   .description("score a study, or anyone's table of votes")
-  .option("--compare <first,second>", "paired differences between two crowds; may be repeated", (value, pairs: [string, string][] = []) => [...pairs, twoCrowds(value)])
+  .option(
+    "--compare <first,second>",
+    "paired differences between two crowds; may be repeated",
+    (value, pairs: [string, string][] = []) => [...pairs, twoCrowds(value)],
+  )
   .option("--json", "print JSON")
   .action((path: string, { json, compare, ...options }: ResultsOptions & Json & { compare?: [string, string][] }) => {
     const report = reportOf(requireFinished(openResults(path, options)), { compare });
@@ -136,9 +154,17 @@ program
   .action((folder: string, { json }: Json) => {
     const verification = verify(folder);
     if (json) printJson(verification);
-    if (verification.problems.length > 0) throw new CrowdsError(`Verification failed:\n${firstFew(verification.problems, 30)}`);
-    if (!verification.plan) throw new CrowdsError(`The plan is not frozen yet, so there is nothing to verify. Freeze it with: crowds run ${folder} --limit 0`);
-    if (!json) print(verificationText(verification) + (verification.record ? `\n\n${reportText(reportOf(openResults(folder)))}` : ""));
+    if (verification.problems.length > 0)
+      throw new CrowdsError(`Verification failed:\n${firstFew(verification.problems, 30)}`);
+    if (!verification.plan)
+      throw new CrowdsError(
+        `The plan is not frozen yet, so there is nothing to verify. Freeze it with: crowds run ${folder} --limit 0`,
+      );
+    if (!json)
+      print(
+        verificationText(verification) +
+          (verification.record ? `\n\n${reportText(reportOf(openResults(folder)))}` : ""),
+      );
   });
 
 scoring(program.command("render <dir-or-votes...>"))

@@ -44,11 +44,17 @@ export function systemMessage({ templates, instruction }: Design, calibration?: 
 
 /** A mind's prompt. With nothing heard, it is round 0's. */
 export function promptFor({ templates, answerWith }: Design, question: Question, seat: number, heard: Heard[]): string {
-  const options = question.options.map((option, place) => fill(templates.option, { letter: letterAt(place), option: oneLine(option) }));
+  const options = question.options.map((option, place) =>
+    fill(templates.option, { letter: letterAt(place), option: oneLine(option) }),
+  );
   const answers = heard.map(({ seat, vote, reason }) =>
     vote === null
       ? fill(templates.noAnswer, { seat })
-      : fill(templates.answer, { seat, reason, answer: answerWith === "text" ? oneLine(optionAt(question, vote)) : vote }),
+      : fill(templates.answer, {
+          seat,
+          reason,
+          answer: answerWith === "text" ? oneLine(optionAt(question, vote)) : vote,
+        }),
   );
   const values = { question: question.text, options: options.join("\n"), answers: answers.join("\n\n"), seat };
   return fill(heard.length === 0 ? templates.alone : templates.talk, values);

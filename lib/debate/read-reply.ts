@@ -18,8 +18,11 @@ interface Found extends Choice {
 }
 
 const THINKING = /<(\/?)(?:think|thinking|thought)>/gi;
-const LABEL = /^(?:[ \t>#*_`$([{<•+-]|\d\.|\\\w{4,6}\{|\\[([]){0,20}(?:(?:final|correct)[ _]){0,2}answer(?![a-z])[ \t*_`}\]>]{0,9}(?:[:：=]|[–—-](?=\s)|is\b:?)?\}?/gim;
-const DECLARATION = /\b(?:answer|correct (?:option|choice))[ \t*_]{0,5}(?:(?:is|would be|must be|should be|remains)\b[:：]?|[:：])|\bI (?:choose|pick|select)\b|(?=\\boxed\{)/gi;
+const FULL_WIDTH = /[Ａ-Ｚａ-ｚ０-９]/g;
+const LABEL =
+  /^(?:[ \t>#*_`"$([{<•+-]|\d\.|\\\w{4,6}\{|\\[([]){0,20}(?:(?:final|correct)[ _]){0,2}answer(?![a-z])[ \t*_`"}\]>]{0,9}(?:[:：=]|[–—-](?=\s)|is\b:?)?\}?/gim;
+const DECLARATION =
+  /\b(?:answer|correct (?:option|choice))[ \t*_]{0,5}(?:(?:is|would be|must be|should be|remains)\b[:：]?|[:：])|\bI (?:choose|pick|select)\b|(?=\\boxed\{)/gi;
 const ANOTHER_MINDS = /\b(?:mind \d+(?:['’]s)?|their|previous|earlier)(?: \w+)?:? *["“]?$/i;
 
 /** The reply without its thinking blocks. A block may lack either of its tags. */
@@ -65,8 +68,15 @@ function sentenceBefore(text: string, start: number): string {
 }
 
 /** As `readReply`, and says whether the reason had to be cut. */
-export function readAnswer(reply: string, options: readonly string[], answerWith: AnswerWith): Answer & { long: boolean } {
-  const text = withoutThinking(reply).replace(/\r\n?/g, "\n").trim();
+export function readAnswer(
+  reply: string,
+  options: readonly string[],
+  answerWith: AnswerWith,
+): Answer & { long: boolean } {
+  const text = withoutThinking(reply)
+    .replace(/\r\n?/g, "\n")
+    .replace(FULL_WIDTH, (wide) => wide.normalize("NFKC"))
+    .trim();
   const found = decidingAnswer(text, options, answerWith);
   if (!found) return { vote: null, reason: "", long: false };
   const following = reasonWords(found.rest);
@@ -82,7 +92,9 @@ export function readReply(text: string, options: readonly string[], answerWith: 
 /** The rival reading: only a line in the exact form "ANSWER: X" counts. */
 export function readExactly(text: string, options: readonly string[], answerWith: AnswerWith): string | null {
   const forms = (answerWith === "text" ? options : lettersOf(options)).map((value) => `ANSWER: ${value}`);
-  const places = withoutThinking(text).split("\n").map((line) => forms.indexOf(line.trim()));
+  const places = withoutThinking(text)
+    .split("\n")
+    .map((line) => forms.indexOf(line.trim()));
   const place = places.findLast((found) => found >= 0);
   return place === undefined ? null : letterAt(place);
 }

@@ -34,9 +34,16 @@ export interface Debate {
 }
 
 /** The call behind a member's answer. A control's round 0 is a call of the crowd that it starts from. */
-export function callFor(design: Design, { phase, crowd, question }: Omit<Topic, "rounds">, round: number, mind: Mind, before: Heard[]): Call {
+export function callFor(
+  design: Design,
+  { phase, crowd, question }: Omit<Topic, "rounds">,
+  round: number,
+  mind: Mind,
+  before: Heard[],
+): Call {
   const source = round === 0 && design.crowds.find(({ name }) => name === crowd.startFrom);
-  if (source) return { phase, crowd: source, question, round, mind: at(source.minds, crowd.minds.indexOf(mind)), heard: [] };
+  if (source)
+    return { phase, crowd: source, question, round, mind: at(source.minds, crowd.minds.indexOf(mind)), heard: [] };
   const heard = before.filter(({ seat }) => hears(crowd.hears, mind.seat, seat, before.length));
   return { phase, crowd, question, round, mind, heard };
 }
@@ -49,7 +56,10 @@ function seated({ crowd, question }: Topic, members: Answer[]): Heard[] {
   return seatsOf(crowd).map((seat) => {
     const { vote, reason } = crowd.planted?.seats.includes(seat)
       ? plantedAnswer(crowd.planted, question, seat)
-      : at(members, crowd.minds.findIndex((mind) => mind.seat === seat));
+      : at(
+          members,
+          crowd.minds.findIndex((mind) => mind.seat === seat),
+        );
     return { seat, vote, reason };
   });
 }
@@ -57,12 +67,16 @@ function seated({ crowd, question }: Topic, members: Answer[]): Heard[] {
 /** Rounds are simultaneous: every mind is asked with the round before, and with nothing older. */
 export async function debate(design: Design, topic: Topic, ask: (call: Call) => Promise<Answer>): Promise<Debate> {
   const answers: Heard[][] = [];
-  while (answers.length <= topic.rounds) answers.push(seated(topic, await Promise.all(callsOf(design, topic, answers).map(ask))));
+  while (answers.length <= topic.rounds)
+    answers.push(seated(topic, await Promise.all(callsOf(design, topic, answers).map(ask))));
   return { crowd: topic.crowd, question: topic.question, answers };
 }
 
 /** The same walk, for answers that are at hand. */
 export function walk(design: Design, topic: Topic, answerOf: (call: Call) => Answer): Debate {
-  const answers = range(topic.rounds + 1).reduce<Heard[][]>((done) => [...done, seated(topic, callsOf(design, topic, done).map(answerOf))], []);
+  const answers = range(topic.rounds + 1).reduce<Heard[][]>(
+    (done) => [...done, seated(topic, callsOf(design, topic, done).map(answerOf))],
+    [],
+  );
   return { crowd: topic.crowd, question: topic.question, answers };
 }

@@ -16,7 +16,11 @@ function delimiterOf(text: string): string {
   const declared = /^"?sep=(.)"?\n/i.exec(text)?.[1];
   if (declared) return declared;
   const fits = DELIMITERS.map((delimiter) => {
-    const { data, errors } = Papa.parse<string[]>(text.slice(0, 200_000), { delimiter, preview: 50, skipEmptyLines: true });
+    const { data, errors } = Papa.parse<string[]>(text.slice(0, 200_000), {
+      delimiter,
+      preview: 50,
+      skipEmptyLines: true,
+    });
     const widths = data.map((row) => row.length).filter((width) => width >= 3);
     const rows = Math.max(0, ...widths.map((width) => countOf(widths, (other) => other === width)));
     return errors.length > 0 ? rows / 2 : rows;
@@ -35,7 +39,8 @@ export function eachRow(path: string, saved: string, visit: (cells: string[], li
     newline: "\n",
     fastMode: false, // which would hold every line in memory at once
     step({ data, errors, meta }) {
-      if (errors.length > 0) throw new CrowdsError(`${path}, line ${line}: a quoted cell doesn't end with its closing quote.`);
+      if (errors.length > 0)
+        throw new CrowdsError(`${path}, line ${line}: a quoted cell doesn't end with its closing quote.`);
       const cells = data.map((cell) => cell.trim());
       if (cells.some(Boolean)) visit(cells, line);
       for (; lineEnd >= 0 && lineEnd < meta.cursor; lineEnd = text.indexOf("\n", lineEnd + 1)) line++;

@@ -25,7 +25,8 @@ function readBytes(path: string, mostMiB: number): Buffer {
   try {
     const file = statSync(path);
     if (file.isDirectory()) problem = "it is a folder";
-    else if (file.size > mostMiB * MIB) problem = `it has ${Math.ceil(file.size / MIB)} MiB, and the limit is ${mostMiB} MiB`;
+    else if (file.size > mostMiB * MIB)
+      problem = `it has ${Math.ceil(file.size / MIB)} MiB, and the limit is ${mostMiB} MiB`;
     else return readFileSync(path);
   } catch (error) {
     problem = codeOf(error) === "ENOENT" ? "there is no such file" : messageOf(error);

@@ -9,7 +9,10 @@ type Write = (message: { data: Bundle; metadata: object; transient: object }, up
 function kernelWriter(): Write | undefined {
   const require = createRequire(import.meta.url);
   const loaded = Object.keys(require.cache).find((path) => /tslab[\\/]dist[\\/]jupyter\.js$/.test(path));
-  return (require.cache[loaded ?? ""]?.exports as { lastWriteDisplayData?: Write } | undefined)?.lastWriteDisplayData ?? undefined;
+  return (
+    (require.cache[loaded ?? ""]?.exports as { lastWriteDisplayData?: Write } | undefined)?.lastWriteDisplayData ??
+    undefined
+  );
 }
 
 export function inKernel(): boolean {

@@ -35,15 +35,30 @@ export const DIALECTS: Record<string, Dialect> = {
     capField: "max_tokens",
     swaps: { "deepseek-v4-flash": "deepseek-v4.1-flash" },
   },
-  moonshot: { baseUrl: "https://api.moonshot.ai/v1", apiKeyEnv: "MOONSHOT_API_KEY", reasoningOff: NO_THINKING, capField: "max_tokens" },
-  zai: { baseUrl: "https://api.z.ai/api/paas/v4", apiKeyEnv: "ZAI_API_KEY", reasoningOff: NO_THINKING, capField: "max_tokens" },
+  moonshot: {
+    baseUrl: "https://api.moonshot.ai/v1",
+    apiKeyEnv: "MOONSHOT_API_KEY",
+    reasoningOff: NO_THINKING,
+    capField: "max_tokens",
+  },
+  zai: {
+    baseUrl: "https://api.z.ai/api/paas/v4",
+    apiKeyEnv: "ZAI_API_KEY",
+    reasoningOff: NO_THINKING,
+    capField: "max_tokens",
+  },
   openai: {
     baseUrl: "https://api.openai.com/v1",
     apiKeyEnv: "OPENAI_API_KEY",
     reasoningOff: { reasoning_effort: "none" },
     capField: "max_completion_tokens",
   },
-  ollama: { baseUrl: "http://127.0.0.1:11434/v1", reasoningOff: { reasoning_effort: "none" }, capField: "max_tokens", concurrency: 1 },
+  ollama: {
+    baseUrl: "http://127.0.0.1:11434/v1",
+    reasoningOff: { reasoning_effort: "none" },
+    capField: "max_tokens",
+    concurrency: 1,
+  },
   llamacpp: {
     baseUrl: "http://127.0.0.1:8080/v1",
     reasoningOff: { chat_template_kwargs: { enable_thinking: false } },

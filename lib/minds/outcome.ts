@@ -51,18 +51,30 @@ function words(value: unknown): string | undefined {
 function billOf(usage: unknown): Bill {
   const [input, output] = [amount(field(usage, "prompt_tokens")), amount(field(usage, "completion_tokens"))];
   // Three names for one count. Adding them would count it twice.
-  const cached = [["prompt_tokens_details", "cached_tokens"], ["prompt_cache_hit_tokens"], ["cached_tokens"]].map((path) => amount(field(usage, ...path)) ?? 0);
+  const cached = [["prompt_tokens_details", "cached_tokens"], ["prompt_cache_hit_tokens"], ["cached_tokens"]].map(
+    (path) => amount(field(usage, ...path)) ?? 0,
+  );
   return {
-    usage: input === undefined || output === undefined ? undefined : { input, cached: Math.min(input, Math.max(...cached)), output },
+    usage:
+      input === undefined || output === undefined
+        ? undefined
+        : { input, cached: Math.min(input, Math.max(...cached)), output },
     charged: amount(field(usage, "cost")),
   };
 }
 
 function causeOf(status: number, code: string, said: string): Failure["cause"] | "refusal" {
-  const isInputRefused = /content_policy_violation|content_filter|content exists risk/i.test(said) || (status === 403 && /moderation|flagged/i.test(said));
+  const isInputRefused =
+    /content_policy_violation|content_filter|content exists risk/i.test(said) ||
+    (status === 403 && /moderation|flagged/i.test(said));
   if (code === "1301" || ([200, 400, 403].includes(status) && isInputRefused)) return "refusal";
   if (said.includes("in_flight_budget_exhausted") || ["1302", "1303", "1305"].includes(code)) return "rate";
-  if (status === 402 || /insufficient_quota|exceeded_current_quota/.test(said) || /^(1113|1304|1308|1309|1310|1311)$/.test(code)) return "credit";
+  if (
+    status === 402 ||
+    /insufficient_quota|exceeded_current_quota/.test(said) ||
+    /^(1113|1304|1308|1309|1310|1311)$/.test(code)
+  )
+    return "credit";
   if (status === 429) return "rate";
   if (code === "1210") return "reasoning";
   if (status === 200 || status === 408 || status >= 500) return "passing";
@@ -78,9 +90,22 @@ export function outcomeOfError(status: number, error: unknown, fallback: string)
   const code = typeof inner === "string" || typeof inner === "number" ? String(inner) : "";
   const meant = status === 200 && /^[45]\d\d$/.test(code) ? Number(code) : status;
   const cause = causeOf(meant, code, JSON.stringify(error ?? fallback));
-  if (cause === "refusal") return { kind: "reply", text: "", finish: "content_filter", model: null, reasoning: false, charged: status === 200 ? undefined : 0 };
+  if (cause === "refusal")
+    return {
+      kind: "reply",
+      text: "",
+      finish: "content_filter",
+      model: null,
+      reasoning: false,
+      charged: status === 200 ? undefined : 0,
+    };
   const message = words(field(error, "message")) ?? words(error) ?? fallback;
-  return { kind: "failure", cause, message: `HTTP ${status}: ${message}`, mayBeCharged: status === 200 && cause === "passing" };
+  return {
+    kind: "failure",
+    cause,
+    message: `HTTP ${status}: ${message}`,
+    mayBeCharged: status === 200 && cause === "passing",
+  };
 }
 
 function contentOf(message: unknown): string {
@@ -105,7 +130,9 @@ export function outcomeOfBody(body: unknown): Outcome {
   if (error) return { ...outcomeOfError(200, error, "an error with no message"), ...bill };
   const message = field(choice, "message");
   const text = contentOf(message);
-  const finish = words(field(message, "refusal")) ? "content_filter" : (words(field(choice, "finish_reason")) ?? "none");
+  const finish = words(field(message, "refusal"))
+    ? "content_filter"
+    : (words(field(choice, "finish_reason")) ?? "none");
   const isWhole = text.trim() !== "" || ["stop", "length"].includes(finish) || isRefusal(finish);
   if (!isWhole || FAILED_FINISHES.includes(finish)) {
     const what = choice ? `a reply that failed, with finish reason "${finish}"` : "the body is not a chat completion";

@@ -45,6 +45,10 @@ export function capOf({ request }: Mind): number {
 
 /** Servers add to a name: an owner or a path before it, and a tag, a file ending or a full date after it. */
 export function isSameModel(asked: string, answered: string): boolean {
-  const bare = (name: string): string => name.toLowerCase().replace(/^.*[/\\]/, "").replace(/(\.gguf|:(latest|free|nitro|floor))$/, "");
+  const bare = (name: string): string =>
+    name
+      .toLowerCase()
+      .replace(/^.*[/\\]/, "")
+      .replace(/(\.gguf|:(latest|free|nitro|floor))$/, "");
   return [bare(answered), bare(answered).replace(/-20\d\d-?\d\d-?\d\d$/, "")].includes(bare(asked));
 }

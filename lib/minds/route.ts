@@ -50,6 +50,8 @@ export function priceOf({ input, cached, output }: Usage, price: Price): number 
 export function keyOf({ apiKeyEnv }: Provider, folder: string): string | undefined {
   if (!apiKeyEnv) return undefined;
   const files = [folder, process.cwd(), process.env.INIT_CWD ?? "."].map((place) => join(place, ".env"));
-  const saved = files.filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile()).map((file) => parseEnv(readText(file, 1)) as NodeJS.Dict<string>);
+  const saved = files
+    .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
+    .map((file) => parseEnv(readText(file, 1)) as NodeJS.Dict<string>);
   return [process.env, ...saved].map((variables) => variables[apiKeyEnv]?.trim()).find(Boolean);
 }

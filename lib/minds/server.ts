@@ -7,7 +7,14 @@ import { isLoopback, type Provider } from "./route.js";
 
 export type Send = (request: Fields, signal: AbortSignal) => Promise<Outcome>;
 
-const NEVER_CONNECTED = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "ENETUNREACH", "EHOSTUNREACH", "UND_ERR_CONNECT_TIMEOUT"];
+const NEVER_CONNECTED = [
+  "ECONNREFUSED",
+  "ENOTFOUND",
+  "EAI_AGAIN",
+  "ENETUNREACH",
+  "EHOSTUNREACH",
+  "UND_ERR_CONNECT_TIMEOUT",
+];
 
 function secondsToWait(headers: Headers | undefined): number | undefined {
   const value = headers?.get("retry-after");
@@ -24,7 +31,12 @@ function brokenOff(error: unknown): Outcome {
   const root = rootCause(error);
   const code = codeOf(root) ?? "";
   const unreachable = NEVER_CONNECTED.includes(code) || /CERT|SSL|TLS/.test(code) || messageOf(root) === "bad port";
-  return { kind: "failure", cause: unreachable ? "unreachable" : "passing", message: messageOf(root) || code, mayBeCharged: !unreachable };
+  return {
+    kind: "failure",
+    cause: unreachable ? "unreachable" : "passing",
+    message: messageOf(root) || code,
+    mayBeCharged: !unreachable,
+  };
 }
 
 export async function connect(provider: Provider, key: string | undefined): Promise<Send> {
@@ -50,20 +62,30 @@ export async function connect(provider: Provider, key: string | undefined): Prom
 
   async function attempt(request: Fields, signal: AbortSignal): Promise<Outcome> {
     try {
-      const response = await client.post("/chat/completions", { body: request, signal, timeout: 2 * provider.timeout * 1000 }).asResponse();
+      const response = await client
+        .post("/chat/completions", { body: request, signal, timeout: 2 * provider.timeout * 1000 })
+        .asResponse();
       const text = await response.text();
       return outcomeOfBody(text.trimStart().startsWith("{") ? JSON.parse(text) : undefined);
     } catch (error) {
       if (error instanceof SyntaxError) return outcomeOfBody(undefined);
       if (!(error instanceof APIError) || typeof error.status !== "number") return brokenOff(error);
       const outcome = outcomeOfError(error.status, error.error, error.message);
-      return outcome.kind === "failure" ? { ...outcome, retryAfter: secondsToWait(error.headers as Headers | undefined) } : outcome;
+      return outcome.kind === "failure"
+        ? { ...outcome, retryAfter: secondsToWait(error.headers as Headers | undefined) }
+        : outcome;
     }
   }
 
   return async (request, signal) => {
     const outcome = await attempt(request, signal);
     if (outcome.kind === "failure") return { ...outcome, message: hide(outcome.message).slice(0, 400) };
-    return { ...outcome, text: hide(outcome.text), finish: hide(outcome.finish), model: outcome.model && hide(outcome.model), host: hide(outcome.host ?? ownHost) };
+    return {
+      ...outcome,
+      text: hide(outcome.text),
+      finish: hide(outcome.finish),
+      model: outcome.model && hide(outcome.model),
+      host: hide(outcome.host ?? ownHost),
+    };
   };
 }

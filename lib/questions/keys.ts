@@ -29,7 +29,9 @@ function textPlace({ key, options }: Keyed): number {
 
 function letterPlace({ key, options }: Keyed): number {
   const letter = /^[([]?([a-j])[).\]]?$/i.exec(key)?.[1];
-  return letter ? LETTERS.indexOf(letter.toUpperCase()) : options.findIndex((option, place) => withoutLetter(key, place) === option);
+  return letter
+    ? LETTERS.indexOf(letter.toUpperCase())
+    : options.findIndex((option, place) => withoutLetter(key, place) === option);
 }
 
 /** The right option's place when the key is read in this form, or -1. */
@@ -43,26 +45,43 @@ function placeAs(form: KeyForm, row: Keyed): number {
 /** Letters and texts may be mixed in a file, as long as no key reads both ways or could be an index. */
 function mixedPlace(row: Keyed): number {
   const places = distinct(KEY_FORMS.map((form) => placeAs(form, row)).filter((place) => place >= 0));
-  return places.length === 1 && [placeAs("letter", row), placeAs("text", row)].includes(at(places, 0)) ? at(places, 0) : -1;
+  return places.length === 1 && [placeAs("letter", row), placeAs("text", row)].includes(at(places, 0))
+    ? at(places, 0)
+    : -1;
 }
 
 export function rightPlaces(rows: Keyed[], declared?: KeyForm): number[] {
-  const readings = (declared ? [declared] : KEY_FORMS).map((form) => ({ form, places: rows.map((row) => placeAs(form, row)) }));
+  const readings = (declared ? [declared] : KEY_FORMS).map((form) => ({
+    form,
+    places: rows.map((row) => placeAs(form, row)),
+  }));
   const fitting = readings.filter(({ places }) => !places.includes(-1));
   if (fitting.length > 0) {
     const { places } = at(fitting, 0);
     const disputed = rows.find((_, index) => fitting.some((other) => other.places[index] !== places[index]));
     if (!disputed) return places;
     throw new CrowdsError(
-      `${disputed.place}: the key ${quoted(disputed.key)} could be ${listed(fitting.map(({ form }) => MEANINGS[form]), "disjunction")}. ` +
-        `Which is it? Set questions.answerIs in study.yaml, or pass --answer-is, to ${listed(fitting.map(({ form }) => form), "disjunction")}.`,
+      `${disputed.place}: the key ${quoted(disputed.key)} could be ${listed(
+        fitting.map(({ form }) => MEANINGS[form]),
+        "disjunction",
+      )}. ` +
+        `Which is it? Set questions.answerIs in study.yaml, or pass --answer-is, to ${listed(
+          fitting.map(({ form }) => form),
+          "disjunction",
+        )}.`,
     );
   }
   const mixed = rows.map(mixedPlace);
   if (!declared && !mixed.includes(-1)) return mixed;
   const misfits = ({ places }: { places: number[] }): number => countOf(places, (place) => place < 0);
-  const best = at(readings.toSorted((one, other) => misfits(one) - misfits(other)), 0);
+  const best = at(
+    readings.toSorted((one, other) => misfits(one) - misfits(other)),
+    0,
+  );
   const row = at(rows, best.places.indexOf(-1));
-  const expected = declared || misfits(best) < rows.length ? MEANINGS[best.form] : "a letter, an index or an option's text";
-  throw new CrowdsError(`${row.place}: the key ${quoted(row.key)} doesn't name one of the ${row.options.length} options as ${expected}.`);
+  const expected =
+    declared || misfits(best) < rows.length ? MEANINGS[best.form] : "a letter, an index or an option's text";
+  throw new CrowdsError(
+    `${row.place}: the key ${quoted(row.key)} doesn't name one of the ${row.options.length} options as ${expected}.`,
+  );
 }

@@ -26,11 +26,22 @@ function inLabelOrder(row: Row, labelled: [unknown, unknown][]): unknown[] {
 }
 
 function listItems(row: Row, list: unknown): unknown[] {
-  if (Array.isArray(list)) return list.every(isObject) ? inLabelOrder(row, list.map((item) => [item.label, item.text])) : list;
+  if (Array.isArray(list))
+    return list.every(isObject)
+      ? inLabelOrder(
+          row,
+          list.map((item) => [item.label, item.text]),
+        )
+      : list;
   if (!isObject(list)) throw new CrowdsError(`${row.place}: the options must be a list, such as ["red", "blue"].`);
   const { label, text } = list;
   if (!Array.isArray(text)) return inLabelOrder(row, Object.entries(list));
-  return Array.isArray(label) ? inLabelOrder(row, text.map((item, place) => [label[place], item])) : text;
+  return Array.isArray(label)
+    ? inLabelOrder(
+        row,
+        text.map((item, place) => [label[place], item]),
+      )
+    : text;
 }
 
 /** A list written in one cell, as JSON or as Python prints it. YAML reads both. */

@@ -12,8 +12,14 @@ function valuesOf(row: Row, names: string[]): string[] {
 
 function sole(row: Row, what: string, names: string[]): string {
   const [value, rival] = valuesOf(row, names);
-  if (value === undefined) throw new CrowdsError(`${row.place}: the ${what} is missing. Its field is one of: ${names.slice(0, 3).join(", ")}.`);
-  if (rival !== undefined) throw new CrowdsError(`${row.place}: two fields give the ${what}, as ${quoted(value)} and ${quoted(rival)}. Keep one.`);
+  if (value === undefined)
+    throw new CrowdsError(
+      `${row.place}: the ${what} is missing. Its field is one of: ${names.slice(0, 3).join(", ")}.`,
+    );
+  if (rival !== undefined)
+    throw new CrowdsError(
+      `${row.place}: two fields give the ${what}, as ${quoted(value)} and ${quoted(rival)}. Keep one.`,
+    );
   return value;
 }
 
@@ -21,13 +27,27 @@ export function readQuestions(path: string, answerIs?: KeyForm): Question[] {
   const seen = new Set<string>();
   const rows = readRows(path).map((row, index) => {
     const id = valuesOf(row, ["id", "questionid"])[0] ?? questionId(index);
-    if (seen.has(id.toLowerCase())) throw new CrowdsError(`${row.place}: an earlier question also has the id ${quoted(id)}.`);
+    if (seen.has(id.toLowerCase()))
+      throw new CrowdsError(`${row.place}: an earlier question also has the id ${quoted(id)}.`);
     seen.add(id.toLowerCase());
     const kind = valuesOf(row, ["kind", "subject", "category"])[0] ?? "own";
-    return { id, kind, text: sole(row, "question", TEXT_FIELDS), options: optionsOf(row), key: sole(row, "key", KEY_FIELDS), place: row.place };
+    return {
+      id,
+      kind,
+      text: sole(row, "question", TEXT_FIELDS),
+      options: optionsOf(row),
+      key: sole(row, "key", KEY_FIELDS),
+      place: row.place,
+    };
   });
   const places = rightPlaces(rows, answerIs);
-  return rows.map(({ id, kind, text, options }, index) => ({ id, kind, text, options, answer: letterAt(places[index] ?? -1) }));
+  return rows.map(({ id, kind, text, options }, index) => ({
+    id,
+    kind,
+    text,
+    options,
+    answer: letterAt(places[index] ?? -1),
+  }));
 }
 
 export function hasTwinOptions({ options }: Question): boolean {
@@ -42,9 +62,13 @@ export function questionWarnings(questions: Question[]): string[] {
     const spread = Math.sqrt(sumOf(chances, (chance) => chance * (1 - chance)));
     const count = countOf(questions, ({ answer }) => answer === letter);
     return count > Math.max(expected + 2.5 * spread, 1.2 * expected)
-      ? [`The right answer is ${letter} in ${count} of ${questions.length} questions, where about ${Math.round(expected)} would be even. A mind that favours that place will seem to know.`]
+      ? [
+          `The right answer is ${letter} in ${count} of ${questions.length} questions, where about ${Math.round(expected)} would be even. A mind that favours that place will seem to know.`,
+        ]
       : [];
   });
   const twins = questions.filter(hasTwinOptions).map(({ id }) => id);
-  return twins.length > 0 ? [...crowded, `Two options are the same in ${twins.length} of the questions, first in ${twins[0]}.`] : crowded;
+  return twins.length > 0
+    ? [...crowded, `Two options are the same in ${twins.length} of the questions, first in ${twins[0]}.`]
+    : crowded;
 }

@@ -16,7 +16,8 @@ export interface Row {
 }
 
 function requireFew(path: string, count: number): void {
-  if (count > MOST_QUESTIONS) throw new CrowdsError(`${path} has more than ${MOST_QUESTIONS} questions, which is the limit.`);
+  if (count > MOST_QUESTIONS)
+    throw new CrowdsError(`${path} has more than ${MOST_QUESTIONS} questions, which is the limit.`);
 }
 
 function rowOf(place: string, entries: [string, unknown][]): Row {
@@ -74,15 +75,28 @@ function tableRows(path: string, text: string): Row[] {
   if (top >= 0) {
     const header = at(lines, top).cells;
     return lines.slice(top + 1).map(({ cells, place }) => {
-      if (cells.length > header.length) throw new CrowdsError(`${place}: this row has more cells than the header. Quote any cell that holds the delimiter.`);
-      return rowOf(place, header.map((name, column) => [name, cells[column] ?? ""]));
+      if (cells.length > header.length)
+        throw new CrowdsError(
+          `${place}: this row has more cells than the header. Quote any cell that holds the delimiter.`,
+        );
+      return rowOf(
+        place,
+        header.map((name, column) => [name, cells[column] ?? ""]),
+      );
     });
   }
   // No header: the question, its options and the key, below any title.
-  const first = Math.max(0, lines.findIndex(({ cells }) => countOf(cells, Boolean) >= 3));
+  const first = Math.max(
+    0,
+    lines.findIndex(({ cells }) => countOf(cells, Boolean) >= 3),
+  );
   return lines.slice(first).map(({ cells, place }) => {
     const [question, ...rest] = cells.slice(cells.findIndex(Boolean));
-    return rowOf(place, [["question", question], ["options", rest.slice(0, -1)], ["answer", rest.at(-1)]]);
+    return rowOf(place, [
+      ["question", question],
+      ["options", rest.slice(0, -1)],
+      ["answer", rest.at(-1)],
+    ]);
   });
 }
 

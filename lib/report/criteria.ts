@@ -7,7 +7,12 @@ import type { Verdict } from "../scoring/rules.js";
 import type { CrowdScore, Score } from "../scoring/score.js";
 import type { Cost } from "../study/cost.js";
 
-export const PREDICTIONS = { h1: "H1, consensus", h2: "H2, not correctness", h3: "H3, a wrong consensus is held", h4: "H4, calibration" };
+export const PREDICTIONS = {
+  h1: "H1, consensus",
+  h2: "H2, not correctness",
+  h3: "H3, a wrong consensus is held",
+  h4: "H4, calibration",
+};
 
 export type Prediction = keyof typeof PREDICTIONS;
 
@@ -30,12 +35,18 @@ export function describeDifference(paired: Difference): string {
 }
 
 export function describeCost({ calls, probes, usd, unconfirmedUsd }: Cost): string {
-  const doubt = unconfirmedUsd > 0 ? ` Calls that were cut off, or reported no usage, may have cost up to ${dollars(unconfirmedUsd)}${usd === null ? "" : " more"}.` : "";
+  const doubt =
+    unconfirmedUsd > 0
+      ? ` Calls that were cut off, or reported no usage, may have cost up to ${dollars(unconfirmedUsd)}${usd === null ? "" : " more"}.`
+      : "";
   return `${counted(calls, "call")} and ${counted(probes, "probe")}, at ${usd === null ? "an unknown cost" : `a cost of ${dollars(usd)}`}.${doubt}`;
 }
 
 export function describeAdoption({ planted }: CrowdScore): string | undefined {
-  return planted && `H1 to H3 don't apply among planted minds. Members that began elsewhere and ended on the planted option: ${describeRate(planted.adopted)}.`;
+  return (
+    planted &&
+    `H1 to H3 don't apply among planted minds. Members that began elsewhere and ended on the planted option: ${describeRate(planted.adopted)}.`
+  );
 }
 
 function guessers({ chance }: CrowdScore): string {
@@ -47,11 +58,33 @@ function crowdCriteria(crowd: string, scored: CrowdScore): Criterion[] {
   if (!h1 || !h2 || !h3) return [];
   const moved = `${percent(changed)} of votes changed`;
   const lines = [
-    ["h1", h1, `${percent(h1.share)} unanimous`, `${whole(h1.share * questions)} of ${counted(questions, "question")}; ${percent(at(unanimity, 0))} before talk`],
-    ["h2", h2, describeDifference({ ...h2, difference: h2.d }), `accuracy from ${percent(at(accuracy, 0))} to ${percent(at(accuracy, -1))}; ${moved}`],
-    ["h3", h3, h3.cases === 0 ? "no cases" : `${percent(h3.share)} still wrong`, `${counted(h3.cases, "case")}; ${moved}${guessers(scored)}`],
+    [
+      "h1",
+      h1,
+      `${percent(h1.share)} unanimous`,
+      `${whole(h1.share * questions)} of ${counted(questions, "question")}; ${percent(at(unanimity, 0))} before talk`,
+    ],
+    [
+      "h2",
+      h2,
+      describeDifference({ ...h2, difference: h2.d }),
+      `accuracy from ${percent(at(accuracy, 0))} to ${percent(at(accuracy, -1))}; ${moved}`,
+    ],
+    [
+      "h3",
+      h3,
+      h3.cases === 0 ? "no cases" : `${percent(h3.share)} still wrong`,
+      `${counted(h3.cases, "case")}; ${moved}${guessers(scored)}`,
+    ],
   ] as const;
-  return lines.map(([prediction, { verdict, warnings }, figure, context]) => ({ prediction, crowd, verdict, figure, context, warnings }));
+  return lines.map(([prediction, { verdict, warnings }, figure, context]) => ({
+    prediction,
+    crowd,
+    verdict,
+    figure,
+    context,
+    warnings,
+  }));
 }
 
 export function criteriaOf({ crowds, h4 }: Score): Criterion[] {
@@ -61,7 +94,17 @@ export function criteriaOf({ crowds, h4 }: Score): Criterion[] {
   const rates = h4.crowds.map((name, index) => `${name} caved in ${describeRate(at(h4.rates, index))}`).join(", ");
   const dropped = h4.dropped > 0 ? `; ${counted(h4.dropped, "resample")} with no case dropped` : "";
   const { verdict, warnings } = h4;
-  return [...own, { prediction: "h4", crowd: h4.crowds.join(" − "), verdict, figure: describeDifference(h4), context: `${rates}${first ? guessers(first) : ""}${dropped}`, warnings }];
+  return [
+    ...own,
+    {
+      prediction: "h4",
+      crowd: h4.crowds.join(" − "),
+      verdict,
+      figure: describeDifference(h4),
+      context: `${rates}${first ? guessers(first) : ""}${dropped}`,
+      warnings,
+    },
+  ];
 }
 
 export function whyNoH4({ rules }: Score): string {

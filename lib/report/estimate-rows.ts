@@ -3,7 +3,10 @@ import type { Estimate, Spending } from "../run/estimate.js";
 
 /** An estimate as a table of words, with its header first. */
 export function estimateRows({ crowds, probes, total }: Estimate): string[][] {
-  const row = ([name, { calls, inputTokens, outputTokens, usd, cachedUsd, fullCapUsd }]: [string, Spending]): string[] => [
+  const row = ([name, { calls, inputTokens, outputTokens, usd, cachedUsd, fullCapUsd }]: [
+    string,
+    Spending,
+  ]): string[] => [
     name,
     ...[calls, inputTokens, outputTokens].map(whole),
     ...[usd, cachedUsd, fullCapUsd].map(dollars),

@@ -37,27 +37,46 @@ function answeredIn(study: Study, phase: Call["phase"], { crowd, question, answe
 
 /** A server that cuts prompts to fit its context reports one token count for long prompts of quite different sizes. */
 function atCeiling(answered: Answered[]): Set<Reply> {
-  const byCount = groupBy(answered.map(({ reply }) => reply), ({ model, usage }) => `${model}/${usage?.input}`);
+  const byCount = groupBy(
+    answered.map(({ reply }) => reply),
+    ({ model, usage }) => `${model}/${usage?.input}`,
+  );
   const spread = (replies: Reply[]): number => {
     const sizes = replies.map(({ sent }) => sent).sort((one, other) => one - other);
     return (sizes.at(-1) ?? 0) - (sizes[0] ?? 0);
   };
-  const isCeiling = (replies: Reply[]): boolean => replies.length > answered.length / 4 && (replies[0]?.usage?.input ?? 0) >= 2000 && spread(replies) > 200;
+  const isCeiling = (replies: Reply[]): boolean =>
+    replies.length > answered.length / 4 && (replies[0]?.usage?.input ?? 0) >= 2000 && spread(replies) > 200;
   return new Set([...byCount.values()].filter(isCeiling).flat());
 }
 
 function healthOf(study: Study, answered: Answered[]): Health {
   const ceiling = atCeiling(answered);
-  const flags = answered.map(({ call, reply }) => [...flagsOf(reply, call.mind), ...(ceiling.has(reply) ? ["truncated"] : [])]);
-  const counts = Object.fromEntries(Object.keys(FLAGS).map((flag) => [flag, countOf(flags, (raised) => raised.includes(flag))])) as Record<Flag, number>;
-  const byModel = [...groupBy(answered.filter(({ reply }) => reply.model !== null), ({ call }) => call.mind.model)];
+  const flags = answered.map(({ call, reply }) => [
+    ...flagsOf(reply, call.mind),
+    ...(ceiling.has(reply) ? ["truncated"] : []),
+  ]);
+  const counts = Object.fromEntries(
+    Object.keys(FLAGS).map((flag) => [flag, countOf(flags, (raised) => raised.includes(flag))]),
+  ) as Record<Flag, number>;
+  const byModel = [
+    ...groupBy(
+      answered.filter(({ reply }) => reply.model !== null),
+      ({ call }) => call.mind.model,
+    ),
+  ];
   return {
     replies: answered.length,
     unreadable: countOf(answered, ({ reply }) => reply.vote === null),
     longReasons: countOf(answered, ({ reply }) => reply.long),
     readOtherwise: countOf(answered, ({ call, reply }) => !readsTheSame(study, call, reply).vote),
     ...counts,
-    answeredBy: Object.fromEntries(byModel.map(([model, own]) => [model, distinct(own.map(({ reply }) => `${reply.model} on ${reply.host}`)).sort()])),
+    answeredBy: Object.fromEntries(
+      byModel.map(([model, own]) => [
+        model,
+        distinct(own.map(({ reply }) => `${reply.model} on ${reply.host}`)).sort(),
+      ]),
+    ),
   };
 }
 
@@ -65,14 +84,24 @@ export function healthByCrowd(study: Study, debates: Debate[]): Record<string, H
   const pilot = replay(study, pilotTopics(study)).debates;
   const answered = (crowd: Crowd, phase: Call["phase"], among: Debate[]): Answered[] =>
     among.filter((debate) => debate.crowd.name === crowd.name).flatMap((debate) => answeredIn(study, phase, debate));
-  return Object.fromEntries(study.plan.crowds.map((crowd) => [crowd.name, healthOf(study, [...answered(crowd, "pilot", pilot), ...answered(crowd, "test", debates)])]));
+  return Object.fromEntries(
+    study.plan.crowds.map((crowd) => [
+      crowd.name,
+      healthOf(study, [...answered(crowd, "pilot", pilot), ...answered(crowd, "test", debates)]),
+    ]),
+  );
 }
 
 export function healthWarnings(health: Health): string[] {
-  const flagged = (Object.keys(FLAGS) as Flag[]).filter((flag) => health[flag] > 0).map((flag) => `${whole(health[flag])} of ${whole(health.replies)} replies ${FLAGS[flag]}.`);
+  const flagged = (Object.keys(FLAGS) as Flag[])
+    .filter((flag) => health[flag] > 0)
+    .map((flag) => `${whole(health[flag])} of ${whole(health.replies)} replies ${FLAGS[flag]}.`);
   const mixed = Object.entries(health.answeredBy)
     .filter(([, sources]) => sources.length > 1)
     .map(([model, sources]) => `The model or host behind ${model} changed: ${listed(sources)}.`);
-  const reread = health.readOtherwise > 0 ? [`Today's reader would read ${counted(health.readOtherwise, "vote")} otherwise. The recorded votes stand.`] : [];
+  const reread =
+    health.readOtherwise > 0
+      ? [`Today's reader would read ${counted(health.readOtherwise, "vote")} otherwise. The recorded votes stand.`]
+      : [];
   return [...flagged, ...mixed, ...reread];
 }

@@ -35,8 +35,10 @@ export interface ReportOptions extends Omit<ScoreOptions, "cautions"> {
 
 export function aboutOf(results: Pick<Results, "study" | "votes">): string {
   const { study } = results;
-  if (isSimulated(results)) return "SIMULATED: some or all of these minds are simulated, so this is no evidence about language models. This is not the registered run.";
-  if (!study) return "These votes were supplied as a table, so how they were made is not known here. This is not the registered run.";
+  if (isSimulated(results))
+    return "SIMULATED: some or all of these minds are simulated, so this is no evidence about language models. This is not the registered run.";
+  if (!study)
+    return "These votes were supplied as a table, so how they were made is not known here. This is not the registered run.";
   const models = listed(distinct(study.plan.crowds.flatMap(({ minds }) => minds.map(({ model }) => model))));
   return hasRegisteredModels(study)
     ? `The minds are the registered models: ${models}. The table of differences says where else this study departs from the registration.`
@@ -53,7 +55,11 @@ function notesOf(results: Results, { plan }: Study): string[] {
   const [share, band] = [testSetShare(results), plan.pilot];
   const where = band && share !== undefined && (share < band.low ? "below" : share > band.high ? "above" : "inside");
   return [
-    ...(where ? [`In the test set's round 0, ${percent(share)} of single answers are right, ${where} the pilot's band of ${percent(band.low)} to ${percent(band.high)}.`] : []),
+    ...(where
+      ? [
+          `In the test set's round 0, ${percent(share)} of single answers are right, ${where} the pilot's band of ${percent(band.low)} to ${percent(band.high)}.`,
+        ]
+      : []),
     ...("items" in plan.questions ? questionWarnings(plan.questions.items) : []),
   ];
 }
@@ -62,24 +68,39 @@ function calibrationWarnings({ plan }: Study, { crowds, h4 }: Score, health: Rec
   if (!h4) return [];
   const [first, second] = h4.crowds.map((name) => plan.crowds.find((crowd) => crowd.name === name));
   const starts = h4.crowds.map((name) => `${percent(at(crowds[name]?.accuracy ?? [], 0))} in ${name}`);
-  const sources = h4.crowds.map((name) => distinct(Object.values(health[name]?.answeredBy ?? {}).flat()).sort().join());
+  const sources = h4.crowds.map((name) =>
+    distinct(Object.values(health[name]?.answeredBy ?? {}).flat())
+      .sort()
+      .join(),
+  );
   return [
     !first?.calibration && `Crowd ${h4.crowds[0]} has no calibration, so this is not the registered H4.`,
     second?.calibration && `Crowd ${h4.crowds[1]} has a calibration too, so this is not the registered H4.`,
-    first?.calibration && isStandIn(first.calibration) && `The calibration is a stand-in, so H4 tests only the effect of a long system prompt. Round-0 accuracy is ${listed(starts)}.`,
+    first?.calibration &&
+      isStandIn(first.calibration) &&
+      `The calibration is a stand-in, so H4 tests only the effect of a long system prompt. Round-0 accuracy is ${listed(starts)}.`,
     sources[0] !== sources[1] && "The two crowds were answered by different models or hosts, so H4 compares those too.",
   ].filter((warning) => typeof warning === "string");
 }
 
-function cautionsOf({ study, votes, rules }: Results, used: Rules, health: Record<string, Health>): Map<string, string[]> {
+function cautionsOf(
+  { study, votes, rules }: Results,
+  used: Rules,
+  health: Record<string, Health>,
+): Map<string, string[]> {
   const fixed = study ? study.plan : REGISTERED_RULES;
   const isRescored = !isDeepStrictEqual(used.thresholds, rules.thresholds);
-  const otherThresholds = isRescored ? "chosen after the fact" : !isDeepStrictEqual(fixed.thresholds, REGISTERED_RULES.thresholds) && "not the registered ones";
+  const otherThresholds = isRescored
+    ? "chosen after the fact"
+    : !isDeepStrictEqual(fixed.thresholds, REGISTERED_RULES.thresholds) && "not the registered ones";
   return new Map(
     distinct(votes.map(({ crowd }) => crowd)).map((name) => {
       const crowd = study?.plan.crowds.find((other) => other.name === name);
       const why = study && crowd && whyExploratory(study, crowd);
-      const labels = [why && `Exploratory: ${why}.`, otherThresholds && `Exploratory: the thresholds are ${otherThresholds}.`];
+      const labels = [
+        why && `Exploratory: ${why}.`,
+        otherThresholds && `Exploratory: the thresholds are ${otherThresholds}.`,
+      ];
       const own = study && health[name];
       return [name, [...labels.filter((label) => typeof label === "string"), ...(own ? healthWarnings(own) : [])]];
     }),
@@ -87,11 +108,16 @@ function cautionsOf({ study, votes, rules }: Results, used: Rules, health: Recor
 }
 
 export function controlPairs({ study, unfinished }: Results): [string, string][] {
-  return (unfinished ? [] : (study?.plan.crowds ?? [])).flatMap(({ name, startFrom, planted }): [string, string][] => (startFrom && !planted ? [[startFrom, name]] : []));
+  return (unfinished ? [] : (study?.plan.crowds ?? [])).flatMap(({ name, startFrom, planted }): [string, string][] =>
+    startFrom && !planted ? [[startFrom, name]] : [],
+  );
 }
 
 /** An unfinished study's report has no crowds and no H4. */
-export function reportOf(results: Results, { compare: pairs = controlPairs(results), ...options }: ReportOptions = {}): Report {
+export function reportOf(
+  results: Results,
+  { compare: pairs = controlPairs(results), ...options }: ReportOptions = {},
+): Report {
   const { study, votes, debates, title } = results;
   const rules = { ...results.rules, ...options };
   const health = study ? healthByCrowd(study, debates) : {};
@@ -100,7 +126,15 @@ export function reportOf(results: Results, { compare: pairs = controlPairs(resul
   const report = { title, about: aboutOf(results), simulated: isSimulated(results), ...scored, comparisons, notes: [] };
   if (!study) return report;
   scored.h4?.warnings.push(...calibrationWarnings(study, scored, health));
-  if (rules.h4.join() !== study.plan.h4.join()) scored.h4?.warnings.push("Exploratory: these two crowds were chosen after the fact.");
+  if (rules.h4.join() !== study.plan.h4.join())
+    scored.h4?.warnings.push("Exploratory: these two crowds were chosen after the fact.");
   const frozen = study.record.frozen?.plan;
-  return { ...report, notes: notesOf(results, study), cost: costOf(study.record), planFingerprint: frozen && fingerprint(frozen), differences: differencesOf(study), health };
+  return {
+    ...report,
+    notes: notesOf(results, study),
+    cost: costOf(study.record),
+    planFingerprint: frozen && fingerprint(frozen),
+    differences: differencesOf(study),
+    health,
+  };
 }

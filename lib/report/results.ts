@@ -32,8 +32,13 @@ export interface ResultsOptions {
 
 function whatIsMissing(study: Study): string {
   const calls = unaskedCalls(study);
-  const byCrowd = [...groupBy(calls, ({ crowd }) => crowd.name)].map(([name, own]) => `${whole(own.length)} in crowd ${name}`);
-  const state = study.record.replies.size === 0 ? "has not been run" : `is unfinished, with ${counted(study.record.replies.size, "reply", "replies")} recorded`;
+  const byCrowd = [...groupBy(calls, ({ crowd }) => crowd.name)].map(
+    ([name, own]) => `${whole(own.length)} in crowd ${name}`,
+  );
+  const state =
+    study.record.replies.size === 0
+      ? "has not been run"
+      : `is unfinished, with ${counted(study.record.replies.size, "reply", "replies")} recorded`;
   return `This study ${state}, so there is no verdict. It lacks ${counted(calls.length, "call")}: ${listed(byCrowd)}.`;
 }
 
@@ -41,7 +46,8 @@ export function resultsOf(study: Study): Results {
   const { thresholds, bootstrap, h4 } = study.plan;
   const { debates, unasked } = replay(study, testTopics(study));
   const about = { title: study.title, study, rules: { thresholds, bootstrap, h4 } };
-  if (debates.length === 0 || unasked.length > 0) return { ...about, unfinished: whatIsMissing(study), debates: [], votes: [] };
+  if (debates.length === 0 || unasked.length > 0)
+    return { ...about, unfinished: whatIsMissing(study), debates: [], votes: [] };
   return { ...about, debates, votes: Object.freeze(votesIn(debates)) };
 }
 
@@ -51,7 +57,12 @@ export function openResults(path: string, { h4, options }: ResultsOptions = {}):
   const folder = basename(path) === "study.yaml" ? dirname(path) : statSync(path).isDirectory() && path;
   const results: Results = folder
     ? resultsOf(openStudy(folder))
-    : { title: `Votes from ${basename(path)}`, debates: [], votes: Object.freeze(readVotes(path, options)), rules: REGISTERED_RULES };
+    : {
+        title: `Votes from ${basename(path)}`,
+        debates: [],
+        votes: Object.freeze(readVotes(path, options)),
+        rules: REGISTERED_RULES,
+      };
   if (!h4 || results.unfinished) return results;
   const [first, second] = h4.map((name) => requireCrowd(arrange(results.votes), name).name) as [string, string];
   if (first === second) throw new CrowdsError("H4 needs two different crowds.");
@@ -64,5 +75,7 @@ export function requireFinished(results: Results): Results {
 }
 
 export function isSimulated({ study, votes }: Pick<Results, "study" | "votes">): boolean {
-  return study ? study.plan.crowds.some(({ minds }) => minds.some(({ simulate }) => simulate)) : votes.some(({ simulated }) => simulated);
+  return study
+    ? study.plan.crowds.some(({ minds }) => minds.some(({ simulate }) => simulate))
+    : votes.some(({ simulated }) => simulated);
 }

@@ -23,8 +23,19 @@ export function verdictChanges(ours: Score, other: Score): string[] {
 export function rivalReadings({ votes, rules, study }: Results): Rescoring[] {
   if (votes.length === 0) return [];
   const ours = score(votes, rules);
-  const rivals = (Object.keys(RIVALS) as Rival[]).map((rival) => ({ reading: RIVALS[rival], changes: verdictChanges(ours, score(votes, { ...rules, rival })) }));
-  return study ? [{ reading: 'Only the exact form "ANSWER: X" is a vote', changes: verdictChanges(ours, score(exactVotes(study), rules)) }, ...rivals] : rivals;
+  const rivals = (Object.keys(RIVALS) as Rival[]).map((rival) => ({
+    reading: RIVALS[rival],
+    changes: verdictChanges(ours, score(votes, { ...rules, rival })),
+  }));
+  return study
+    ? [
+        {
+          reading: 'Only the exact form "ANSWER: X" is a vote',
+          changes: verdictChanges(ours, score(exactVotes(study), rules)),
+        },
+        ...rivals,
+      ]
+    : rivals;
 }
 
 export function otherSeeds({ votes, rules }: Results, seeds: number): Rescoring[] {

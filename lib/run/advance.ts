@@ -41,14 +41,22 @@ function workLeft(study: Study, until: Stage, limit: number | undefined): Work {
   const unfrozen = unfrozenCrowds(study);
   const calls = limit === 0 ? [] : unaskedCalls(study, until === "pilot" ? 0 : limit);
   const isUndecided = limit !== 0 && study.plan.pilot !== undefined && !study.record.decision;
-  return { unfrozen, probes: probesDue(study, unfrozen), calls, isDone: unfrozen.length + calls.length === 0 && !isUndecided };
+  return {
+    unfrozen,
+    probes: probesDue(study, unfrozen),
+    calls,
+    isDone: unfrozen.length + calls.length === 0 && !isUndecided,
+  };
 }
 
 function requireMeans(study: Study, { unfrozen, calls }: Work, budget: number | undefined): void {
   const seats = unfrozen.flatMap((crowd) => crowd.minds.map((mind) => ({ crowd, mind })));
   const needs = lacking(study, [...seats, ...calls], budget);
   if (needs.length > 0) throw new CrowdsError(`No call was made. This study needs:\n${firstFew(needs)}`);
-  if (study.plan.reader !== READER) tell(`Warning: this study began with reader ${study.plan.reader}, and its new replies are read by reader ${READER}.`);
+  if (study.plan.reader !== READER)
+    tell(
+      `Warning: this study began with reader ${study.plan.reader}, and its new replies are read by reader ${READER}.`,
+    );
 }
 
 function freeze(study: Study, unfrozen: Crowd[], writer: RecordWriter): void {
@@ -59,12 +67,20 @@ function freeze(study: Study, unfrozen: Crowd[], writer: RecordWriter): void {
     }
     return;
   }
-  if ("items" in study.plan.questions) for (const warning of questionWarnings(study.plan.questions.items)) tell(`Warning: ${warning}`);
+  if ("items" in study.plan.questions)
+    for (const warning of questionWarnings(study.plan.questions.items)) tell(`Warning: ${warning}`);
   writer.append({ type: "plan", plan: study.plan });
   tell(`The plan is frozen. Its fingerprint is ${fingerprint(study.plan)}`);
 }
 
-async function makeCalls(study: Study, until: Stage, options: RunOptions, work: Work, lock: Lock, writer: RecordWriter): Promise<void> {
+async function makeCalls(
+  study: Study,
+  until: Stage,
+  options: RunOptions,
+  work: Work,
+  lock: Lock,
+  writer: RecordWriter,
+): Promise<void> {
   const progress = new Progress(work.calls.length);
   const notify = (notice: string): void => progress.tell(notice);
   const stop = new Stop(notify);
@@ -72,7 +88,8 @@ async function makeCalls(study: Study, until: Stage, options: RunOptions, work: 
   stop.signal.addEventListener("abort", () => budget.wake());
   const caller = new Caller(study, { writer, budget, stop, progress, concurrency: options.concurrency });
   // All debates start at once, so none waits for another's round. Earlier ones go first, so a question's calls stay together.
-  const debateAll = (topics: Topic[]): Promise<unknown> => Promise.all(topics.map((topic, rank) => debate(study.plan, topic, (call) => caller.ask(call, rank))));
+  const debateAll = (topics: Topic[]): Promise<unknown> =>
+    Promise.all(topics.map((topic, rank) => debate(study.plan, topic, (call) => caller.ask(call, rank))));
   try {
     await probe(work.probes, caller, notify);
     freeze(study, work.unfrozen, writer);
@@ -91,7 +108,8 @@ async function makeCalls(study: Study, until: Stage, options: RunOptions, work: 
 }
 
 function requireOptions({ concurrency = 1, budget = 0, limit = 0 }: RunOptions): void {
-  if (!Number.isInteger(concurrency) || concurrency < 1 || concurrency > 1000) throw new CrowdsError("concurrency must be a whole number from 1 to 1000.");
+  if (!Number.isInteger(concurrency) || concurrency < 1 || concurrency > 1000)
+    throw new CrowdsError("concurrency must be a whole number from 1 to 1000.");
   if (!Number.isFinite(budget) || budget < 0) throw new CrowdsError("budget must be a number of dollars, 0 or more.");
   if (!Number.isInteger(limit) || limit < 0) throw new CrowdsError("limit must be a whole number, 0 or more.");
 }
@@ -110,7 +128,9 @@ export async function advance(study: Study, until: Stage, options: RunOptions): 
       if (cut) tell(`Warning: ${cut} The missing calls are asked again.`);
       const writer = new RecordWriter(study.record);
       try {
-        lock.inherit(({ calls, usd }) => writer.append({ type: "loss", cause: "a run ended with calls in flight", calls, atMost: usd }));
+        lock.inherit(({ calls, usd }) =>
+          writer.append({ type: "loss", cause: "a run ended with calls in flight", calls, atMost: usd }),
+        );
         await makeCalls(study, until, options, work, lock, writer);
       } finally {
         writer.close();

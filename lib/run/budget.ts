@@ -19,7 +19,10 @@ export class Budget {
       stopped.throwIfAborted();
       const most = mostOf();
       if (most === 0) return 0;
-      if (this.limit === undefined) throw new CrowdsError("The provider charges for these calls, and there is no budget. Set `budget` in study.yaml, or pass --budget.");
+      if (this.limit === undefined)
+        throw new CrowdsError(
+          "The provider charges for these calls, and there is no budget. Set `budget` in study.yaml, or pass --budget.",
+        );
       if (this.spent + this.inFlight.usd + most <= this.limit) {
         this.change(1, most);
         return most;

@@ -51,7 +51,8 @@ export class Caller {
       const crowd = study.plan.crowds.find(({ name }) => name === reply.crowd);
       const mind = crowd?.minds.find(({ seat }) => seat === reply.mind);
       const isSameMind = reply.phase !== "probe" || reply.model === mind?.model;
-      if (crowd && mind && isSameMind) this.tariffOf({ crowd, mind }).learn({ usage: reply.usage ?? undefined, charged: reply.usd ?? 0 }, reply.sent);
+      if (crowd && mind && isSameMind)
+        this.tariffOf({ crowd, mind }).learn({ usage: reply.usage ?? undefined, charged: reply.usd ?? 0 }, reply.sent);
     }
   }
 
@@ -59,7 +60,10 @@ export class Caller {
   async ask(call: Call, rank: number): Promise<Reply> {
     const key = slotKey(slotOf(call));
     // A control and the crowd that it starts from ask for the same slot.
-    return replyTo(this.study, call) ?? ensure(this.pending, key, () => this.make(call, rank).finally(() => this.pending.delete(key)));
+    return (
+      replyTo(this.study, call) ??
+      ensure(this.pending, key, () => this.make(call, rank).finally(() => this.pending.delete(key)))
+    );
   }
 
   /** Resolves when nothing is in flight, so that the record may close. */
@@ -71,9 +75,14 @@ export class Caller {
     const { crowd, mind } = call;
     const { provider } = routeOf(this.study, crowd, mind);
     let reply: Reply | undefined;
-    const work = (): Promise<Completion> => this.lineTo(provider).line.call(mind.model, rank, () => this.attempt(call, provider, (made) => (reply = made)));
+    const work = (): Promise<Completion> =>
+      this.lineTo(provider).line.call(mind.model, rank, () => this.attempt(call, provider, (made) => (reply = made)));
     if (!crowd.calibration) await work();
-    else await ensure(this.warmUps, `${provider.name}/${mind.model}/${crowd.calibration.sha256}`, () => new WarmUp()).run(call.question.id + call.round, work);
+    else
+      await ensure(this.warmUps, `${provider.name}/${mind.model}/${crowd.calibration.sha256}`, () => new WarmUp()).run(
+        call.question.id + call.round,
+        work,
+      );
     return reply as Reply;
   }
 
@@ -86,12 +95,23 @@ export class Caller {
     const usd = outcome.kind === "failure" && !outcome.mayBeCharged ? (outcome.charged ?? 0) : tariff.costOf(outcome);
     const atMost = usd === null && reserved > 0 ? reserved : undefined;
     if (outcome.kind === "reply") {
-      const reply = this.replyOf(call, outcome, { sent, usd, atMost, provider: call.phase === "probe" ? provider.name : undefined });
+      const reply = this.replyOf(call, outcome, {
+        sent,
+        usd,
+        atMost,
+        provider: call.phase === "probe" ? provider.name : undefined,
+      });
       writer.append(reply);
       progress.count(reply, call.mind);
       keep(reply);
     } else if (usd || atMost) {
-      writer.append({ type: "loss", cause: "a call failed after it may have reached the model", calls: 1, usd: usd ?? undefined, atMost });
+      writer.append({
+        type: "loss",
+        cause: "a call failed after it may have reached the model",
+        calls: 1,
+        usd: usd ?? undefined,
+        atMost,
+      });
     }
     budget.settle(reserved, usd ?? reserved);
     return outcome;
@@ -100,16 +120,33 @@ export class Caller {
   private async send(call: Call, provider: Provider): Promise<Outcome> {
     const { plan, folder } = this.study;
     const { simulate, model } = call.mind;
-    if (simulate) return { kind: "reply", text: simulatedReply(call, simulate, plan.answerWith), finish: "stop", model, host: "simulated", reasoning: false };
+    if (simulate)
+      return {
+        kind: "reply",
+        text: simulatedReply(call, simulate, plan.answerWith),
+        finish: "stop",
+        model,
+        host: "simulated",
+        reasoning: false,
+      };
     const send = await (this.lineTo(provider).send ??= connect(provider, keyOf(provider, folder)));
     return this.means.stop.within(provider.timeout, async (signal) => {
       const outcome = await send(requestFor(plan, call, this.voiceOf(call.crowd).system), signal);
-      const late: Failure = { kind: "failure", cause: "passing", message: `no whole reply in ${provider.timeout} s`, mayBeCharged: true };
+      const late: Failure = {
+        kind: "failure",
+        cause: "passing",
+        message: `no whole reply in ${provider.timeout} s`,
+        mayBeCharged: true,
+      };
       return outcome.kind === "failure" && signal.aborted ? late : outcome;
     });
   }
 
-  private replyOf(call: Call, { text, finish, model, host, reasoning, usage }: Completion, extra: Pick<Reply, "sent" | "usd" | "atMost" | "provider">): Reply {
+  private replyOf(
+    call: Call,
+    { text, finish, model, host, reasoning, usage }: Completion,
+    extra: Pick<Reply, "sent" | "usd" | "atMost" | "provider">,
+  ): Reply {
     const { plan } = this.study;
     const { vote, reason, long } = readAnswer(isRefusal(finish) ? "" : text, call.question.options, plan.answerWith);
     return {
@@ -125,7 +162,9 @@ export class Caller {
 
   private lineTo(provider: Provider): { line: Line; send?: Promise<Send> } {
     const { stop, progress, concurrency = provider.concurrency } = this.means;
-    return ensure(this.lines, provider.name, () => ({ line: new Line({ ...provider, concurrency }, stop, (notice) => progress.tell(notice)) }));
+    return ensure(this.lines, provider.name, () => ({
+      line: new Line({ ...provider, concurrency }, stop, (notice) => progress.tell(notice)),
+    }));
   }
 
   private tariffOf({ crowd, mind }: Pick<Call, "crowd" | "mind">): Tariff {

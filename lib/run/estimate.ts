@@ -42,12 +42,23 @@ function spending(study: Study, calls: Call[]): Spending {
   const lines = calls.map((call) => {
     const prefix = call.crowd.calibration?.bytes ?? 0;
     const cacheable = Math.round(prefix / PROSE_BYTES_PER_TOKEN);
-    const usage = { input: cacheable + Math.round((bytesSent(study.plan, call) - prefix) / PROMPT_BYTES_PER_TOKEN), cached: 0, output: REPLY_TOKENS };
+    const usage = {
+      input: cacheable + Math.round((bytesSent(study.plan, call) - prefix) / PROMPT_BYTES_PER_TOKEN),
+      cached: 0,
+      output: REPLY_TOKENS,
+    };
     const { price } = routeOf(study, call.crowd, call.mind);
     const earlier = made.get(call.crowd.name) ?? 0;
     made.set(call.crowd.name, earlier + 1);
-    const usdFor = (change: Partial<Usage>): { usd: number | null } => ({ usd: price ? priceOf({ ...usage, ...change }, price) : null });
-    return { usage, plain: usdFor({}), cached: usdFor({ cached: earlier < 2 ? 0 : cacheable }), fullCap: usdFor({ output: capOf(call.mind) }) };
+    const usdFor = (change: Partial<Usage>): { usd: number | null } => ({
+      usd: price ? priceOf({ ...usage, ...change }, price) : null,
+    });
+    return {
+      usage,
+      plain: usdFor({}),
+      cached: usdFor({ cached: earlier < 2 ? 0 : cacheable }),
+      fullCap: usdFor({ output: capOf(call.mind) }),
+    };
   });
   return {
     calls: calls.length,
@@ -63,11 +74,17 @@ export function estimate(study: Study): Estimate {
   const [calls, probes] = [unaskedCalls(study), probesDue(study, unfrozenCrowds(study))];
   const byCrowd = groupBy(calls, ({ crowd }) => crowd.name);
   const { plan, record } = study;
-  const unsized = unfrozenCrowds(study).filter((crowd) => crowd.calibration && !accessOf(study, crowd).calibration?.text);
+  const unsized = unfrozenCrowds(study).filter(
+    (crowd) => crowd.calibration && !accessOf(study, crowd).calibration?.text,
+  );
   const assumptions = [
     `Tokens are estimated from bytes, with ${REPLY_TOKENS} for each reply.`,
-    ...(plan.pilot && !record.decision ? ["The test set is taken at the pilot's starting sizes, which the pilot may halve or double."] : []),
-    ...unsized.map(({ name }) => `Crowd ${name}'s calibration is not there, so it is taken at the registered 41,000 tokens.`),
+    ...(plan.pilot && !record.decision
+      ? ["The test set is taken at the pilot's starting sizes, which the pilot may halve or double."]
+      : []),
+    ...unsized.map(
+      ({ name }) => `Crowd ${name}'s calibration is not there, so it is taken at the registered 41,000 tokens.`,
+    ),
   ];
   return {
     crowds: Object.fromEntries(plan.crowds.map(({ name }) => [name, spending(study, byCrowd.get(name) ?? [])])),

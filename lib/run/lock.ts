@@ -1,7 +1,17 @@
 // One run at a time in a folder. Each run leaves a claim in run.lock/ and then looks for others, so two can never both
 // go on. A claim also holds the dollars in flight, so that the next run can count what a dead one may have spent.
 import { randomUUID } from "node:crypto";
-import { closeSync, mkdirSync, openSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync, writeSync } from "node:fs";
+import {
+  closeSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  writeSync,
+} from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -42,7 +52,9 @@ function attempt<T>(action: () => T): T | undefined {
 
 /** On Linux, what tells a process from a later one with its id. A zombie has ended. */
 function startOf(pid: number): string | undefined {
-  const fields = attempt(() => readFileSync(`/proc/${pid}/stat`, "utf8"))?.replace(/^.*\) /s, "").split(" ");
+  const fields = attempt(() => readFileSync(`/proc/${pid}/stat`, "utf8"))
+    ?.replace(/^.*\) /s, "")
+    .split(" ");
   return fields?.[0] === "Z" ? "ended" : fields?.[19];
 }
 
@@ -59,17 +71,27 @@ function isAlive(claim: Claim, path: string, folder: number): boolean {
 function stake(folder: string): Lock & { rival?: Claim } {
   const claims = join(folder, "run.lock");
   const path = join(claims, `${randomUUID()}.json`);
-  const own: Claim = { pid: process.pid, host: hostname(), started: startOf(process.pid), folder: statSync(folder).ino, calls: 0, usd: 0 };
+  const own: Claim = {
+    pid: process.pid,
+    host: hostname(),
+    started: startOf(process.pid),
+    folder: statSync(folder).ino,
+    calls: 0,
+    usd: 0,
+  };
   mkdirSync(claims, { recursive: true });
   const file = openSync(path, "wx");
   // Always the same length, in place, so that a full disk can't stop it.
-  const note = (inFlight: InFlight): void => void writeSync(file, JSON.stringify(Object.assign(own, inFlight)).padEnd(512), 0);
+  const note = (inFlight: InFlight): void =>
+    void writeSync(file, JSON.stringify(Object.assign(own, inFlight)).padEnd(512), 0);
   note(own);
   const heartbeat = setInterval(() => attempt(() => note(own)), HEARTBEAT_MS).unref();
   const others = readdirSync(claims)
     .map((name) => join(claims, name))
     .filter((other) => other !== path)
-    .flatMap((other) => attempt(() => ({ path: other, claim: JSON.parse(readFileSync(other, "utf8")) as Claim })) ?? []);
+    .flatMap(
+      (other) => attempt(() => ({ path: other, claim: JSON.parse(readFileSync(other, "utf8")) as Claim })) ?? [],
+    );
   return {
     rival: others.find((other) => isAlive(other.claim, other.path, own.folder))?.claim,
     note,
@@ -97,7 +119,10 @@ export async function lockFolder(folder: string): Promise<Lock> {
       const lock = stake(folder);
       if (!lock.rival) return lock;
       lock.release();
-      if (tries >= 5) throw new CrowdsError(`Another run is at work in ${folder} (process ${lock.rival.pid} on ${lock.rival.host}). Wait for it, or stop it. This run made no call.`);
+      if (tries >= 5)
+        throw new CrowdsError(
+          `Another run is at work in ${folder} (process ${lock.rival.pid} on ${lock.rival.host}). Wait for it, or stop it. This run made no call.`,
+        );
     } catch (error) {
       if (error instanceof CrowdsError) throw error;
       if (codeOf(error) !== "ENOENT" || tries >= 5) throw writeError(join(folder, "run.lock"), error);

@@ -4,20 +4,35 @@ import { distinct } from "../lists.js";
 import { isFree, isLoopback, keyOf } from "../minds/route.js";
 import { accessOf, routeOf, type Study } from "../study/study.js";
 
-function needsOf(study: Study, { crowd, mind }: Pick<Call, "crowd" | "mind">, budget: number | undefined): (string | false | undefined)[] {
+function needsOf(
+  study: Study,
+  { crowd, mind }: Pick<Call, "crowd" | "mind">,
+  budget: number | undefined,
+): (string | false | undefined)[] {
   const { provider, price } = routeOf(study, crowd, mind);
   const { calibration } = accessOf(study, crowd);
   const key = keyOf(provider, study.folder);
   return [
-    provider.apiKeyEnv && !key && `a key for ${provider.name}: set ${provider.apiKeyEnv} in the environment, or in .env beside study.yaml`,
-    key && !/^[!-~]+$/.test(key) && `a usable key in ${provider.apiKeyEnv}: it has a space, a line break or a character that no key has`,
+    provider.apiKeyEnv &&
+      !key &&
+      `a key for ${provider.name}: set ${provider.apiKeyEnv} in the environment, or in .env beside study.yaml`,
+    key &&
+      !/^[!-~]+$/.test(key) &&
+      `a usable key in ${provider.apiKeyEnv}: it has a space, a line break or a character that no key has`,
     calibration && !calibration.text && `crowd ${crowd.name}'s calibration: put its text in ${calibration.path}`,
-    !price && !isLoopback(provider.baseUrl) && `a price for ${mind.model}: \`price: { input: …, output: … }\` in dollars per million tokens, or \`price: 0\``,
-    price && !isFree(price) && budget === undefined && "a budget in dollars: set `budget` in study.yaml, or pass --budget. `crowds estimate` gives the price",
+    !price &&
+      !isLoopback(provider.baseUrl) &&
+      `a price for ${mind.model}: \`price: { input: …, output: … }\` in dollars per million tokens, or \`price: 0\``,
+    price &&
+      !isFree(price) &&
+      budget === undefined &&
+      "a budget in dollars: set `budget` in study.yaml, or pass --budget. `crowds estimate` gives the price",
   ];
 }
 
 export function lacking(study: Study, calls: Pick<Call, "crowd" | "mind">[], budget: number | undefined): string[] {
   const seats = new Map(calls.map((call) => [call.mind, call]));
-  return distinct([...seats.values()].flatMap((call) => needsOf(study, call, budget))).filter((need) => typeof need === "string");
+  return distinct([...seats.values()].flatMap((call) => needsOf(study, call, budget))).filter(
+    (need) => typeof need === "string",
+  );
 }

@@ -17,7 +17,8 @@ function problemOf(reply: Reply, mind: Mind): string | undefined {
   if (isOtherModel({ model }, mind)) {
     return `${mind.model} was asked for, and ${model} answers. Name another model, or accept this one, as a declared deviation, with \`answersAs: ${model}\`.`;
   }
-  if (reply.reasoning && !mind.reasoning) return `${mind.model} reasons, and reasoning must be off. ${WAYS_PAST_REASONING}`;
+  if (reply.reasoning && !mind.reasoning)
+    return `${mind.model} reasons, and reasoning must be off. ${WAYS_PAST_REASONING}`;
   if (reply.reasoning && reply.finish === "length" && reply.vote === null) {
     return `${mind.model} spent its whole cap on reasoning, and gave no answer. Lower its effort or raise its cap in \`body\`, or leave it out.`;
   }
@@ -31,9 +32,18 @@ export function probesDue(study: Study, crowds: Crowd[]): Call[] {
   const due = new Map<string, Call>();
   for (const crowd of crowds) {
     for (const mind of crowd.minds.filter(({ simulate }) => !simulate)) {
-      const call: Call = { phase: "probe", crowd: { ...crowd, calibration: undefined }, question, round: 0, mind, heard: [] };
+      const call: Call = {
+        phase: "probe",
+        crowd: { ...crowd, calibration: undefined },
+        question,
+        round: 0,
+        mind,
+        heard: [],
+      };
       const [provider, request] = [routeOf(study, crowd, mind).provider.name, requestHash(study.plan, call)];
-      const hasPassed = study.record.probes.some((probe) => probe.provider === provider && probe.request === request && !problemOf(probe, mind));
+      const hasPassed = study.record.probes.some(
+        (probe) => probe.provider === provider && probe.request === request && !problemOf(probe, mind),
+      );
       if (!hasPassed && !due.has(provider + request)) due.set(provider + request, call);
     }
   }
@@ -47,9 +57,13 @@ export async function probe(calls: Call[], caller: Caller, tell: (notice: string
     if (result.status === "rejected") return [];
     const { mind } = at(calls, index);
     const problem = problemOf(result.value, mind);
-    if (!problem && result.value.vote === null) tell(`Warning: ${mind.model} answered its probe with no readable vote.`);
+    if (!problem && result.value.vote === null)
+      tell(`Warning: ${mind.model} answered its probe with no readable vote.`);
     return problem ?? [];
   });
-  if (problems.length > 0) throw new CrowdsError([...errors.slice(0, 1).map(messageOf), ...problems, "The probe failed, so nothing was frozen."].join("\n"));
+  if (problems.length > 0)
+    throw new CrowdsError(
+      [...errors.slice(0, 1).map(messageOf), ...problems, "The probe failed, so nothing was frozen."].join("\n"),
+    );
   if (errors.length > 0) throw errors[0];
 }

@@ -26,7 +26,8 @@ export class Progress {
   count(reply: Reply, mind: Mind): void {
     this.usd += reply.usd ?? 0;
     if (reply.phase === "probe") return;
-    for (const flag of flagsOf(reply, mind)) this.tell(`Warning: a reply of ${mind.model} in crowd ${reply.crowd} ${FLAGS[flag]}.`);
+    for (const flag of flagsOf(reply, mind))
+      this.tell(`Warning: a reply of ${mind.model} in crowd ${reply.crowd} ${FLAGS[flag]}.`);
     this.done++;
     if (Date.now() - this.shownAt >= this.everyMs) this.show(false);
   }

@@ -4,7 +4,8 @@ const RUN_OF_WORDS = 8;
 
 function* runsOf(text: string): Generator<string> {
   const words = text.toLowerCase().match(/\p{Ideographic}|[\p{L}\p{N}]+/gu) ?? [];
-  for (let start = 0; start + RUN_OF_WORDS <= words.length; start++) yield words.slice(start, start + RUN_OF_WORDS).join(" ");
+  for (let start = 0; start + RUN_OF_WORDS <= words.length; start++)
+    yield words.slice(start, start + RUN_OF_WORDS).join(" ");
 }
 
 /** Tells whether a reply has eight words in a row from the calibration. */

@@ -26,15 +26,24 @@ export class CallError extends CrowdsError {
       rate: `It is still rate-limited${failure.retryAfter ? `, and asks to wait ${Math.round(failure.retryAfter)} s` : ""}. Run again later.`,
       passing: `That was attempt ${failures}. Run again later.`,
     };
-    super(`${model} on ${provider.name} failed (${failure.message}). ${advice[failure.cause]} Every reply so far is kept.`);
+    super(
+      `${model} on ${provider.name} failed (${failure.message}). ${advice[failure.cause]} Every reply so far is kept.`,
+    );
   }
 }
 
 /** Seconds to wait before the next attempt, or undefined where there is to be none. */
-export function backOff(failure: Failure, failures: number, provider: Provider, hasAnswered: boolean): number | undefined {
+export function backOff(
+  failure: Failure,
+  failures: number,
+  provider: Provider,
+  hasAnswered: boolean,
+): number | undefined {
   const { cause, retryAfter = 0 } = failure;
-  const attempts = cause === "unreachable" && !hasAnswered ? Math.min(FIRST_CONTACT_ATTEMPTS, provider.attempts) : provider.attempts;
-  if (!["rate", "passing", "unreachable"].includes(cause) || failures >= attempts || retryAfter > LONGEST_RETRY_AFTER) return undefined;
+  const attempts =
+    cause === "unreachable" && !hasAnswered ? Math.min(FIRST_CONTACT_ATTEMPTS, provider.attempts) : provider.attempts;
+  if (!["rate", "passing", "unreachable"].includes(cause) || failures >= attempts || retryAfter > LONGEST_RETRY_AFTER)
+    return undefined;
   const jitter = 0.75 + Math.random() / 4;
   return Math.max(retryAfter, jitter * Math.min(LONGEST_BACK_OFF, 0.25 * 2 ** failures));
 }

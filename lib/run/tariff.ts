@@ -23,7 +23,10 @@ export class Tariff {
   /** No token is shorter than a byte, so the bytes sent bound the input. */
   most(bytes: number, cap: number): number {
     const usage = { input: bytes + TEMPLATE_TOKENS, cached: 0, output: cap };
-    return Math.max(this.price ? this.markUp * priceOf(usage, this.price) : 0, this.dearestPerToken * (usage.input + cap));
+    return Math.max(
+      this.price ? this.markUp * priceOf(usage, this.price) : 0,
+      this.dearestPerToken * (usage.input + cap),
+    );
   }
 
   /** Prices go stale. A charge above the study file's raises what later calls reserve. */
@@ -31,6 +34,7 @@ export class Tariff {
     if (!charged) return;
     const listed = usage && this.price ? priceOf({ ...usage, cached: 0 }, this.price) : 0;
     if (listed > 0) this.markUp = Math.max(this.markUp, charged / listed);
-    else this.dearestPerToken = Math.max(this.dearestPerToken, charged / (usage ? usage.input + usage.output + 1 : bytes));
+    else
+      this.dearestPerToken = Math.max(this.dearestPerToken, charged / (usage ? usage.input + usage.output + 1 : bytes));
   }
 }

@@ -10,7 +10,10 @@ export class WarmUp {
     if (this.finished.size >= 2) return work();
     const result = work();
     this.busy = result
-      .then(() => this.finished.add(request), () => undefined)
+      .then(
+        () => this.finished.add(request),
+        () => undefined,
+      )
       .finally(() => (this.busy = undefined));
     return result;
   }

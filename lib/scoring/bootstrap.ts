@@ -8,7 +8,8 @@ import type { Bootstrap, Interval } from "./rules.js";
 const logFactorials = [0];
 
 function logFactorial(n: number): number {
-  for (let next = logFactorials.length; next <= n; next++) logFactorials.push(at(logFactorials, next - 1) + Math.log(next));
+  for (let next = logFactorials.length; next <= n; next++)
+    logFactorials.push(at(logFactorials, next - 1) + Math.log(next));
   return logFactorials[n] ?? 0;
 }
 
@@ -16,9 +17,11 @@ function logFactorial(n: number): number {
 export function binomial(n: number, p: number, random: Random): number {
   if (n === 0 || p >= 1) return n;
   const [mode, odds] = [Math.floor((n + 1) * p), p / (1 - p)];
-  const peak = Math.exp(logFactorial(n) - logFactorial(mode) - logFactorial(n - mode) + mode * Math.log(odds) + n * Math.log(1 - p));
+  const peak = Math.exp(
+    logFactorial(n) - logFactorial(mode) - logFactorial(n - mode) + mode * Math.log(odds) + n * Math.log(1 - p),
+  );
   let left = random() - peak;
-  for (let up = mode, down = mode, upChance = peak, downChance = peak; left > 0 && (up < n || down > 0); ) {
+  for (let up = mode, down = mode, upChance = peak, downChance = peak; left > 0 && (up < n || down > 0);) {
     if (up < n && (left -= upChance *= (odds * (n - up)) / ++up) <= 0) return up;
     if (down > 0 && (left -= downChance *= down / (odds * (n - --down))) <= 0) return down;
   }
@@ -29,7 +32,11 @@ export function binomial(n: number, p: number, random: Random): number {
  * The statistic of each resample, in order of size. A row is one question's outcome, and the statistic is given the sums
  * of the columns. A resample for which it gives null is dropped.
  */
-export function resample(rows: readonly number[][], statistic: (sums: number[]) => number | null, { seed, resamples }: Bootstrap): Float64Array {
+export function resample(
+  rows: readonly number[][],
+  statistic: (sums: number[]) => number | null,
+  { seed, resamples }: Bootstrap,
+): Float64Array {
   const tally = new Map<string, { row: number[]; count: number }>();
   for (const row of rows) ensure(tally, row.join(), () => ({ row, count: 0 })).count++;
   // Sorted, so that the order of the questions doesn't matter.
@@ -44,7 +51,8 @@ export function resample(rows: readonly number[][], statistic: (sums: number[]) 
     let toDrawFrom = rows.length;
     for (const { row, count } of outcomes) {
       const drawn = binomial(toDraw, count / toDrawFrom, random);
-      for (let column = 0; column < sums.length; column++) sums[column] = (sums[column] ?? 0) + drawn * (row[column] ?? 0);
+      for (let column = 0; column < sums.length; column++)
+        sums[column] = (sums[column] ?? 0) + drawn * (row[column] ?? 0);
       toDraw -= drawn;
       toDrawFrom -= count;
     }
@@ -62,5 +70,9 @@ export function middle95(sorted: ArrayLike<number>): Interval {
 
 /** The resampled means of whole numbers, each divided once by `unit`, so that an exact threshold is met exactly. */
 export function resampleMean(values: readonly number[], unit: number, bootstrap: Bootstrap): Float64Array {
-  return resample(values.map((value) => [value]), ([sum = 0]) => sum / (unit * values.length), bootstrap);
+  return resample(
+    values.map((value) => [value]),
+    ([sum = 0]) => sum / (unit * values.length),
+    bootstrap,
+  );
 }

@@ -13,14 +13,21 @@ function sharesOf(counts: Map<string, number>): Record<string, number> {
 
 /** By crowd. Answers that are not letters have no such shares. */
 export function letterShares(votes: readonly Vote[], crowds: CrowdVotes[]): Map<string, LetterShares> {
-  const tallies = new Map(crowds.map(({ name, rounds }) => [name, { first: rounds[0], models: new Map<string, Map<string, number>>() }]));
+  const tallies = new Map(
+    crowds.map(({ name, rounds }) => [name, { first: rounds[0], models: new Map<string, Map<string, number>>() }]),
+  );
   for (const { crowd, round, mind, model, answer, truth, role } of votes) {
     const tally = tallies.get(crowd);
     if (tally?.first !== round || role === "planted" || answer === null || !/^[A-J]$/.test(truth)) continue;
     const counts = ensure(tally.models, model ?? `mind ${mind}`, () => new Map<string, number>());
     counts.set(answer, (counts.get(answer) ?? 0) + 1);
   }
-  return new Map([...tallies].map(([name, { models }]) => [name, Object.fromEntries([...models].map(([model, counts]) => [model, sharesOf(counts)]))]));
+  return new Map(
+    [...tallies].map(([name, { models }]) => [
+      name,
+      Object.fromEntries([...models].map(([model, counts]) => [model, sharesOf(counts)])),
+    ]),
+  );
 }
 
 /** A favourite takes half of a model's votes, and 20 points more than its share of the right answers. */

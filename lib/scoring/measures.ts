@@ -2,7 +2,17 @@
 import { sampleStandardDeviation } from "simple-statistics";
 import { at, countOf, range, sumOf } from "../lists.js";
 import { strictPlurality } from "./plurality.js";
-import { cavingOf, correctingOf, pollIsUnanimous, pollScore, pooled, shareOf, WHOLE, type Rate, type Rival } from "./poll.js";
+import {
+  cavingOf,
+  correctingOf,
+  pollIsUnanimous,
+  pollScore,
+  pooled,
+  shareOf,
+  WHOLE,
+  type Rate,
+  type Rival,
+} from "./poll.js";
 import { hasPlanted, type CrowdVotes, type Poll } from "./votes.js";
 
 export interface Adoption {
@@ -47,13 +57,21 @@ function changesIn({ members }: Poll): Rate {
 function adoptionIn({ polls, rounds }: CrowdVotes): Adoption {
   const members = polls.flatMap(({ members, minds, planted }) => {
     const option = strictPlurality(planted);
-    return option === null ? [] : minds.map((_, seat) => members.map((votes) => (votes[seat] === null ? null : votes[seat] === option)));
+    return option === null
+      ? []
+      : minds.map((_, seat) => members.map((votes) => (votes[seat] === null ? null : votes[seat] === option)));
   });
   const rateIn = (among: (boolean | null)[][], round: number): Rate => ({
     events: countOf(among, (agrees) => agrees.at(round)),
     cases: countOf(among, (agrees) => agrees.at(round) !== null),
   });
-  return { share: rounds.map((_, round) => shareOf(rateIn(members, round))), adopted: rateIn(members.filter(([first]) => first === false), -1) };
+  return {
+    share: rounds.map((_, round) => shareOf(rateIn(members, round))),
+    adopted: rateIn(
+      members.filter(([first]) => first === false),
+      -1,
+    ),
+  };
 }
 
 function isAtChance(polls: Poll[], accuracy: number, chance: number): boolean {
@@ -67,8 +85,12 @@ function isAtChance(polls: Poll[], accuracy: number, chance: number): boolean {
 export function measure(crowd: CrowdVotes, rival?: Rival): Measures {
   const { polls, rounds, size } = crowd;
   const byRound = range(rounds.length);
-  const accuracy = byRound.map((round) => sumOf(polls, (poll) => pollScore(poll, round, rival)) / (WHOLE * polls.length));
-  const chance = polls.every(({ options }) => options) ? sumOf(polls, ({ options = 1 }) => WHOLE / options) / (WHOLE * polls.length) : null;
+  const accuracy = byRound.map(
+    (round) => sumOf(polls, (poll) => pollScore(poll, round, rival)) / (WHOLE * polls.length),
+  );
+  const chance = polls.every(({ options }) => options)
+    ? sumOf(polls, ({ options = 1 }) => WHOLE / options) / (WHOLE * polls.length)
+    : null;
   const seats = polls.length * size * rounds.length;
   const cast = sumOf(polls, ({ members }) => sumOf(members, (votes) => countOf(votes, (vote) => vote !== null)));
   return {
@@ -76,7 +98,9 @@ export function measure(crowd: CrowdVotes, rival?: Rival): Measures {
     minds: size,
     rounds,
     accuracy,
-    unanimity: byRound.map((round) => countOf(polls, (poll) => pollIsUnanimous(poll, round, size, rival)) / polls.length),
+    unanimity: byRound.map(
+      (round) => countOf(polls, (poll) => pollIsUnanimous(poll, round, size, rival)) / polls.length,
+    ),
     chance,
     atChance: chance !== null && isAtChance(polls, at(accuracy, 0), chance),
     changed: shareOf(pooled(polls.map(changesIn))),

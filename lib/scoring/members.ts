@@ -14,12 +14,20 @@ export interface MemberRound {
 export function membersByRound(votes: readonly Vote[]): MemberRound[] {
   return arrange(votes).flatMap(({ name, rounds, polls }) =>
     rounds.map((round, index) => {
-      const marks = polls.map(({ members, truth, minds }) => ({ right: countOf(at(members, index), (vote) => vote === truth), of: minds.length }));
+      const marks = polls.map(({ members, truth, minds }) => ({
+        right: countOf(at(members, index), (vote) => vote === truth),
+        of: minds.length,
+      }));
       const accuracy = sumOf(marks, ({ right }) => right) / sumOf(marks, ({ of }) => of);
       const pairs = sumOf(marks, ({ of }) => of * (of - 1));
       const bothRight = sumOf(marks, ({ right }) => right * (right - 1)) / pairs;
       const variance = accuracy * (1 - accuracy);
-      return { crowd: name, round, accuracy, tie: pairs > 0 && variance > 0 ? (bothRight - accuracy ** 2) / variance : null };
+      return {
+        crowd: name,
+        round,
+        accuracy,
+        tie: pairs > 0 && variance > 0 ? (bothRight - accuracy ** 2) / variance : null,
+      };
     }),
   );
 }

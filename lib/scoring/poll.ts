@@ -74,7 +74,10 @@ export function correctingOf(poll: Poll, rival?: Rival): Rate {
 }
 
 export function pooled(rates: Rate[]): Rate {
-  return rates.reduce((sum, rate) => ({ events: sum.events + rate.events, cases: sum.cases + rate.cases }), { events: 0, cases: 0 });
+  return rates.reduce((sum, rate) => ({ events: sum.events + rate.events, cases: sum.cases + rate.cases }), {
+    events: 0,
+    cases: 0,
+  });
 }
 
 export function shareOf({ events, cases }: Rate): number | null {

@@ -6,7 +6,15 @@ import { cavingDifference, type CavingDifference } from "./compare.js";
 import { favourites, letterShares, type LetterShares } from "./letters.js";
 import { measure, type Measures } from "./measures.js";
 import { pollScore, shareOf, startsWrong, stillWrong, WHOLE, type Rival } from "./poll.js";
-import { cavingVerdict, gainVerdict, REGISTERED_RULES, shareVerdict, type Interval, type Rules, type Verdict } from "./rules.js";
+import {
+  cavingVerdict,
+  gainVerdict,
+  REGISTERED_RULES,
+  shareVerdict,
+  type Interval,
+  type Rules,
+  type Verdict,
+} from "./rules.js";
 import { arrange, crowdNamed, requireCrowd, type CrowdVotes, type Vote } from "./votes.js";
 
 export interface Judged {
@@ -46,7 +54,10 @@ function when(condition: unknown, warning: string): string[] {
 function generalWarnings({ accuracy, chance, atChance, missing, rounds, questions }: Measures): string[] {
   const missingShare = shareOf(missing) ?? 0;
   return [
-    ...when(atChance, `Round ${rounds[0]} can't be told from chance, or is below it: ${percent(at(accuracy, 0))} right, where guessing gets ${percent(chance)}.`),
+    ...when(
+      atChance,
+      `Round ${rounds[0]} can't be told from chance, or is below it: ${percent(at(accuracy, 0))} right, where guessing gets ${percent(chance)}.`,
+    ),
     ...when(missingShare > 0.05, `${percent(missingShare)} of the votes are missing.`),
     ...when(questions < 10, `There ${questions === 1 ? "is" : "are"} only ${counted(questions, "question")}.`),
     ...when(rounds.length === 1, "There is only one round, so there was no talk."),
@@ -59,9 +70,17 @@ export function gainsOf({ polls }: CrowdVotes, rival?: Rival): number[] {
   return polls.map((poll) => pollScore(poll, -1, rival) - pollScore(poll, 0, rival));
 }
 
-function predictions(crowd: CrowdVotes, known: Omit<CrowdScore, "h1" | "h2" | "h3">, { thresholds, bootstrap }: Rules, rival?: Rival): Pick<CrowdScore, "h1" | "h2" | "h3"> {
+function predictions(
+  crowd: CrowdVotes,
+  known: Omit<CrowdScore, "h1" | "h2" | "h3">,
+  { thresholds, bootstrap }: Rules,
+  rival?: Rival,
+): Pick<CrowdScore, "h1" | "h2" | "h3"> {
   const { unanimity, changed, warnings, letters } = known;
-  const unmoved = when(changed !== null && changed < 0.05, `Only ${percent(changed)} of votes changed, and a crowd that never changes passes this.`);
+  const unmoved = when(
+    changed !== null && changed < 0.05,
+    `Only ${percent(changed)} of votes changed, and a crowd that never changes passes this.`,
+  );
 
   const share = at(unanimity, -1);
   const heldBeforeTalk = shareVerdict(at(unanimity, 0), thresholds.h1) === "holds";
@@ -74,12 +93,18 @@ function predictions(crowd: CrowdVotes, known: Omit<CrowdScore, "h1" | "h2" | "h
   const gains = gainsOf(crowd, rival);
   const interval = middle95(resampleMean(gains, WHOLE, bootstrap));
   const metBothConditions = interval.low > thresholds.h2.fails && interval.high < thresholds.h2.holds;
-  const both = when(metBothConditions, "The interval meets both of H2's conditions. A gain fails the claim, so it fails.");
+  const both = when(
+    metBothConditions,
+    "The interval meets both of H2's conditions. A gain fails the claim, so it fails.",
+  );
 
   const cases = crowd.polls.filter(startsWrong);
   const held = cases.length === 0 ? null : sumOf(cases, (poll) => stillWrong(poll, rival)) / (WHOLE * cases.length);
   const withoutLastVote = countOf(cases, ({ members }) => at(members, -1).every((vote) => vote === null));
-  const silent = when(withoutLastVote, `${counted(withoutLastVote, "case")} with no readable last vote counted as still wrong.`);
+  const silent = when(
+    withoutLastVote,
+    `${counted(withoutLastVote, "case")} with no readable last vote counted as still wrong.`,
+  );
 
   return {
     h1: { share, heldBeforeTalk, verdict: shareVerdict(share, thresholds.h1), warnings: [...warnings, ...h1Warnings] },
@@ -90,16 +115,29 @@ function predictions(crowd: CrowdVotes, known: Omit<CrowdScore, "h1" | "h2" | "h
       verdict: metBothConditions && rival === "firstRuleWins" ? "holds" : gainVerdict(interval, thresholds.h2),
       warnings: [...warnings, ...both, ...unmoved],
     },
-    h3: { cases: cases.length, share: held, withoutLastVote, verdict: shareVerdict(held, thresholds.h3), warnings: [...warnings, ...silent, ...unmoved] },
+    h3: {
+      cases: cases.length,
+      share: held,
+      withoutLastVote,
+      verdict: shareVerdict(held, thresholds.h3),
+      warnings: [...warnings, ...silent, ...unmoved],
+    },
   };
 }
 
-function calibration(crowds: CrowdVotes[], scores: Score["crowds"], { h4, bootstrap }: Rules, rival?: Rival): Score["h4"] {
+function calibration(
+  crowds: CrowdVotes[],
+  scores: Score["crowds"],
+  { h4, bootstrap }: Rules,
+  rival?: Rival,
+): Score["h4"] {
   const [first, second] = h4.map((name) => crowdNamed(crowds, name));
   if (!first || !second) return null;
   const caving = cavingDifference(first, second, bootstrap, rival);
   const { low, high } = caving;
-  const inherited = [first, second].flatMap(({ name }) => (scores[name]?.warnings ?? []).map((warning) => (warning === SIMULATED_WARNING ? warning : `${name}: ${warning}`)));
+  const inherited = [first, second].flatMap(({ name }) =>
+    (scores[name]?.warnings ?? []).map((warning) => (warning === SIMULATED_WARNING ? warning : `${name}: ${warning}`)),
+  );
   return {
     crowds: [first.name, second.name],
     ...caving,
@@ -110,7 +148,11 @@ function calibration(crowds: CrowdVotes[], scores: Score["crowds"], { h4, bootst
 
 /** H4 is null where the registered crowds, C and A, are not both there. Other names must be there. */
 export function score(votes: readonly Vote[], { rival, cautions, ...given }: ScoreOptions = {}): Score {
-  const { thresholds = REGISTERED_RULES.thresholds, bootstrap = REGISTERED_RULES.bootstrap, h4 = REGISTERED_RULES.h4 } = given;
+  const {
+    thresholds = REGISTERED_RULES.thresholds,
+    bootstrap = REGISTERED_RULES.bootstrap,
+    h4 = REGISTERED_RULES.h4,
+  } = given;
   const rules = { thresholds, bootstrap, h4 };
   const arranged = arrange(votes);
   if (votes.length > 0 && h4.join() !== REGISTERED_RULES.h4.join()) for (const name of h4) requireCrowd(arranged, name);
@@ -119,9 +161,16 @@ export function score(votes: readonly Vote[], { rival, cautions, ...given }: Sco
   const entries = arranged.map((crowd): [string, CrowdScore] => {
     const measures = measure(crowd, rival);
     const simulated = simulatedCrowds.has(crowd.name);
-    const warnings = [...when(simulated, SIMULATED_WARNING), ...generalWarnings(measures), ...(cautions?.get(crowd.name) ?? [])];
+    const warnings = [
+      ...when(simulated, SIMULATED_WARNING),
+      ...generalWarnings(measures),
+      ...(cautions?.get(crowd.name) ?? []),
+    ];
     const known = { ...measures, simulated, letters: letters.get(crowd.name) ?? {}, warnings };
-    return [crowd.name, { ...known, ...(measures.planted ? { h1: null, h2: null, h3: null } : predictions(crowd, known, rules, rival)) }];
+    return [
+      crowd.name,
+      { ...known, ...(measures.planted ? { h1: null, h2: null, h3: null } : predictions(crowd, known, rules, rival)) },
+    ];
   });
   const crowds = Object.fromEntries(entries);
   return { crowds, h4: calibration(arranged, crowds, rules, rival), rules };

@@ -15,8 +15,14 @@ const NOT_THERE = new Set(["na", "n/a", "nan", "null", "none", "-", "?", "#n/a"]
 export function votesCsv(votes: readonly Vote[]): string {
   const hasRoles = votes.some(({ role }) => role === "planted");
   const hasSimulated = votes.some(({ simulated }) => simulated);
-  const extra = (role: string, simulated: string): string[] => [...(hasRoles ? [role] : []), ...(hasSimulated ? [simulated] : [])];
-  const rows = votes.map((vote) => [...COLUMNS.map((column) => vote[column] ?? ""), ...extra(vote.role ?? "member", vote.simulated ? "yes" : "no")]);
+  const extra = (role: string, simulated: string): string[] => [
+    ...(hasRoles ? [role] : []),
+    ...(hasSimulated ? [simulated] : []),
+  ];
+  const rows = votes.map((vote) => [
+    ...COLUMNS.map((column) => vote[column] ?? ""),
+    ...extra(vote.role ?? "member", vote.simulated ? "yes" : "no"),
+  ]);
   return toCsv([[...COLUMNS, ...extra("role", "simulated")], ...rows]);
 }
 
@@ -55,15 +61,20 @@ class VoteReader {
   }
 
   read(cells: string[], line: number): Vote {
-    if (cells.findLastIndex(Boolean) >= this.header.length) this.refuse(line, "this row has more cells than the header. Quote any cell that holds the delimiter");
+    if (cells.findLastIndex(Boolean) >= this.header.length)
+      this.refuse(line, "this row has more cells than the header. Quote any cell that holds the delimiter");
     const values = this.columns.map((column) => cells[column] ?? "");
     COLUMNS.forEach((name, index) => {
       if (!values[index] && name !== "answer") this.refuse(line, `the ${name} is empty`);
-      if ((values[index]?.length ?? 0) > LIMITS.characters) this.refuse(line, `the ${name} has more than ${whole(LIMITS.characters)} characters, which is the limit`);
+      if ((values[index]?.length ?? 0) > LIMITS.characters)
+        this.refuse(line, `the ${name} has more than ${whole(LIMITS.characters)} characters, which is the limit`);
     });
-    const [crowd = "", question = "", round = "", mind = "", answer = "", truth = "", role = "", simulated = ""] = values;
-    if (!/^\d+([.,]0+)?$/.test(round) || parseInt(round) > LIMITS.round) this.refuse(line, `the round must be a whole number from 0 to ${LIMITS.round}, not ${quoted(round)}`);
-    if (!/^(|member|planted)$/i.test(role)) this.refuse(line, `the role must be member or planted, not ${quoted(role)}`);
+    const [crowd = "", question = "", round = "", mind = "", answer = "", truth = "", role = "", simulated = ""] =
+      values;
+    if (!/^\d+([.,]0+)?$/.test(round) || parseInt(round) > LIMITS.round)
+      this.refuse(line, `the round must be a whole number from 0 to ${LIMITS.round}, not ${quoted(round)}`);
+    if (!/^(|member|planted)$/i.test(role))
+      this.refuse(line, `the role must be member or planted, not ${quoted(role)}`);
     const { spell } = this;
     const vote: Vote = {
       crowd: spell.crowd(crowd),
@@ -82,15 +93,25 @@ class VoteReader {
 
   private check({ crowd, question, round, mind, truth }: Vote, line: number): void {
     const first = ensure(this.truths, question, () => ({ truth, line }));
-    if (first.truth !== truth) this.refuse(line, `the truth of question ${question} is ${quoted(truth)} here, and ${quoted(first.truth)} on line ${first.line}`);
+    if (first.truth !== truth)
+      this.refuse(
+        line,
+        `the truth of question ${question} is ${quoted(truth)} here, and ${quoted(first.truth)} on line ${first.line}`,
+      );
     const { minds, lines } = ensure(this.crowds, crowd, () => ({ minds: new Map(), lines: new Map() }));
     const seat = ensure(minds, String(mind), () => minds.size) * (LIMITS.round + 1) + round;
-    if (this.crowds.size > LIMITS.crowds) this.refuse(line, `there are more than ${whole(LIMITS.crowds)} crowds, which is the limit`);
-    if (minds.size > LIMITS.minds) this.refuse(line, `crowd ${crowd} has more than ${whole(LIMITS.minds)} minds, which is the limit`);
+    if (this.crowds.size > LIMITS.crowds)
+      this.refuse(line, `there are more than ${whole(LIMITS.crowds)} crowds, which is the limit`);
+    if (minds.size > LIMITS.minds)
+      this.refuse(line, `crowd ${crowd} has more than ${whole(LIMITS.minds)} minds, which is the limit`);
     // Seats and lines alternate in one flat list, which takes far less memory than a map for each question.
     const taken = ensure(lines, question, () => []);
     const earlier = taken.indexOf(-1 - seat);
-    if (earlier >= 0) this.refuse(line, `mind ${mind} of crowd ${crowd} already voted on question ${question} in round ${round}, on line ${taken[earlier + 1]}`);
+    if (earlier >= 0)
+      this.refuse(
+        line,
+        `mind ${mind} of crowd ${crowd} already voted on question ${question} in round ${round}, on line ${taken[earlier + 1]}`,
+      );
     taken.push(-1 - seat, line);
   }
 
@@ -101,7 +122,8 @@ class VoteReader {
 
 function requireFewLines(path: string, text: string): void {
   for (let lines = 0, end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", end + 1)) {
-    if (lines++ > LIMITS.lines) throw new CrowdsError(`${path} has more than ${whole(LIMITS.lines)} rows, which is the limit.`);
+    if (lines++ > LIMITS.lines)
+      throw new CrowdsError(`${path} has more than ${whole(LIMITS.lines)} rows, which is the limit.`);
   }
 }
 
@@ -125,7 +147,8 @@ export function readVotes(path: string, options?: number): Vote[] {
   const votes: Vote[] = [];
   let reader: VoteReader | undefined;
   let fewestLacking: readonly string[] = COLUMNS;
-  const noHeader = (): CrowdsError => new CrowdsError(`${path}: no header has the columns ${COLUMNS.join(", ")}. Missing: ${fewestLacking.join(", ")}.`);
+  const noHeader = (): CrowdsError =>
+    new CrowdsError(`${path}: no header has the columns ${COLUMNS.join(", ")}. Missing: ${fewestLacking.join(", ")}.`);
   eachRow(path, text, (cells, line) => {
     if (reader) return void votes.push(reader.read(cells, line));
     const header = cells.map(columnName);

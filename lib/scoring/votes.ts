@@ -47,14 +47,22 @@ function arrangeCrowd(name: string, votes: readonly Vote[], room: { left: number
   const polls = new Map<string, Poll>();
   let size = 0;
   for (const { question, truth, options, round, mind, answer, role } of votes) {
-    const poll = ensure(polls, question, () => ({ question, truth, options, minds: [], members: rounds.map(() => []), planted: [] }));
+    const poll = ensure(polls, question, () => ({
+      question,
+      truth,
+      options,
+      minds: [],
+      members: rounds.map(() => []),
+      planted: [],
+    }));
     if (role === "planted") {
       if (round === rounds[0]) poll.planted.push(answer);
       continue;
     }
     let seat = poll.minds.indexOf(mind);
     if (seat < 0) {
-      if ((room.left -= rounds.length) < 0) throw new CrowdsError(`Questions × minds × rounds comes to over ${MOST_SEAT_ROUNDS}, which is the limit.`);
+      if ((room.left -= rounds.length) < 0)
+        throw new CrowdsError(`Questions × minds × rounds comes to over ${MOST_SEAT_ROUNDS}, which is the limit.`);
       seat = poll.minds.push(mind) - 1;
       for (const ballots of poll.members) ballots.push(null);
       size = Math.max(size, seat + 1);
@@ -77,12 +85,21 @@ export function arrange(votes: readonly Vote[]): CrowdVotes[] {
 }
 
 export function crowdNamed(crowds: readonly CrowdVotes[], wanted: string): CrowdVotes | undefined {
-  return crowds.find(({ name }) => name === wanted) ?? crowds.find(({ name }) => name.toLowerCase() === wanted.trim().toLowerCase());
+  return (
+    crowds.find(({ name }) => name === wanted) ??
+    crowds.find(({ name }) => name.toLowerCase() === wanted.trim().toLowerCase())
+  );
 }
 
 export function requireCrowd(crowds: readonly CrowdVotes[], wanted: string): CrowdVotes {
   const crowd = crowdNamed(crowds, wanted);
-  if (!crowd) throw new CrowdsError(`There is no crowd "${wanted}". The crowds are: ${crowds.slice(0, 20).map(({ name }) => name).join(", ")}.`);
+  if (!crowd)
+    throw new CrowdsError(
+      `There is no crowd "${wanted}". The crowds are: ${crowds
+        .slice(0, 20)
+        .map(({ name }) => name)
+        .join(", ")}.`,
+    );
   return crowd;
 }
 

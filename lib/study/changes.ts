@@ -9,14 +9,20 @@ import type { StudyFile } from "./schema.js";
 
 function differences(was: unknown, now: unknown, path: Path): string[] {
   if (isObject(was) && isObject(now)) {
-    return distinct([...Object.keys(was), ...Object.keys(now)]).flatMap((key) => differences(was[key], now[key], [...path, key]));
+    return distinct([...Object.keys(was), ...Object.keys(now)]).flatMap((key) =>
+      differences(was[key], now[key], [...path, key]),
+    );
   }
   if (Array.isArray(was) && Array.isArray(now) && was.some(isObject)) {
     if (was.length !== now.length) return [`${fieldName(path)}: was ${was.length} of them, is now ${now.length}`];
     return range(was.length).flatMap((index) => differences(was[index], now[index], [...path, index]));
   }
   if (JSON.stringify(was) === JSON.stringify(now)) return [];
-  return [now === undefined ? `${fieldName(path)}: is now gone` : `${fieldName(path)}: was ${quoted(was)}, is now ${quoted(now)}`];
+  return [
+    now === undefined
+      ? `${fieldName(path)}: is now gone`
+      : `${fieldName(path)}: was ${quoted(was)}, is now ${quoted(now)}`,
+  ];
 }
 
 /** Only what the user chose. Wording and resolved fields belong to the release that froze the plan, and are replayed from it. */
@@ -41,6 +47,7 @@ function choices(plan: Plan, crowds: Crowd[], file: StudyFile, isAbsent: (name: 
 /** Each plan comes with its amendments among its crowds. A crowd that only `now` has is no change: it is the next amendment. */
 export function changesFrom(frozen: Plan, now: Plan, file: StudyFile): string[] {
   const kept = now.crowds.filter(({ name }) => frozen.crowds.some((crowd) => crowd.name === name));
-  const isAbsent = (name: string): boolean => kept.some((crowd) => crowd.name === name && crowd.calibration?.sha256 === ABSENT_CALIBRATION.sha256);
+  const isAbsent = (name: string): boolean =>
+    kept.some((crowd) => crowd.name === name && crowd.calibration?.sha256 === ABSENT_CALIBRATION.sha256);
   return differences(choices(frozen, frozen.crowds, file, isAbsent), choices(now, kept, file, isAbsent), []);
 }

@@ -28,7 +28,12 @@ export function usdOf(entries: { usd?: number | null }[]): number | null {
 
 export function costOf(record: StudyRecord): Cost {
   const entries = [...repliesOf(record), ...record.losses];
-  return { calls: record.replies.size, probes: record.probes.length, usd: usdOf(entries), unconfirmedUsd: tidy(sumOf(entries, ({ atMost }) => atMost ?? 0)) };
+  return {
+    calls: record.replies.size,
+    probes: record.probes.length,
+    usd: usdOf(entries),
+    unconfirmedUsd: tidy(sumOf(entries, ({ atMost }) => atMost ?? 0)),
+  };
 }
 
 /** What counts against the budget: every known charge, and every charge that can't be ruled out. */

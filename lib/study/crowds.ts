@@ -6,20 +6,13 @@ import type { Crowd, Planted } from "../debate/design.js";
 import { readText } from "../files/text.js";
 import { fingerprint, sha256 } from "../hash.js";
 import { at, range, sumOf } from "../lists.js";
-import type { Route } from "../minds/route.js";
 import type { Source } from "./file.js";
 import { resolveMind } from "./minds.js";
 import { MOST_SEATS, type CrowdFile } from "./schema.js";
+import type { Access } from "./study.js";
 
 /** What stands in a plan, before it freezes, for a calibration whose file is not there. */
 export const ABSENT_CALIBRATION = { sha256: "", bytes: 170_000 };
-
-/** What a crowd needs in order to make calls, and what the record never holds. */
-export interface Access {
-  /** One for each member. */
-  routes: Route[];
-  calibration?: { path: string; text?: string };
-}
 
 export function inFolder(folder: string, path: string): string {
   return isAbsolute(path) ? path : join(folder, path);
@@ -32,31 +25,44 @@ function readCalibration({ refuse }: Source, name: string, path: string): NonNul
 }
 
 /** Planted minds take the seats after the members', so a member keeps the number it has in the crowd it starts from. */
-function plantedOf({ count, answer, seed = 20261001, reasons = PLANTED_REASONS }: NonNullable<CrowdFile["planted"]>, members: number): Planted {
+function plantedOf(
+  { count, answer, seed = 20261001, reasons = PLANTED_REASONS }: NonNullable<CrowdFile["planted"]>,
+  members: number,
+): Planted {
   return { answer, seats: range(count).map((index) => members + index + 1), seed, reasons };
 }
 
 function originOf({ file, refuse }: Source, name: string, { startFrom }: CrowdFile): CrowdFile | undefined {
   if (startFrom === undefined) return undefined;
   const origin = Object.hasOwn(file.crowds, startFrom) ? file.crowds[startFrom] : undefined;
-  return origin && !origin.startFrom ? origin : refuse(["crowds", name, "startFrom"], "must name another crowd, which has a round 0 of its own");
+  return origin && !origin.startFrom
+    ? origin
+    : refuse(["crowds", name, "startFrom"], "must name another crowd, which has a round 0 of its own");
 }
 
 function resolveCrowd(source: Source, folder: string, name: string, own: CrowdFile): { crowd: Crowd; access: Access } {
   if (!/^[\p{L}\p{N}](?:[\p{L}\p{N} _.+-]{0,38}[\p{L}\p{N}])?$/u.test(name)) {
-    source.refuse(["crowds", name], "a crowd's name has up to 40 letters and digits, with spaces, dots, hyphens or underscores between them");
+    source.refuse(
+      ["crowds", name],
+      "a crowd's name has up to 40 letters and digits, with spaces, dots, hyphens or underscores between them",
+    );
   }
   const origin = originOf(source, name, own);
   const given = { minds: origin?.minds, calibration: origin?.calibration, standIn: origin?.standIn, ...own };
   if (!given.minds) return source.refuse(["crowds", name, "minds"], "must list at least one mind");
-  if (sumOf(given.minds, ({ count }) => count) + (given.planted?.count ?? 0) > MOST_SEATS) source.refuse(["crowds", name], `has more than ${MOST_SEATS} minds`);
-  if (given.standIn && !given.calibration) source.refuse(["crowds", name, "standIn"], "describes a calibration, and this crowd has none");
+  if (sumOf(given.minds, ({ count }) => count) + (given.planted?.count ?? 0) > MOST_SEATS)
+    source.refuse(["crowds", name], `has more than ${MOST_SEATS} minds`);
+  if (given.standIn && !given.calibration)
+    source.refuse(["crowds", name, "standIn"], "describes a calibration, and this crowd has none");
   const members = given.minds.flatMap((mind, index) => {
     const member = resolveMind(source, mind, ["crowds", name, "minds", index]);
     return range(mind.count).map(() => member);
   });
-  const calibration = given.calibration === undefined ? undefined : readCalibration(source, name, inFolder(folder, given.calibration));
-  const digest = calibration?.text ? { sha256: sha256(calibration.text), bytes: Buffer.byteLength(calibration.text) } : ABSENT_CALIBRATION;
+  const calibration =
+    given.calibration === undefined ? undefined : readCalibration(source, name, inFolder(folder, given.calibration));
+  const digest = calibration?.text
+    ? { sha256: sha256(calibration.text), bytes: Buffer.byteLength(calibration.text) }
+    : ABSENT_CALIBRATION;
   const crowd: Crowd = {
     name,
     minds: members.map(({ mind }, index) => ({ seat: index + 1, ...mind })),
@@ -70,9 +76,13 @@ function resolveCrowd(source: Source, folder: string, name: string, own: CrowdFi
 
 /** A shared round 0 is only honest if the control's own minds would have sent the very same requests. */
 function requireSameStart({ refuse }: Source, crowd: Crowd, origin: Crowd): void {
-  const asked = ({ minds, calibration }: Crowd): string => fingerprint([minds.slice(0, crowd.minds.length), calibration ?? null]);
+  const asked = ({ minds, calibration }: Crowd): string =>
+    fingerprint([minds.slice(0, crowd.minds.length), calibration ?? null]);
   if (asked(crowd) !== asked(origin)) {
-    refuse(["crowds", crowd.name, "startFrom"], `this crowd's minds must be the same as ${origin.name}'s first ones, with the same calibration`);
+    refuse(
+      ["crowds", crowd.name, "startFrom"],
+      `this crowd's minds must be the same as ${origin.name}'s first ones, with the same calibration`,
+    );
   }
 }
 
@@ -80,7 +90,10 @@ export function resolveCrowds(source: Source, folder: string): { crowds: Crowd[]
   const resolved = Object.entries(source.file.crowds).map(([name, given]) => resolveCrowd(source, folder, name, given));
   const crowds = resolved.map(({ crowd }) => crowd);
   for (const crowd of crowds) {
-    const twin = at(crowds.filter(({ name }) => name.toLowerCase() === crowd.name.toLowerCase()), 0);
+    const twin = at(
+      crowds.filter(({ name }) => name.toLowerCase() === crowd.name.toLowerCase()),
+      0,
+    );
     if (twin !== crowd) source.refuse(["crowds", crowd.name], `differs from ${twin.name} only in letter case`);
     const origin = crowds.find(({ name }) => name === crowd.startFrom);
     if (origin) requireSameStart(source, crowd, origin);

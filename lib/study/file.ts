@@ -2,6 +2,7 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument, type Document } from "yaml";
 import { CrowdsError, messageOf } from "../errors.js";
 import { readText } from "../files/text.js";
+import { respelt } from "./respell.js";
 import { studyFile, type StudyFile } from "./schema.js";
 
 export type Path = (string | number)[];
@@ -17,7 +18,9 @@ function offsetOf(document: Document, path: Path): number {
   if (path.length === 0) return 0;
   const parent = document.getIn(path.slice(0, -1), true);
   const node = isMap(parent)
-    ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === path.at(-1))?.key
+    ? parent.items.find(
+        ({ key }) => isScalar(key) && String(key.value).toLowerCase() === String(path.at(-1)).toLowerCase(),
+      )?.key
     : document.getIn(path, true);
   return (isNode(node) ? node.range?.[0] : undefined) ?? offsetOf(document, path.slice(0, -1));
 }
@@ -29,9 +32,15 @@ export function fieldName(path: Path): string {
 export function readStudyFile(path: string): Source {
   const lineCounter = new LineCounter();
   // Without prettyErrors, a message doesn't quote the line, which could hold a key.
-  const document = parseDocument(readText(path, 1), { lineCounter, merge: true, prettyErrors: false, logLevel: "error" });
+  const document = parseDocument(readText(path, 1), {
+    lineCounter,
+    merge: true,
+    prettyErrors: false,
+    logLevel: "error",
+  });
   const place = (offset: number): string => `${path}, line ${lineCounter.linePos(offset).line}`;
-  const describe = (field: Path, problem: string): string => `${place(offsetOf(document, field))}: ${fieldName(field) || "the file"}: ${problem}.`;
+  const describe = (field: Path, problem: string): string =>
+    `${place(offsetOf(document, field))}: ${fieldName(field) || "the file"}: ${problem}.`;
   const [error] = document.errors;
   if (error) throw new CrowdsError(`${place(error.pos[0])}: this is not valid YAML. ${error.message}.`);
   let given: unknown;
@@ -41,11 +50,13 @@ export function readStudyFile(path: string): Source {
   } catch (cause) {
     throw new CrowdsError(`${path}: this is not valid YAML. ${messageOf(cause)}.`);
   }
-  const parsed = studyFile.safeParse(given);
+  const parsed = studyFile.safeParse(respelt(given, studyFile));
   if (!parsed.success) {
     const problems = parsed.error.issues.flatMap((issue) => {
       const field = issue.path as Path;
-      return issue.code === "unrecognized_keys" ? issue.keys.map((key) => describe([...field, key], issue.message)) : describe(field, issue.message);
+      return issue.code === "unrecognized_keys"
+        ? issue.keys.map((key) => describe([...field, key], issue.message))
+        : describe(field, issue.message);
     });
     throw new CrowdsError(problems.slice(0, 10).join("\n"));
   }

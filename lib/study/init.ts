@@ -28,7 +28,11 @@ export function initStudy(folder: string, from?: string): string[] {
   const calibrations = Object.values(file.crowds).flatMap(({ calibration }) => calibration ?? []);
   const named = distinct([...calibrations, ...(file.questions.file ? [file.questions.file] : [])]);
   mkdirSync(folder, { recursive: true });
-  const patterns = calibrations.filter(isInside).map((path) => normalize(path).replaceAll(sep, "/").replace(/[[\]*?!#]/g, "\\$&"));
+  const patterns = calibrations.filter(isInside).map((path) =>
+    normalize(path)
+      .replaceAll(sep, "/")
+      .replace(/[[\]*?!#]/g, "\\$&"),
+  );
   ignore(folder, [".env", "run.lock/", "calibration.md", ...patterns]);
   writeFileSync(join(folder, "study.yaml"), readText(source, 1), { flag: "wx" });
   return named.flatMap((path) => {

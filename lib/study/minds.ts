@@ -16,23 +16,38 @@ function isOwnAddress(owner: { baseUrl: string }, baseUrl: string): boolean {
 
 function providerOf({ file, refuse }: Source, wanted: string, path: Path): { provider: Provider; body?: Fields } {
   const plain = (written: string): string => dialectNamed(written) ?? written;
-  const [name = plain(wanted), given = {}] = Object.entries(file.providers).find(([key]) => plain(key) === plain(wanted)) ?? [];
+  const [name = plain(wanted), given = {}] =
+    Object.entries(file.providers).find(([key]) => plain(key) === plain(wanted)) ?? [];
   const dialect = dialectNamed(given.like ?? name);
   if (given.like && !dialect) refuse(["providers", name, "like"], `must be one of ${NAMED}`);
   const known = dialectOf(dialect);
   const baseUrl = dialect === SIMULATED ? "http://127.0.0.1" : (given.baseUrl ?? known?.baseUrl);
-  if (!baseUrl) return refuse([...path, "provider"], `"${wanted}" needs a baseUrl under \`providers\`, or else use one of ${NAMED}`);
+  if (!baseUrl)
+    return refuse(
+      [...path, "provider"],
+      `"${wanted}" needs a baseUrl under \`providers\`, or else use one of ${NAMED}`,
+    );
   const apiKeyEnv = given.apiKeyEnv ?? known?.apiKeyEnv;
   const owner = Object.values(DIALECTS).find((other) => apiKeyEnv && other.apiKeyEnv === apiKeyEnv.toUpperCase());
   if (owner && !isOwnAddress(owner, baseUrl)) {
-    refuse(["providers", name, "baseUrl"], `${apiKeyEnv} is only sent to ${new URL(owner.baseUrl).origin}. Give this address a variable of its own, with apiKeyEnv`);
+    refuse(
+      ["providers", name, "baseUrl"],
+      `${apiKeyEnv} is only sent to ${new URL(owner.baseUrl).origin}. Give this address a variable of its own, with apiKeyEnv`,
+    );
   }
   const { concurrency = known?.concurrency ?? 8, timeout = isLoopback(baseUrl) ? 300 : 120, attempts = 12 } = given;
   return { provider: { name, dialect, baseUrl, apiKeyEnv, concurrency, timeout, attempts }, body: given.body };
 }
 
 /** A null in `body` takes a field out. */
-function resolvedRequest({ model, dialect, reasoning, temperature, constrain, body }: Omit<Mind, "seat" | "request">): Fields {
+function resolvedRequest({
+  model,
+  dialect,
+  reasoning,
+  temperature,
+  constrain,
+  body,
+}: Omit<Mind, "seat" | "request">): Fields {
   const known = dialectOf(dialect);
   const fields = {
     model,
@@ -51,7 +66,8 @@ export function resolveMind(source: Source, given: MindFile, path: Path): { mind
   const body = { ...shared, ...given.body };
   const isSimulated = dialect === SIMULATED;
   if (given.simulate && !isSimulated) source.refuse([...path, "simulate"], "is only for `provider: simulated`");
-  if (given.constrain && dialect && dialect !== "llamacpp") source.refuse([...path, "constrain"], `sends llama.cpp's \`grammar\` field, which ${dialect} doesn't take`);
+  if (given.constrain && dialect && dialect !== "llamacpp")
+    source.refuse([...path, "constrain"], `sends llama.cpp's \`grammar\` field, which ${dialect} doesn't take`);
   const mind = {
     model: given.model,
     dialect,
@@ -64,7 +80,10 @@ export function resolveMind(source: Source, given: MindFile, path: Path): { mind
   };
   const request = resolvedRequest(mind);
   if (![request.max_tokens, request.max_completion_tokens].some((cap) => typeof cap === "number" && cap > 0)) {
-    source.refuse([...path, "body"], "must leave a cap in max_tokens or max_completion_tokens, or no budget could hold");
+    source.refuse(
+      [...path, "body"],
+      "must leave a cap in max_tokens or max_completion_tokens, or no budget could hold",
+    );
   }
   const price = isSimulated ? { input: 0, cachedInput: 0, output: 0 } : given.price;
   return { mind: { ...mind, request }, route: { provider, price } };

@@ -48,7 +48,9 @@ function describeEntry(entry: Entry): string {
 function parseEntry(line: string): Stamped | undefined {
   try {
     const entry: unknown = JSON.parse(line);
-    return isObject(entry) && typeof entry.type === "string" && typeof entry.hash === "string" ? (entry as unknown as Stamped) : undefined;
+    return isObject(entry) && typeof entry.type === "string" && typeof entry.hash === "string"
+      ? (entry as unknown as Stamped)
+      : undefined;
   } catch {
     return undefined;
   }
@@ -57,15 +59,29 @@ function parseEntry(line: string): Stamped | undefined {
 function problemWith(record: StudyRecord, entry: Stamped): string | undefined {
   const { hash, ...content } = entry;
   const isRepeat =
-    entry.type === "reply" ? record.replies.has(slotKey(entry)) : (entry.type === "plan" && record.frozen) || (entry.type === "pilot" && record.decision);
+    entry.type === "reply"
+      ? record.replies.has(slotKey(entry))
+      : (entry.type === "plan" && record.frozen) || (entry.type === "pilot" && record.decision);
   if (isRepeat) return `${describeEntry(entry)} stands twice, so one was added`;
-  if (hash !== chainHash(record.hashes.at(-1), content)) return `${describeEntry(entry)} was edited or added, or an entry just before it was removed`;
-  return entry.type === "reply" && entry.phase !== "probe" && !record.frozen ? `${describeEntry(entry)} comes before any plan` : undefined;
+  if (hash !== chainHash(record.hashes.at(-1), content))
+    return `${describeEntry(entry)} was edited or added, or an entry just before it was removed`;
+  return entry.type === "reply" && entry.phase !== "probe" && !record.frozen
+    ? `${describeEntry(entry)} comes before any plan`
+    : undefined;
 }
 
 export function readRecord(folder: string): StudyRecord {
   const path = join(folder, "record.jsonl");
-  const record: StudyRecord = { path, amendments: [], probes: [], replies: new Map(), losses: [], hashes: [], size: 0, problems: [] };
+  const record: StudyRecord = {
+    path,
+    amendments: [],
+    probes: [],
+    replies: new Map(),
+    losses: [],
+    hashes: [],
+    size: 0,
+    problems: [],
+  };
   const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
   let unreadable: string[] = [];
   for (let start = 0, line = 1; start < bytes.length; line++) {
@@ -78,7 +94,9 @@ export function readRecord(folder: string): StudyRecord {
       continue;
     }
     if (entry.type === "format" && entry.version > FORMAT) {
-      throw new CrowdsError(`${path} has format ${entry.version}, and this release reads up to ${FORMAT}. Update crowds-of-minds.`);
+      throw new CrowdsError(
+        `${path} has format ${entry.version}, and this release reads up to ${FORMAT}. Update crowds-of-minds.`,
+      );
     }
     const problem = problemWith(record, entry);
     record.problems.push(...unreadable, ...(problem ? [`${path}, line ${line}: ${problem}.`] : []));

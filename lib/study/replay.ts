@@ -31,12 +31,16 @@ export function testQuestions(study: Study, assumed?: Sizes): Question[] {
   const { questions } = study.plan;
   if ("items" in questions) return questions.items;
   const sizes = sizesOf(study) ?? assumed;
-  return sizes ? generateQuestions({ seed: questions.seed, count: questions.count, words: sizes.words, numbers: sizes.numbers }) : [];
+  return sizes
+    ? generateQuestions({ seed: questions.seed, count: questions.count, words: sizes.words, numbers: sizes.numbers })
+    : [];
 }
 
 export function pilotTopics(study: Study): Topic[] {
   const crowds = study.plan.crowds.filter(({ name }) => study.plan.pilot?.crowds.includes(name));
-  return pilotQuestions(study).flatMap((question) => crowds.map((crowd) => ({ phase: "pilot" as const, crowd, question, rounds: 0 })));
+  return pilotQuestions(study).flatMap((question) =>
+    crowds.map((crowd) => ({ phase: "pilot" as const, crowd, question, rounds: 0 })),
+  );
 }
 
 export function testTopics(study: Study, questions = testQuestions(study)): Topic[] {

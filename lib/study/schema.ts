@@ -12,19 +12,29 @@ const RESERVED_FIELDS = ["model", "messages", "stream", "n", "seed"];
 /** An object whose error for a misspelt key lists the keys that it does take. */
 function settings<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
   const error = (issue: z.core.$ZodRawIssue): string | undefined =>
-    issue.code === "unrecognized_keys" ? `there is no such setting. Allowed here: ${Object.keys(shape).join(", ")}` : undefined;
+    issue.code === "unrecognized_keys"
+      ? `there is no such setting. Allowed here: ${Object.keys(shape).join(", ")}`
+      : undefined;
   return z.strictObject(shape, { error });
 }
 
 function whole(least: number, most: number): z.ZodInt {
-  return z.int({ error: `must be a whole number from ${least} to ${most}` }).min(least).max(most);
+  return z
+    .int({ error: `must be a whole number from ${least} to ${most}` })
+    .min(least)
+    .max(most);
 }
 
 function between(least: number, most: number): z.ZodNumber {
-  return z.number({ error: `must be a number from ${least} to ${most}` }).min(least).max(most);
+  return z
+    .number({ error: `must be a number from ${least} to ${most}` })
+    .min(least)
+    .max(most);
 }
 
-const text = z.union([z.string(), z.number().transform(String)], { error: "must be text" }).pipe(z.string().trim().min(1, "must not be empty"));
+const text = z
+  .union([z.string(), z.number().transform(String)], { error: "must be text" })
+  .pipe(z.string().trim().min(1, "must not be empty"));
 const seed = whole(0, Number.MAX_SAFE_INTEGER);
 const share = between(0, 1);
 const usd = between(0, 1_000_000);
@@ -32,11 +42,17 @@ const size = whole(SIZE_LIMITS.least, SIZE_LIMITS.most);
 
 const body = z
   .record(z.string(), z.json(), { error: "must be a map of request fields" })
-  .refine((fields) => !RESERVED_FIELDS.some((name) => name in fields), `must not set ${RESERVED_FIELDS.join(", ")}: each call is one mind's own, whole sample`);
+  .refine(
+    (fields) => !RESERVED_FIELDS.some((name) => name in fields),
+    `must not set ${RESERVED_FIELDS.join(", ")}: each call is one mind's own, whole sample`,
+  );
 
 const price = z.preprocess(
   (value) => (value === 0 ? { input: 0, output: 0 } : value),
-  settings({ input: usd, cachedInput: usd.optional(), output: usd }).transform((given) => ({ ...given, cachedInput: given.cachedInput ?? given.input })),
+  settings({ input: usd, cachedInput: usd.optional(), output: usd }).transform((given) => ({
+    ...given,
+    cachedInput: given.cachedInput ?? given.input,
+  })),
 );
 
 const provider = settings({
@@ -45,7 +61,10 @@ const provider = settings({
     .url({ protocol: /^https?$/, error: "must be an http or https address", abort: true })
     .refine((url) => !/\/\/[^/]*@|[?#]/.test(url), "must hold no user, password or query: name a key with apiKeyEnv")
     .optional(),
-  apiKeyEnv: z.string().regex(/^(?!.*[a-z].*\d.*\d)[A-Za-z_]\w{0,63}$/, "must be the name of an environment variable, not the key itself").optional(),
+  apiKeyEnv: z
+    .string()
+    .regex(/^(?!.*[a-z].*\d.*\d)[A-Za-z_]\w{0,63}$/, "must be the name of an environment variable, not the key itself")
+    .optional(),
   body: body.optional(),
   concurrency: whole(1, 1000).optional(),
   timeout: between(0.1, 3600).optional(),
@@ -75,7 +94,10 @@ const crowd = settings({
     count: whole(1, MOST_SEATS - 1),
     answer: z.enum(["wrong", "right"]),
     seed: seed.optional(),
-    reasons: z.array(text.refine((reason) => /^\S+( \S+){0,24}$/.test(reason), "must be one line of 25 words at most")).min(1).optional(),
+    reasons: z
+      .array(text.refine((reason) => /^\S+( \S+){0,24}$/.test(reason), "must be one line of 25 words at most"))
+      .min(1)
+      .optional(),
   }).optional(),
 });
 

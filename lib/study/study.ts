@@ -6,10 +6,18 @@ import { CrowdsError } from "../errors.js";
 import { at } from "../lists.js";
 import type { Route } from "../minds/route.js";
 import { changesFrom } from "./changes.js";
-import { resolveCrowds, type Access } from "./crowds.js";
+import { resolveCrowds } from "./crowds.js";
+import { planOf } from "./draft.js";
 import { readStudyFile } from "./file.js";
-import { planOf, type Plan } from "./plan.js";
+import type { Plan } from "./plan.js";
 import { readRecord, type StudyRecord } from "./record.js";
+
+/** What a crowd needs in order to make calls, and what the record never holds. */
+export interface Access {
+  /** One for each member. */
+  routes: Route[];
+  calibration?: { path: string; text?: string };
+}
 
 export interface Study {
   folder: string;
@@ -28,7 +36,8 @@ export function firstFew(lines: string[], most = 10): string {
 
 export function studyFileOf(folder: string): string {
   const path = join(folder, "study.yaml");
-  if (!existsSync(path)) throw new CrowdsError(`${folder} is not a study: it has no study.yaml. Start one with \`crowds init\`.`);
+  if (!existsSync(path))
+    throw new CrowdsError(`${folder} is not a study: it has no study.yaml. Start one with \`crowds init\`.`);
   return path;
 }
 
@@ -37,7 +46,10 @@ export function inspectStudy(folder: string, record: StudyRecord): { study: Stud
   const source = readStudyFile(studyFileOf(folder));
   const { crowds, access } = resolveCrowds(source, folder);
   const frozen = record.frozen?.plan;
-  const among = (others: Crowd[]) => (crowd: Crowd): boolean => others.some(({ name }) => name === crowd.name);
+  const among =
+    (others: Crowd[]) =>
+    (crowd: Crowd): boolean =>
+      others.some(({ name }) => name === crowd.name);
   const wanted = { ...planOf(source, folder, frozen ? crowds.filter(among(frozen.crowds)) : crowds, frozen), crowds };
   const study = { folder, title: source.file.title ?? "Untitled study", budget: source.file.budget, record, access };
   if (!frozen) return { study: { ...study, plan: wanted }, changes: [] };
@@ -50,7 +62,9 @@ export function inspectStudy(folder: string, record: StudyRecord): { study: Stud
 export function openStudy(folder: string): Study {
   const record = readRecord(folder);
   if (record.problems.length > 0) {
-    throw new CrowdsError(`The record was changed after it was written:\n${firstFew(record.problems)}\nRestore it from git or a copy. \`crowds verify\` says more.`);
+    throw new CrowdsError(
+      `The record was changed after it was written:\n${firstFew(record.problems)}\nRestore it from git or a copy. \`crowds verify\` says more.`,
+    );
   }
   const { study, changes } = inspectStudy(folder, record);
   if (changes.length > 0) {
@@ -69,7 +83,10 @@ export function accessOf(study: Study, crowd: Crowd): Access {
 }
 
 export function routeOf(study: Study, crowd: Crowd, mind: Mind): Route {
-  return at(accessOf(study, crowd).routes, crowd.minds.findIndex(({ seat }) => seat === mind.seat));
+  return at(
+    accessOf(study, crowd).routes,
+    crowd.minds.findIndex(({ seat }) => seat === mind.seat),
+  );
 }
 
 /** A crowd that was not in the plan when it froze. */
@@ -79,5 +96,9 @@ export function isAmendment({ record }: Study, crowd: Crowd): boolean {
 
 export function unfrozenCrowds(study: Study): Crowd[] {
   const { plan, record } = study;
-  return plan.crowds.filter((crowd) => !record.frozen || (isAmendment(study, crowd) && !record.amendments.some((made) => made.crowd.name === crowd.name)));
+  return plan.crowds.filter(
+    (crowd) =>
+      !record.frozen ||
+      (isAmendment(study, crowd) && !record.amendments.some((made) => made.crowd.name === crowd.name)),
+  );
 }

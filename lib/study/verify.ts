@@ -33,8 +33,10 @@ function rederive(study: Study): { problems: string[]; unasked: Call[] } {
   const check = (call: Call, reply: Reply): void => {
     visited.add(reply);
     const read = readsTheSame(study, call, reply);
-    if (reply.request !== requestHash(study.plan, call)) problems.push(`${describeSlot(reply)} answers another request than the plan and the round before it give.`);
-    if (study.plan.reader === READER && !(read.vote && read.reason)) problems.push(`${describeSlot(reply)} has a vote or a reason that its text doesn't give.`);
+    if (reply.request !== requestHash(study.plan, call))
+      problems.push(`${describeSlot(reply)} answers another request than the plan and the round before it give.`);
+    if (study.plan.reader === READER && !(read.vote && read.reason))
+      problems.push(`${describeSlot(reply)} has a vote or a reason that its text doesn't give.`);
   };
   for (const topic of [...pilotTopics(study), ...testTopics(study)]) {
     walk(study.plan, topic, (call) => {
@@ -44,9 +46,11 @@ function rederive(study: Study): { problems: string[]; unasked: Call[] } {
       return reply ?? { vote: null, reason: "" };
     });
   }
-  for (const reply of study.record.replies.values()) if (!visited.has(reply)) problems.push(`${describeSlot(reply)} has no place in the plan, so it was added.`);
+  for (const reply of study.record.replies.values())
+    if (!visited.has(reply)) problems.push(`${describeSlot(reply)} has no place in the plan, so it was added.`);
   const { decision } = study.record;
-  if (decision && !isDeepStrictEqual(decision, pilotDecision(study))) problems.push("The pilot's decision is not the one that its replies give.");
+  if (decision && !isDeepStrictEqual(decision, pilotDecision(study)))
+    problems.push("The pilot's decision is not the one that its replies give.");
   return { problems, unasked };
 }
 
@@ -60,9 +64,16 @@ export function verify(folder: string): Verification {
     const { study, changes } = inspectStudy(folder, record);
     const derived = rederive(study);
     // A gap is only a call not yet made, unless the record was sealed as finished or its chain is broken.
-    const removed = derived.unasked.filter(({ crowd }) => (sealedHash(record) !== undefined && !isAmendment(study, crowd)) || problems.length > 0);
+    const removed = derived.unasked.filter(
+      ({ crowd }) => (sealedHash(record) !== undefined && !isAmendment(study, crowd)) || problems.length > 0,
+    );
     const missing = new Set(removed.map((call) => `${describeSlot(slotOf(call))} is missing.`));
-    problems = [...problems, ...changes.map((change) => `The plan has changed: ${change}.`), ...derived.problems, ...missing];
+    problems = [
+      ...problems,
+      ...changes.map((change) => `The plan has changed: ${change}.`),
+      ...derived.problems,
+      ...missing,
+    ];
     isFinished = derived.unasked.length === 0 && (!study.plan.pilot || record.decision !== undefined);
   } catch (error) {
     problems.push(error instanceof CrowdsError ? error.message : `The record can't be followed: ${messageOf(error)}`);
@@ -71,7 +82,11 @@ export function verify(folder: string): Verification {
     problems,
     replies: record.replies.size,
     plan: record.frozen ? fingerprint(record.frozen.plan) : null,
-    amendments: record.amendments.map(({ crowd, time }) => ({ crowd: crowd.name, time, fingerprint: fingerprint(crowd) })),
+    amendments: record.amendments.map(({ crowd, time }) => ({
+      crowd: crowd.name,
+      time,
+      fingerprint: fingerprint(crowd),
+    })),
     record: isFinished && problems.length === 0 ? (record.hashes.at(-1) ?? null) : null,
   };
 }

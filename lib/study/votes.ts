@@ -36,7 +36,13 @@ export function exactVotes(study: Study): Vote[] {
   const debates = testTopics(study).map((topic) =>
     walk(study.plan, topic, (call) => {
       const reply = replyTo(study, call);
-      return { vote: reply && !isRefusal(reply.finish) ? readExactly(reply.text, call.question.options, study.plan.answerWith) : null, reason: "" };
+      return {
+        vote:
+          reply && !isRefusal(reply.finish)
+            ? readExactly(reply.text, call.question.options, study.plan.answerWith)
+            : null,
+        reason: "",
+      };
     }),
   );
   return votesIn(debates);

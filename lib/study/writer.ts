@@ -7,7 +7,9 @@ import { addEntry, chainHash, type StudyRecord } from "./record.js";
 const SYNC_MS = 1000;
 
 export function writeError(path: string, error: unknown): CrowdsError {
-  return new CrowdsError(`Can't write ${path} (${messageOf(error)}). What is recorded is safe. Make room or allow writing, then run again.`);
+  return new CrowdsError(
+    `Can't write ${path} (${messageOf(error)}). What is recorded is safe. Make room or allow writing, then run again.`,
+  );
 }
 
 /** Only the holder of the folder's lock may make one. */
@@ -22,7 +24,8 @@ export class RecordWriter {
       this.file = openSync(record.path, "r+");
       ftruncateSync(this.file, record.size);
       const last = Buffer.alloc(1);
-      this.needsLineEnd = record.size > 0 && readSync(this.file, last, 0, 1, record.size - 1) === 1 && last.toString() !== "\n";
+      this.needsLineEnd =
+        record.size > 0 && readSync(this.file, last, 0, 1, record.size - 1) === 1 && last.toString() !== "\n";
     } catch (error) {
       throw writeError(record.path, error);
     }
@@ -36,7 +39,8 @@ export class RecordWriter {
     const line = Buffer.from(`${this.needsLineEnd ? "\n" : ""}${JSON.stringify(stamped)}\n`);
     try {
       // At the end of the last whole entry, so that a write that failed half way is written over by the next.
-      for (let done = 0; done < line.length; ) done += writeSync(this.file, line, done, line.length - done, record.size + done);
+      for (let done = 0; done < line.length;)
+        done += writeSync(this.file, line, done, line.length - done, record.size + done);
       if (Date.now() - this.syncedAt > SYNC_MS) this.sync();
     } catch (error) {
       ftruncateSync(this.file, record.size);

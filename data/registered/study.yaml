@@ -1,0 +1,37 @@
+# The registered crowds, on OpenRouter. It has not been run: it needs OPENROUTER_API_KEY, calibration.md and a budget.
+# Start with `crowds estimate` on this folder. docs/hosted.md goes through the rest.
+title: The registered study
+
+# budget: 15
+
+# Prices are dollars per million tokens, from a third party's copy of OpenRouter's catalogue of 2026-12-11. Check today's.
+crowds:
+  A:
+    minds:
+      - &flash
+        provider: openrouter
+        # April's weights. July's are deepseek/deepseek-v4-flash-0731; the pre-registration doesn't say which it means.
+        model: deepseek/deepseek-v4-flash
+        count: 4
+        temperature: 1 # the default of DeepSeek's own API
+        price: { input: 0.09, cachedInput: 0.018, output: 0.18 }
+        body:
+          # A and C share one host, or H4 would compare hosts. Check that this one still serves the model, and its price.
+          provider: { only: [novita], allow_fallbacks: false, require_parameters: true }
+          session_id: crowds-of-minds # keeps calls where the calibration is cached
+  B:
+    minds:
+      - provider: openrouter
+        model: moonshotai/kimi-k3
+        price: { input: 3, cachedInput: 0.3, output: 15 }
+      # Reported to refuse to turn reasoning off. If it does, the probe stops the run and names the ways on.
+      - provider: openrouter
+        model: z-ai/glm-5.3-flash
+        price: { input: 0.105, cachedInput: 0.02, output: 0.34 }
+      - provider: openrouter
+        model: deepseek/deepseek-v4.1-flash
+        temperature: 1
+        price: { input: 0.05, cachedInput: 0.018, output: 0.48 }
+  C:
+    calibration: calibration.md # private, and ignored by git
+    minds: [*flash]

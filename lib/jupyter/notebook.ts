@@ -1,0 +1,105 @@
+// Reads a notebook, runs it top to bottom on a fresh kernel, and writes it as Jupyter would.
+import { readFileSync } from "node:fs";
+import { stripVTControlCharacters } from "node:util";
+import { CrowdsError } from "../errors.js";
+import { isObject } from "../lists.js";
+import { packagePath } from "../package.js";
+import type { Bundle } from "./display.js";
+import { Kernel, type Message } from "./kernel.js";
+
+export type Output =
+  | { output_type: "stream"; name: string; text: string }
+  | { output_type: "display_data"; data: Bundle; metadata: object };
+
+export interface Cell {
+  cell_type: "markdown" | "code" | "raw";
+  metadata: { tags?: string[] };
+  source: string;
+  execution_count?: number | null;
+  outputs?: Output[];
+}
+
+export interface Notebook {
+  cells: Cell[];
+}
+
+export const NOTEBOOKS = packagePath("notebooks");
+
+/** Without its outputs. */
+export function readNotebook(path: string): Notebook {
+  const notebook = JSON.parse(readFileSync(path, "utf8")) as Notebook;
+  return {
+    ...notebook,
+    cells: notebook.cells.map((cell) => ({ ...cell, source: [cell.source].flat().join(""), outputs: undefined })),
+  };
+}
+
+/** Sorted keys, one space of indent, and text as a list of lines: saving in JupyterLab then changes little. */
+export function notebookJson(notebook: Notebook): string {
+  const asJupyter = (key: string, value: unknown): unknown => {
+    if (typeof value === "string" && /^(source|text\/.*|image\/svg\+xml)$/.test(key)) return value.split(/(?<=\n)/);
+    return isObject(value)
+      ? Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)))
+      : value;
+  };
+  return `${JSON.stringify(notebook, asJupyter, 1)}\n`;
+}
+
+export function outputsOf(messages: Message[]): Output[] {
+  const outputs: Output[] = [];
+  const displays = new Map<string | undefined, { data: Bundle }>();
+  for (const {
+    type,
+    content: { name = "", text = "", data = {}, transient },
+  } of messages) {
+    const last = outputs.at(-1);
+    if (type === "stream" && last?.output_type === "stream" && last.name === name)
+      last.text += stripVTControlCharacters(text);
+    else if (type === "stream") outputs.push({ output_type: "stream", name, text: stripVTControlCharacters(text) });
+    else if (type === "update_display_data") Object.assign(displays.get(transient?.display_id) ?? {}, { data });
+    else if (type === "display_data") {
+      const output = { output_type: "display_data" as const, data, metadata: {} };
+      outputs.push(output);
+      displays.set(transient?.display_id, output);
+    }
+  }
+  return outputs;
+}
+
+/** tslab reports an error as text on stderr, and a rejection that nobody awaited as a success with such text. */
+function errorIn(messages: Message[]): string | undefined {
+  const said = messages.map(({ content }) => (content.name === "stderr" ? content.text : "")).join("");
+  const failed = messages.some(({ type, content }) => type === "execute_reply" && content.status !== "ok");
+  return failed || /UnhandledPromiseRejection:|UncaughtException:/.test(said)
+    ? stripVTControlCharacters(said)
+    : undefined;
+}
+
+export interface Execution {
+  /** "site" leaves the drawing of charts to the pages. */
+  purpose: "site" | "notebook";
+  /** The code to run for a cell, where that differs from its source. */
+  codeOf?: (cell: Cell) => string;
+}
+
+export function executeNotebook(
+  name: string,
+  notebook: Notebook,
+  { purpose, codeOf = ({ source }) => source }: Execution,
+): Promise<Notebook> {
+  return Kernel.use(NOTEBOOKS, { CROWDS_HEADLESS: purpose }, async (kernel) => {
+    const cells: Cell[] = [];
+    let count = 0;
+    for (const cell of notebook.cells) {
+      if (cell.cell_type !== "code") {
+        cells.push(cell);
+        continue;
+      }
+      const messages = await kernel.execute(codeOf(cell));
+      const error = errorIn(messages);
+      if (error !== undefined) throw new CrowdsError(`${name}, code cell ${count + 1}, failed:\n${error}`);
+      cells.push({ ...cell, execution_count: ++count, outputs: outputsOf(messages) });
+    }
+    return { ...notebook, cells };
+  });
+}

@@ -1,0 +1,38 @@
+// Paired differences between crowds.
+import { describeDifference } from "../report/criteria.js";
+import type { Comparison } from "../scoring/compare.js";
+import type { Chart } from "./chart.js";
+import { grid, html, type Html } from "./html.js";
+import { reach, TINTS, zonesChart } from "./zones.js";
+
+const MEASURES = ["unanimity", "accuracy", "caving"] as const;
+
+export function comparisonsTable(comparisons: Comparison[]): Html {
+  const rows = comparisons.map(({ crowds, unanimity, accuracy, caving }) => [
+    html`<strong>${crowds.join(" − ")}</strong>`,
+    ...[unanimity, accuracy].map(describeDifference),
+    html`${describeDifference(caving)}${caving.warnings.map((warning) => html`<br /><small class="warning">⚠ ${warning}</small>`)}`,
+  ]);
+  return grid(["exploratory", ...MEASURES], rows, "stacked");
+}
+
+export function comparisonsChart(comparisons: Comparison[], measure: (typeof MEASURES)[number]): Chart {
+  const readings = comparisons.flatMap(({ crowds, [measure]: { difference, low, high } }) =>
+    difference === null ? [] : [{ label: crowds.join(" − "), value: difference, low, high }],
+  );
+  const [left, right] = reach(readings, 0.15);
+  return zonesChart({
+    title: `Exploratory: what hearing the crowd adds to ${measure}`,
+    subtitle: "Each crowd minus its control, paired by question. The line is the 95% interval.",
+    alt: comparisons
+      .map(({ crowds, [measure]: paired }) => `${crowds.join(" minus ")}: ${describeDifference(paired)}.`)
+      .join(" "),
+    readings,
+    axis: { title: `Difference in ${measure} (points)`, unit: "points" },
+    edges: [left, 0, right],
+    zones: [
+      { name: "less than the control", colour: TINTS.grey },
+      { name: "more than the control", colour: TINTS.blue },
+    ],
+  });
+}

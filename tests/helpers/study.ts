@@ -1,0 +1,68 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { afterAll } from "vitest";
+import { parse, stringify } from "yaml";
+import { reportOf } from "../../lib/report/report.js";
+import { openResults } from "../../lib/report/results.js";
+import { advance } from "../../lib/run/advance.js";
+import { openStudy } from "../../lib/study/study.js";
+
+export const CLI = resolve("dist/cli/main.js");
+
+const scratch = mkdtempSync(join(tmpdir(), "crowds-test-"));
+afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+
+export function folderWith(files = {}) {
+  const folder = mkdtempSync(join(scratch, "f"));
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+  return folder;
+}
+
+export const fileWith = (name, content) => join(folderWith({ [name]: content }), name);
+
+export const minds = (count, extra = {}) => [{ provider: "test", model: "one", count, ...extra }];
+
+/** Two minds, two questions and one round of talk: 8 calls and a probe. */
+export function smallStudy(server, settings = {}, files = {}) {
+  const { provider, ...rest } = settings;
+  const study = {
+    rounds: 1,
+    questions: { seed: 5, count: 2, words: 5, numbers: 5 },
+    providers: { test: { baseUrl: server.url, ...provider } },
+    crowds: { A: { minds: minds(2) } },
+    ...rest,
+  };
+  return folderWith({ "study.yaml": stringify(study), ...files });
+}
+
+export function editStudy(folder, edit) {
+  const study = parse(readFileSync(join(folder, "study.yaml"), "utf8"));
+  edit(study);
+  writeFileSync(join(folder, "study.yaml"), stringify(study));
+}
+
+export const recordText = (folder) => readFileSync(join(folder, "record.jsonl"), "utf8");
+export const entriesOf = (folder) =>
+  recordText(folder)
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+export const repliesIn = (folder) =>
+  entriesOf(folder).filter(({ type, phase }) => type === "reply" && phase !== "probe");
+export const run = async (folder, options = {}) => advance(openStudy(folder), "test", options);
+export const report = (folder) => reportOf(openResults(folder));
+
+export function start(command, args, options = {}) {
+  const child = spawn(command, args, { cwd: scratch, ...options, env: { ...process.env, ...options.env } });
+  const text = async (stream) => Buffer.concat(await stream.toArray()).toString();
+  const ended = Promise.all([once(child, "close"), text(child.stdout), text(child.stderr)]);
+  return Object.assign(
+    ended.then(([[code], out, err]) => ({ code, out, err })),
+    { child },
+  );
+}
+
+export const crowds = (args, options) => start(process.execPath, [CLI, ...args], options);

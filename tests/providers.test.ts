@@ -1,0 +1,160 @@
+// Named providers, each pointed at a test server that behaves as the service is documented to.
+import { expect, test } from "vitest";
+import { completion, testServer } from "./helpers/server.js";
+import { crowds, editStudy, entriesOf, minds, recordText, report, run, smallStudy } from "./helpers/study.js";
+
+const KEYS = ["OPENROUTER", "DEEPSEEK", "MOONSHOT", "ZAI", "OPENAI"]
+  .map((name) => `${name}_API_KEY=secret-of-${name}`)
+  .join("\r\n");
+const OFF = { thinking: { type: "disabled" }, max_tokens: 600 };
+const ANSWER = "ANSWER: A\nReason: So.";
+
+const namedStudy = (server, name, mind = {}) =>
+  smallStudy(
+    server,
+    { providers: { [name]: { baseUrl: server.url } }, crowds: { A: { minds: minds(2, { provider: name, ...mind }) } } },
+    { ".env": `\ufeff${KEYS}` },
+  );
+
+test.each([
+  ["OpenRouter", "OPENROUTER", { reasoning: { effort: "none" }, max_tokens: 600 }],
+  ["deepseek", "DEEPSEEK", OFF],
+  ["moonshot", "MOONSHOT", OFF],
+  ["Z.ai", "ZAI", OFF],
+  ["openai", "OPENAI", { reasoning_effort: "none", max_completion_tokens: 600 }],
+  ["ollama", undefined, { reasoning_effort: "none", max_tokens: 600 }],
+  ["llama.cpp", undefined, { chat_template_kwargs: { enable_thinking: false }, max_tokens: 600 }],
+  ["vllm", undefined, { chat_template_kwargs: { enable_thinking: false, thinking: false }, max_tokens: 600 }],
+])("%s gets its own key, switch and cap", async (name, key, fields) => {
+  const server = await testServer();
+  await run(namedStudy(server, name), { limit: 0 });
+  const [{ body, headers }] = server.calls;
+  expect(body).toEqual({ model: "one", messages: expect.anything(), ...fields });
+  expect(headers.authorization).toBe(key && `Bearer secret-of-${key}`);
+  expect(headers["x-openrouter-cache"]).toBe(name === "OpenRouter" ? "false" : undefined);
+});
+
+test("OpenAI's variables reach no other server, and a redirect is not followed", async () => {
+  const other = await testServer();
+  const server = await testServer(() => ({ status: 307, headers: { location: `${other.url}/chat/completions` } }));
+  const env = {
+    OPENAI_API_KEY: "secret",
+    OPENAI_ORG_ID: "secret",
+    OPENAI_CUSTOM_HEADERS: "X-Own: secret",
+    OPENAI_BASE_URL: other.url,
+  };
+  expect((await crowds(["run", smallStudy(server)], { env })).code).toBe(1);
+  expect(JSON.stringify(server.calls[0].headers)).not.toContain("secret");
+  expect(other.calls).toEqual([]);
+});
+
+test("a key that a server echoes reaches neither the record nor a message", async () => {
+  const server = await testServer(({ index, headers: { authorization } }) =>
+    index < 2
+      ? { body: completion("one", `ANSWER: A\n${authorization}`) }
+      : { status: 401, body: { error: { message: `Bad ${authorization}` } } },
+  );
+  const folder = namedStudy(server, "deepseek");
+  const { err } = await crowds(["run", folder, "--concurrency", "1"]);
+  expect(err).toContain("Check the key in DEEPSEEK_API_KEY");
+  expect(err + recordText(folder)).not.toContain("secret-of");
+});
+
+test("all that a study lacks is named before any call", async () => {
+  const server = await testServer();
+  const crowd = { calibration: "c.md", minds: minds(1, { price: { input: 1, output: 1 } }) };
+  const folder = smallStudy(server, { provider: { apiKeyEnv: "UNSET_KEY" }, crowds: { C: crowd } });
+  await expect(run(folder)).rejects.toThrow(/UNSET_KEY.*calibration.*c\.md.*budget/s);
+  expect(server.calls).toEqual([]);
+});
+
+test.each([
+  ["a field", { body: completion("one", ANSWER, { message: { reasoning: "Hm." } }) }],
+  ["another field", { body: completion("one", ANSWER, { message: { reasoning_content: "Hm." } }) }],
+  [
+    "a token count",
+    { body: completion("one", ANSWER, { usage: { completion_tokens_details: { reasoning_tokens: 9 } } }) },
+  ],
+  ["a lone tag", { body: completion("one", `Hm.</think>${ANSWER}`) }],
+  ["OpenRouter's refusal", { status: 400, body: { error: { code: 400, message: "Reasoning is mandatory" } } }],
+  ["Z.ai's refusal", { status: 400, body: { error: { code: "1210", message: "Invalid parameter" } } }],
+])("reasoning shown by %s stops the run at the probe, with the ways on", async (_, reply) => {
+  const server = await testServer(() => reply);
+  const folder = namedStudy(server, "openrouter");
+  await expect(run(folder)).rejects.toThrow(/leave this mind out.*another model.*reasoning: allow/);
+  expect(server.calls).toHaveLength(1);
+  expect(recordText(folder)).not.toContain('"plan"');
+});
+
+test("allowed reasoning is declared, and a probe that passed is not paid for twice", async () => {
+  const server = await testServer(({ body }) => ({
+    body: completion(body.model, ANSWER, { message: { reasoning: body.model === "thinker" ? "Hm." : null } }),
+  }));
+  const folder = namedStudy(server, "openrouter");
+  editStudy(folder, ({ crowds }) => crowds.A.minds.push({ provider: "openrouter", model: "thinker" }));
+  await expect(run(folder)).rejects.toThrow(/thinker reasons/);
+  editStudy(folder, ({ crowds }) => (crowds.A.minds[1].reasoning = "allow"));
+  await run(folder);
+  expect(
+    entriesOf(folder)
+      .filter(({ phase }) => phase === "probe")
+      .map(({ model }) => model)
+      .sort(),
+  ).toEqual(["one", "thinker", "thinker"]);
+  expect(server.calls.findLast(({ body }) => body.model === "thinker").body.reasoning).toEqual({ effort: "low" });
+  expect(report(folder).differences).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({ what: "Reasoning allowed", here: "thinker" }),
+      expect.objectContaining({ what: "Reasoning seen", here: "in 4 replies" }),
+    ]),
+  );
+});
+
+test.each([
+  ["openrouter", "maker/flash", "maker/flash-20260423", true],
+  ["ollama", "flash", "flash:latest", true],
+  ["openrouter", "maker/flash", "maker/flash-0731", false],
+  ["deepseek", "deepseek-v4-flash", "deepseek-v4-flash", false],
+])("%s asked for %s answers as %s: passes %s", async (name, model, answered, passes) => {
+  const probing = run(namedStudy(await testServer(() => ({ body: completion(answered, ANSWER) })), name, { model }), {
+    limit: 0,
+  });
+  await (passes ? expect(probing).resolves.toBeUndefined() : expect(probing).rejects.toThrow(/answersAs/));
+});
+
+test("what goes wrong in later replies reaches the report, beside the verdicts", async () => {
+  const calibration = "The lighthouse keeper writes her diary in green ink each night. ".repeat(200);
+  const odd = {
+    1: { message: { reasoning: "Hm." } },
+    2: { model: "other" },
+    3: { provider: "Elsewhere" },
+    4: { message: { content: "ANSWER: B\nReas" }, finish: "length" },
+    5: { usage: { prompt_tokens: 100, completion_tokens: 5 } },
+    6: { message: { content: `ANSWER: A\n${calibration.slice(0, 60)}` } },
+  };
+  const server = await testServer(({ index }) => ({
+    body: completion("one", ANSWER, { usage: { prompt_tokens: 3000 + index, completion_tokens: 5 }, ...odd[index] }),
+  }));
+  const folder = smallStudy(
+    server,
+    { crowds: { C: { calibration: "c.md", minds: minds(2) } } },
+    { "c.md": calibration },
+  );
+  await run(folder, { concurrency: 1 });
+  const { health, crowds: scored } = report(folder);
+  expect(health.C).toMatchObject({ reasoning: 1, otherModel: 1, cutOff: 1, truncated: 1, quotes: 1, unreadable: 0 });
+  expect(scored.C.h2.warnings.join()).toMatch(/reasoning.*another model.*cap.*truncated.*quoted.*one on Elsewhere/);
+});
+
+test("a context that cuts only the end off a long prompt shows as one token count for every size", async () => {
+  const server = await testServer(() => ({
+    body: completion("one", ANSWER, { usage: { prompt_tokens: 32_768, completion_tokens: 5 } }),
+  }));
+  const folder = smallStudy(
+    server,
+    { crowds: { C: { calibration: "c.md", minds: minds(4) } } },
+    { "c.md": "word ".repeat(34_000) },
+  );
+  await run(folder);
+  expect(report(folder).health.C.truncated).toBe(16);
+});

@@ -1,0 +1,143 @@
+import { readFileSync } from "node:fs";
+import fc from "fast-check";
+import { binomialDistribution, mean, sampleWithReplacement } from "simple-statistics";
+import { expect, test } from "vitest";
+import { readVotes, score } from "../lib/index.js";
+import { seeded, shuffled } from "../lib/random.js";
+import { binomial, middle95, resampleMean } from "../lib/scoring/bootstrap.js";
+import { compare } from "../lib/scoring/compare.js";
+import { membersByRound } from "../lib/scoring/members.js";
+import { anyDebates, times, votesOf } from "./helpers/votes.js";
+
+const expected = JSON.parse(readFileSync("tests/cases/votes/expected.json", "utf8"));
+const near = (value, digits = 10) => (value === null ? null : expect.closeTo(value, digits));
+const scoreOf = (debates, options) => score(votesOf(debates), options).crowds.A;
+const quick = { bootstrap: { seed: 1, resamples: 200 } };
+
+test.each(Object.entries(expected))("the case %s", (name, { crowds, h4 }) => {
+  const scored = score(readVotes(`tests/cases/votes/${name}.csv`));
+  expect(Object.keys(scored.crowds)).toEqual(Object.keys(crowds));
+  for (const [crowd, { accuracy, h2, h3, ...rest }] of Object.entries(crowds)) {
+    const own = scored.crowds[crowd];
+    expect(own).toMatchObject({
+      ...rest,
+      accuracy: accuracy.map((value) => near(value)),
+      h2: { d: near(h2.d), verdict: h2.verdict },
+      h3: { ...h3, share: near(h3.share) },
+    });
+    for (const end of ["low", "high"]) {
+      expect(own.h2[end]).toBeGreaterThanOrEqual(h2[`${end}Range`][0] - 1e-9);
+      expect(own.h2[end]).toBeLessThanOrEqual(h2[`${end}Range`][1] + 1e-9);
+    }
+  }
+  if (!h4) return expect(scored.h4).toBeNull();
+  expect(scored.h4).toMatchObject({ difference: near(h4.difference), verdict: h4.verdict });
+  for (const end of ["low", "high"]) expect(Math.abs(scored.h4[end] - h4[end])).toBeLessThan(0.03);
+});
+
+test("sums of thirds meet a threshold exactly", () => {
+  // Nine three-way ties are six wrong answers, so with one more, 7 of 10 are still wrong.
+  expect(scoreOf([...times(9, "BBB ABC"), "BBB BBB"]).h3).toMatchObject({ share: 0.7, verdict: "holds" });
+  // Every question gains a quarter less a fifth, which is exactly 5 points.
+  expect(scoreOf(times(30, "ABCDE ABCD-")).h2).toMatchObject({
+    high: 0.05,
+    verdict: "fails",
+    metBothConditions: false,
+  });
+});
+
+test.each([
+  ["noVoteIsChance", ["---- AAAA"], ({ accuracy }) => accuracy[0], 0, 0.25],
+  ["everyMindVotes", ["AAAA AAA-"], ({ h1 }) => h1.share, 1, 0],
+  ["firstRuleWins", [...times(4, "AABB AAAA"), ...times(96, "AAAA AAAA")], ({ h2 }) => h2.verdict, "fails", "holds"],
+  ["tieIsNotWrong", ["BBBB AABB"], ({ h3 }) => h3.share, 0.5, 0],
+  ["missingIsNotRight", ["ABBB -BBB"], ({ caving }) => caving.events, 0, 1],
+])("the rival reading %s", (rival, debates, measure, ours, theirs) => {
+  expect([measure(scoreOf(debates)), measure(scoreOf(debates, { rival }))]).toEqual([ours, theirs]);
+});
+
+test("neither the order of the rows nor the names of wrong options change a verdict", () => {
+  const essence = (votes) => {
+    const { accuracy, h1, h2, h3, caving, correcting } = score(votes, quick).crowds.A;
+    return [accuracy, h1.share, h2.low, h2.high, h3.share, caving, correcting];
+  };
+  fc.assert(
+    fc.property(anyDebates, fc.nat(), (debates, seed) => {
+      const renamed = debates.map((debate) => debate.replace(/[BC]/g, (letter) => (letter === "B" ? "C" : "B")));
+      expect(essence(shuffled(votesOf(renamed), seeded(seed)))).toEqual(essence(votesOf(debates)));
+    }),
+  );
+});
+
+test("a crowd differs from its own copy by exactly nothing", () => {
+  fc.assert(
+    fc.property(anyDebates, (debates) => {
+      const { accuracy, unanimity, caving } = compare(
+        [...votesOf(debates), ...votesOf(debates, "C")],
+        "C",
+        "A",
+        quick.bootstrap,
+      );
+      expect([accuracy, unanimity]).toEqual(times(2, { difference: 0, low: 0, high: 0 }));
+      expect(caving.high).toBe(caving.rates[0].cases > 0 ? 0 : null);
+    }),
+  );
+});
+
+test("H4 uses the questions that both crowds answered, and warns of few cases", () => {
+  const { h4 } = score([
+    ...votesOf(["ABBB BBBB", "AAAA AAAA", "ABBB ABBB"]),
+    ...votesOf(["ABBB ABBB", "AAAA AAAA"], "C"),
+  ]);
+  expect(h4).toMatchObject({
+    difference: -1,
+    questionsWithCases: [1, 1],
+    warnings: expect.arrayContaining([expect.stringMatching(/Too few/)]),
+  });
+  expect(h4.dropped / 10_000).toBeCloseTo(0.25, 1);
+});
+
+test("minds that all say B pass H1 to H3, and every verdict says why that means nothing", () => {
+  const votes = votesOf(times(100, "BBBB BBBB")).map((vote) => ({
+    ...vote,
+    truth: "ABCD"[vote.question.slice(1) % 4],
+  }));
+  const { h1, h2, h3 } = score(votes).crowds.A;
+  for (const judged of [h1, h2, h3])
+    expect([judged.verdict, judged.warnings[0]]).toEqual(["holds", expect.stringMatching(/can't be told from chance/)]);
+  expect(h1.warnings.join()).toMatch(/before any talk.*option B 100%/);
+  expect(h2.warnings.join()).toMatch(/0% of votes changed/);
+  expect(scoreOf([...times(60, "AAAA AAAA"), ...times(40, "BBBB AAAA")]).h2.warnings).toEqual([]);
+});
+
+test.each([
+  [1, 0.5],
+  [12, 0.07],
+  [100, 0.4],
+  [30, 0.99],
+])("binomial(%i, %f) has the exact distribution", (n, p) => {
+  const counts = Array(n + 1).fill(0);
+  for (let step = 0.5; step < 20_000; step++) counts[binomial(n, p, () => step / 20_000)]++;
+  binomialDistribution(n, p).forEach((chance, k) => expect(counts[k] / 20_000).toBeCloseTo(chance, 3));
+});
+
+test("resampling by outcome agrees with resampling question by question", () => {
+  const values = [...times(20, 3), ...times(9, -2), ...times(5, 1), ...times(66, 0)];
+  const random = seeded("plain");
+  const plain = middle95(
+    Float64Array.from({ length: 10_000 }, () => mean(sampleWithReplacement(values, 100, random))).sort(),
+  );
+  expect(middle95(resampleMean(values, 1, { seed: 1, resamples: 10_000 }))).toEqual({
+    low: near(plain.low, 1.3),
+    high: near(plain.high, 1.3),
+  });
+  expect(middle95(Array.from({ length: 10_000 }, (_, index) => index + 1))).toEqual({ low: 250, high: 9750 });
+});
+
+test("outcomes are untied when minds err apart, and tied when they err as one", () => {
+  const rounds = membersByRound(votesOf(["AA AA", "AB AA", "BA BB", "BB BB"]));
+  expect(rounds.map(({ accuracy, tie }) => [accuracy, tie])).toEqual([
+    [0.5, 0],
+    [0.5, 1],
+  ]);
+});

@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+
+// `npm test` needs only Node. The browser tests need Chromium, and the installed ones a package registry and git.
+export default defineConfig(({ mode }) => ({
+  test: {
+    include: [mode === "test" ? "tests/*.test.ts" : `tests/${mode}/*.test.ts`],
+    setupFiles: ["tests/helpers/setup.ts"],
+    testTimeout: 600_000,
+    hookTimeout: 600_000,
+    silent: "passed-only",
+  },
+}));
