@@ -14,6 +14,7 @@ export interface Chart {
 
 export const VEGA_LITE = "application/vnd.vegalite.v5+json";
 export const MOST_CROWDS = 16;
+export const SIMULATED_STAMP = "SIMULATED MINDS";
 
 /** Okabe and Ito's colours, which colour-blind readers can tell apart. */
 export const COLOURS = {

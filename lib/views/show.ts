@@ -2,11 +2,9 @@
 import { display } from "../jupyter/display.js";
 import { isSimulated, resultsOf, type Results } from "../report/results.js";
 import type { Study } from "../study/study.js";
-import { specOf, toSvgs, VEGA_LITE, type Chart } from "./chart.js";
+import { SIMULATED_STAMP, specOf, toSvgs, VEGA_LITE, type Chart } from "./chart.js";
 import { html, nothing, sentence, textOf, type Content } from "./html.js";
 import { banner } from "./study.js";
-
-const SIMULATED_STAMP = "SIMULATED MINDS";
 
 /** Once a notebook's minds are known to be simulated, every output says so, even one that is copied out alone. */
 let stamp: string | undefined;

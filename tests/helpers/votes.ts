@@ -3,19 +3,17 @@ import fc from "fast-check";
 /** Each debate is its rounds, such as "AAB- AAAA": a letter for each mind, and a dash for a missing vote. The truth is A. */
 export function votesOf(debates, crowd = "A") {
   return debates.flatMap((debate, question) =>
-    debate
-      .split(" ")
-      .flatMap((ballots, round) =>
-        [...ballots].map((answer, mind) => ({
-          crowd,
-          question: `q${question}`,
-          round,
-          mind,
-          answer: answer === "-" ? null : answer,
-          truth: "A",
-          options: 4,
-        })),
-      ),
+    debate.split(" ").flatMap((ballots, round) =>
+      [...ballots].map((answer, mind) => ({
+        crowd,
+        question: `q${question}`,
+        round,
+        mind,
+        answer: answer === "-" ? null : answer,
+        truth: "A",
+        options: 4,
+      })),
+    ),
   );
 }
 
