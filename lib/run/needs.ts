@@ -1,4 +1,5 @@
 // What a study lacks before it can make its calls. All of it is named at once, before any is made.
+import { relative } from "node:path";
 import type { Call } from "../debate/talk.js";
 import { distinct } from "../lists.js";
 import { isFree, isLoopback, keyOf } from "../minds/route.js";
@@ -19,7 +20,9 @@ function needsOf(
     key &&
       !/^[!-~]+$/.test(key) &&
       `a usable key in ${provider.apiKeyEnv}: it has a space, a line break or a character that no key has`,
-    calibration && !calibration.text && `crowd ${crowd.name}'s calibration: put its text in ${calibration.path}`,
+    calibration &&
+      !calibration.text &&
+      `crowd ${crowd.name}'s calibration: put its text in ${relative(study.folder, calibration.path)}, from the study's folder`,
     !price &&
       !isLoopback(provider.baseUrl) &&
       `a price for ${mind.model}: \`price: { input: …, output: … }\` in dollars per million tokens, or \`price: 0\``,
