@@ -2,7 +2,7 @@
 // and fails if any of them is stale.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { executeNotebook, notebookJson, NOTEBOOKS, readNotebook } from "../dist/jupyter/notebook.js";
+import { executeNotebook, notebookJson, NOTEBOOKS, readNotebook, withKernel } from "../dist/jupyter/notebook.js";
 import { packagePath } from "../dist/package.js";
 import { reportOf } from "../dist/report/report.js";
 import { openResults } from "../dist/report/results.js";
@@ -20,7 +20,9 @@ const names = readdirSync(NOTEBOOKS).filter((name) => /^\d-.*\.ipynb$/.test(name
 await Promise.all(
   names.map(async (name) => {
     const path = join(NOTEBOOKS, name);
-    keep(path, notebookJson(await executeNotebook(name, readNotebook(path), { purpose: "notebook" })));
+    // A fresh kernel each, which shows that each runs alone.
+    const executed = await withKernel("notebook", (kernel) => executeNotebook(kernel, name, readNotebook(path)));
+    keep(path, notebookJson(executed));
   }),
 );
 const [headline] = await toSvgs(specOf(headlineChart(reportOf(openResults(packagePath("data/sums"))))));

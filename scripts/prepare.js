@@ -39,7 +39,7 @@ const sources = readdirSync("lib", { recursive: true })
   .sort();
 refresh("dist/.built", ["tsconfig.json", ...sources.map((file) => `lib/${file}`)], () => {
   rmSync("dist", { recursive: true, force: true });
-  // By path, since node_modules/.bin/tsc may be tslab's old fork.
-  run(process.execPath, [createRequire(import.meta.url).resolve("typescript/bin/tsc")]);
+  // By path, since node_modules/.bin/tsc may be tslab's old fork. Checking is left to `npm run typecheck`.
+  run(process.execPath, [createRequire(import.meta.url).resolve("typescript/bin/tsc"), "--noCheck"]);
   chmodSync("dist/cli/main.js", 0o755);
 });

@@ -1,15 +1,15 @@
 // The real tslab kernel, through the launcher.
 import { expect, test } from "vitest";
 import { Kernel } from "../lib/jupyter/kernel.js";
-import { executeNotebook, NOTEBOOKS, outputsOf } from "../lib/jupyter/notebook.js";
+import { executeNotebook, NOTEBOOKS, outputsOf, withKernel } from "../lib/jupyter/notebook.js";
 import { testServer } from "./helpers/server.js";
 import { repliesIn, smallStudy } from "./helpers/study.js";
 
 const execute = (...sources) =>
-  executeNotebook(
-    "test.ipynb",
-    { cells: sources.map((source) => ({ cell_type: "code", metadata: {}, source })) },
-    { purpose: "notebook" },
+  withKernel("notebook", (kernel) =>
+    executeNotebook(kernel, "test.ipynb", {
+      cells: sources.map((source) => ({ cell_type: "code", metadata: {}, source })),
+    }),
   );
 const IMPORT = 'import * as lib from "../dist/notebook.js";';
 

@@ -106,7 +106,7 @@ test("minds that all say B pass H1 to H3, and every verdict says why that means 
   for (const judged of [h1, h2, h3])
     expect([judged.verdict, judged.warnings[0]]).toEqual(["holds", expect.stringMatching(/can't be told from chance/)]);
   expect(h1.warnings.join()).toMatch(/before any talk.*option B 100%/);
-  expect(h2.warnings.join()).toMatch(/0% of votes changed/);
+  expect(h2.warnings.join()).toMatch(/No vote changed/);
   expect(scoreOf([...times(60, "AAAA AAAA"), ...times(40, "BBBB AAAA")]).h2.warnings).toEqual([]);
 });
 

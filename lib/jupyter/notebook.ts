@@ -1,4 +1,4 @@
-// Reads a notebook, runs it top to bottom on a fresh kernel, and writes it as Jupyter would.
+// Reads a notebook, runs it top to bottom, and writes it as Jupyter would.
 import { readFileSync } from "node:fs";
 import { stripVTControlCharacters } from "node:util";
 import { CrowdsError } from "../errors.js";
@@ -75,31 +75,29 @@ function errorIn(messages: Message[]): string | undefined {
     : undefined;
 }
 
-export interface Execution {
-  /** "site" leaves the drawing of charts to the pages. */
-  purpose: "site" | "notebook";
-  /** The code to run for a cell, where that differs from its source. */
-  codeOf?: (cell: Cell) => string;
+/** For a "site", charts are left to the pages to draw. */
+export function withKernel<T>(purpose: "site" | "notebook", work: (kernel: Kernel) => Promise<T>): Promise<T> {
+  return Kernel.use(NOTEBOOKS, { CROWDS_HEADLESS: purpose }, work);
 }
 
-export function executeNotebook(
+/** `codeOf` gives the code to run for a cell, where that differs from its source. */
+export async function executeNotebook(
+  kernel: Kernel,
   name: string,
   notebook: Notebook,
-  { purpose, codeOf = ({ source }) => source }: Execution,
+  codeOf = ({ source }: Cell): string => source,
 ): Promise<Notebook> {
-  return Kernel.use(NOTEBOOKS, { CROWDS_HEADLESS: purpose }, async (kernel) => {
-    const cells: Cell[] = [];
-    let count = 0;
-    for (const cell of notebook.cells) {
-      if (cell.cell_type !== "code") {
-        cells.push(cell);
-        continue;
-      }
-      const messages = await kernel.execute(codeOf(cell));
-      const error = errorIn(messages);
-      if (error !== undefined) throw new CrowdsError(`${name}, code cell ${count + 1}, failed:\n${error}`);
-      cells.push({ ...cell, execution_count: ++count, outputs: outputsOf(messages) });
+  const cells: Cell[] = [];
+  let count = 0;
+  for (const cell of notebook.cells) {
+    if (cell.cell_type !== "code") {
+      cells.push(cell);
+      continue;
     }
-    return { ...notebook, cells };
-  });
+    const messages = await kernel.execute(codeOf(cell));
+    const error = errorIn(messages);
+    if (error !== undefined) throw new CrowdsError(`${name}, code cell ${count + 1}, failed:\n${error}`);
+    cells.push({ ...cell, execution_count: ++count, outputs: outputsOf(messages) });
+  }
+  return { ...notebook, cells };
 }

@@ -6,6 +6,7 @@ import { packagePath } from "../package.js";
 import type { Prediction } from "../report/criteria.js";
 import type { Verdict } from "../scoring/rules.js";
 import { score } from "../scoring/score.js";
+import { DEFAULT_TRAITS } from "./mind.js";
 import { simulate } from "./votes.js";
 
 /** Crowd A always has the default traits but for `insight`. In the coupling sweep, crowd C has the value. */
@@ -50,7 +51,9 @@ function runOnce(
   return { h1: h1 && { ...h1, effect: h1.share }, h4: h4 && { ...h4, effect: h4.difference } };
 }
 
-export function powerCells(trait: keyof typeof SWEEPS, value: number, questions: number, runs = 200): PowerCell[] {
+export function powerCells(trait: keyof typeof SWEEPS, value: number, questions: number): PowerCell[] {
+  // With no true effect we measure a rate near one in twenty, which takes more runs.
+  const runs = value === DEFAULT_TRAITS[trait] ? 1000 : 200;
   const studies = range(runs).map((run) => runOnce(trait, value, questions, `${trait} ${value} ${questions} ${run}`));
   const predictions: Prediction[] = trait === "insight" ? ["h2", "h3"] : ["h1", "h4"];
   return predictions.map((prediction) => {

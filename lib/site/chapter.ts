@@ -1,5 +1,6 @@
 // One notebook, run on one study, as a page.
 import { join, relative, resolve } from "node:path";
+import type { Kernel } from "../jupyter/kernel.js";
 import { executeNotebook, NOTEBOOKS, readNotebook, type Cell, type Output } from "../jupyter/notebook.js";
 import { VEGA_LITE, type Spec } from "../views/chart.js";
 import { html, Html, verbatim } from "../views/html.js";
@@ -72,11 +73,18 @@ function sidebar(headings: Heading[]): Html {
   </aside>`;
 }
 
-export async function chapterPage(contents: Contents, { notebook, page }: Chapter, part?: Part): Promise<string> {
-  const { cells } = await executeNotebook(notebook, readNotebook(join(NOTEBOOKS, notebook)), {
-    purpose: "site",
-    codeOf: part && ((cell) => pointedAt(cell, part, resolve(part.results.study?.folder ?? part.path))),
-  });
+export async function chapterPage(
+  kernel: Kernel,
+  contents: Contents,
+  { notebook, page }: Chapter,
+  part?: Part,
+): Promise<string> {
+  const { cells } = await executeNotebook(
+    kernel,
+    notebook,
+    readNotebook(join(NOTEBOOKS, notebook)),
+    part && ((cell) => pointedAt(cell, part, resolve(part.results.study?.folder ?? part.path))),
+  );
   const [views, headings] = [[] as Html[], [] as Heading[]];
   for (const cell of cells) {
     if (cell.cell_type === "code") {

@@ -27,7 +27,11 @@ async function findings({ report }: Part): Promise<Html> {
   return html`<div class="findings">
     <div>
       ${chart.rows.length > 0 && (await figure(specOf(chart, report.simulated ? SIMULATED_STAMP : undefined)))}
-      ${report.comparisons.length > 0 && comparisonsTable(report.comparisons)}
+      ${
+        report.comparisons.length > 0 &&
+        html`<p><strong>Is it the crowd?</strong> Each crowd minus its control, with 95% intervals.</p>
+          ${comparisonsTable(report.comparisons)}`
+      }
     </div>
     <div>${verdictGrid(report)}${costSentence(report)}</div>
   </div>`;

@@ -1,5 +1,7 @@
 // Runs the notebooks on each study, side by side, and makes the pages. The same studies give the same bytes.
 import { availableParallelism } from "node:os";
+import type { Kernel } from "../jupyter/kernel.js";
+import { withKernel } from "../jupyter/notebook.js";
 import { range } from "../lists.js";
 import { reportOf } from "../report/report.js";
 import { openResults, type ResultsOptions } from "../report/results.js";
@@ -12,15 +14,15 @@ import { writeSite } from "./folder.js";
 import { frontPage } from "./front.js";
 
 /** Each kernel holds a compiler, at about 400 MiB. */
-const MOST_KERNELS = 6;
+const MOST_KERNELS = 4;
 
-type Job = [file: string, make: () => string | Promise<string>];
+type Job = [file: string, make: (kernel: Kernel) => string | Promise<string>];
 
 function jobsOf(contents: Contents, part: Part): Job[] {
   const { results, report, chapters } = part;
   const pages = chapters.map((chapter): Job => [
     fileOf(part, chapter.page),
-    () => chapterPage(contents, chapter, part),
+    (kernel) => chapterPage(kernel, contents, chapter, part),
   ]);
   if (results.unfinished) return pages;
   return [
@@ -31,13 +33,14 @@ function jobsOf(contents: Contents, part: Part): Job[] {
   ];
 }
 
+/** Starting a kernel costs more than most notebooks do, so each kernel takes one notebook after another. */
 async function makeAll(jobs: Job[]): Promise<Map<string, string>> {
   const [waiting, made] = [[...jobs], new Map<string, string>()];
-  const worker = async (): Promise<void> => {
+  const worker = async (kernel: Kernel): Promise<void> => {
     for (let job; (job = waiting.shift());) {
       const [file, make] = job;
       try {
-        made.set(file, await make());
+        made.set(file, await make(kernel));
       } catch (error) {
         waiting.length = 0;
         throw error;
@@ -45,7 +48,7 @@ async function makeAll(jobs: Job[]): Promise<Map<string, string>> {
       tell(`Made ${file} (${made.size} of ${jobs.length})`);
     }
   };
-  await Promise.all(range(Math.min(MOST_KERNELS, availableParallelism() + 1)).map(worker));
+  await Promise.all(range(Math.min(MOST_KERNELS, availableParallelism())).map(() => withKernel("site", worker)));
   return made;
 }
 
@@ -58,7 +61,7 @@ export async function renderSite(paths: string[], out: string, options: ResultsO
     }),
   );
   const jobs: Job[] = [
-    [POWER.page, () => chapterPage(contents, POWER)],
+    [POWER.page, (kernel) => chapterPage(kernel, contents, POWER)],
     ...contents.flatMap((part) => jobsOf(contents, part)),
     ["index.html", () => frontPage(contents)],
   ];

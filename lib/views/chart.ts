@@ -70,6 +70,8 @@ export function panels(field: string, order: string[], spec: Spec): Spec {
   return {
     facet: { field, type: "nominal", sort: order, title: null },
     columns,
+    // A shared axis would also be drawn under the gaps in the last row.
+    resolve: { axis: { x: "independent" } },
     spec: { width: Math.min(300, Math.floor(600 / columns) - 10), height: 170, ...spec },
   };
 }
@@ -111,10 +113,16 @@ export function narrowed(spec: Spec): Spec {
   return { ...spec, columns, spec: { ...inner, width: columns === 1 ? 250 : 125, height: 130 }, config };
 }
 
+/** Vega's own estimate is far too wide, and cuts labels short. Measuring would make the bytes depend on the fonts. */
+function textWidth({ fontSize = 11, limit }: { fontSize?: number; limit?: number }, text: unknown): number {
+  return Math.min(limit || Infinity, Math.round(0.56 * fontSize * String(text).length));
+}
+
 /** One drawing for each set of values of the spec's parameters. */
 export async function toSvgs(spec: Spec, settings: Record<string, number>[] = [{}]): Promise<string[]> {
   // Imported here because vega has a top-level await, which a cell's `require` can't load.
   const [vega, { compile }] = await Promise.all([import("vega"), import("vega-lite")]);
+  (vega as unknown as { textMetrics: { width: unknown } }).textMetrics.width = textWidth;
   const view = new vega.View(vega.parse(compile(spec as never).spec), { renderer: "none" });
   const drawings: string[] = [];
   for (const signals of settings) {

@@ -1,17 +1,25 @@
 // Paired differences between crowds.
+import { points, span } from "../phrases.js";
 import { describeDifference } from "../report/criteria.js";
-import type { Comparison } from "../scoring/compare.js";
+import type { Comparison, Difference } from "../scoring/compare.js";
 import type { Chart } from "./chart.js";
 import { grid, html, type Html } from "./html.js";
+import { warned } from "./verdicts.js";
 import { reach, TINTS, zonesChart } from "./zones.js";
 
 const MEASURES = ["unanimity", "accuracy", "caving"] as const;
 
+function cell(paired: Difference): Html {
+  return paired.difference === null
+    ? html`n/a`
+    : html`${points(paired.difference)} points<br /><small>${span(paired)}</small>`;
+}
+
 export function comparisonsTable(comparisons: Comparison[]): Html {
   const rows = comparisons.map(({ crowds, unanimity, accuracy, caving }) => [
     html`<strong>${crowds.join(" − ")}</strong>`,
-    ...[unanimity, accuracy].map(describeDifference),
-    html`${describeDifference(caving)}${caving.warnings.map((warning) => html`<br /><small class="warning">⚠ ${warning}</small>`)}`,
+    ...[unanimity, accuracy].map(cell),
+    html`${cell(caving)}${warned(caving.warnings)}`,
   ]);
   return grid(["exploratory", ...MEASURES], rows, "stacked");
 }

@@ -67,7 +67,7 @@ export function powerChart(grid: PowerCell[], prediction: Prediction): Chart {
   const registered = cells.filter(({ questions }) => questions === 100);
   return {
     title: `${PREDICTIONS[prediction]}: the chance of each verdict`,
-    subtitle: `Each bar is ${cells[0]?.runs} simulated studies.`,
+    subtitle: `Each bar is at least ${Math.min(...cells.map(({ runs }) => runs))} simulated studies.`,
     alt: `With 100 questions. ${registered.map(({ value, holds, fails, runs }) => `At ${effectOf(value)}, it holds in ${percent(holds / runs)} and fails in ${percent(fails / runs)}.`).join(" ")}`,
     rows,
     spec: {

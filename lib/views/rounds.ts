@@ -26,24 +26,14 @@ interface Point {
 /** Two measures differ in shape as well as in colour, so that they survive a grey print. */
 export function lines(rows: Point[], y: Spec): Spec {
   const domain = distinct(rows.map(({ measure }) => measure));
-  const encoding = {
-    x: ROUND_AXIS,
-    y,
-    color: { ...inOrder("measure"), scale: { domain, range: [COLOURS.red, COLOURS.blue] } },
-  };
+  const color = { ...inOrder("measure"), scale: { domain, range: [COLOURS.red, COLOURS.blue] } };
+  const shape = { ...inOrder("measure"), scale: { domain, range: ["square", "circle"] } };
   return {
     layer: [
       ...(rows.some(({ chance }) => chance) ? [dashedRule("y", "chance")] : []),
-      {
-        mark: { type: "line", strokeWidth: 2.5 },
-        encoding: { ...encoding, color: { ...encoding.color, legend: null } },
-      },
-      {
-        mark: { type: "point", filled: true, size: 55, opacity: 1 },
-        encoding: { ...encoding, shape: { ...inOrder("measure"), scale: { domain, range: ["square", "circle"] } } },
-      },
+      { mark: { type: "line", strokeWidth: 2.5 }, encoding: { x: ROUND_AXIS, y, stroke: { ...color, legend: null } } },
+      { mark: { type: "point", filled: true, size: 55, opacity: 1 }, encoding: { x: ROUND_AXIS, y, color, shape } },
     ],
-    resolve: { scale: { color: "independent", shape: "independent" } },
   };
 }
 

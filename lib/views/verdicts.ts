@@ -22,7 +22,7 @@ export function badge(verdict: Verdict): Html {
   return html`<strong class="verdict ${verdict}">${verdict}</strong>`;
 }
 
-function warned(warnings: string[]): Html {
+export function warned(warnings: string[]): Html {
   return html`${warnings.map((warning) => html`<br /><small class="warning">⚠ ${warning}</small>`)}`;
 }
 
