@@ -5,12 +5,11 @@ import { executeNotebook, NOTEBOOKS, outputsOf, withKernel } from "../lib/jupyte
 import { testServer } from "./helpers/server.js";
 import { repliesIn, smallStudy } from "./helpers/study.js";
 
-const execute = (...sources) =>
-  withKernel("notebook", (kernel) =>
-    executeNotebook(kernel, "test.ipynb", {
-      cells: sources.map((source) => ({ cell_type: "code", metadata: {}, source })),
-    }),
-  );
+const executeOn = (kernel, ...sources) =>
+  executeNotebook(kernel, "test.ipynb", {
+    cells: sources.map((source) => ({ cell_type: "code", metadata: {}, source })),
+  });
+const execute = (...sources) => withKernel("notebook", (kernel) => executeOn(kernel, ...sources));
 const IMPORT = 'import * as lib from "../dist/notebook.js";';
 
 test("a flood of output arrives whole, a chart is one bundle, and a rendered cell never calls", async () => {
@@ -60,3 +59,10 @@ test.skipIf(process.platform === "win32")(
     expect(server.calls).toHaveLength(41);
   },
 );
+
+test("a notebook sees nothing of the one that ran before it on the same kernel", async () => {
+  await withKernel("site", async (kernel) => {
+    await executeOn(kernel, "const earlier = 1;", "earlier + 1");
+    await expect(executeOn(kernel, "earlier + 1")).rejects.toThrow(/Cannot find name 'earlier'/);
+  });
+});

@@ -13,6 +13,11 @@ interface Server {
   bindSocket: (this: Server, socket: Socket, port: number) => Promise<void>;
 }
 
+interface Handler {
+  executor: { reset(): void };
+  handleExecute: (this: Handler, request: { code: string }, ...writers: unknown[]) => Promise<unknown>;
+}
+
 function queued(socket: Socket): Socket {
   let last = Promise.resolve();
   return {
@@ -22,7 +27,10 @@ function queued(socket: Socket): Socket {
 }
 
 const require = createRequire(import.meta.url);
-const { ZmqServer } = require("tslab/dist/jupyter.js") as { ZmqServer: { prototype: Server } };
+const { ZmqServer, JupyterHandlerImpl } = require("tslab/dist/jupyter.js") as {
+  ZmqServer: { prototype: Server };
+  JupyterHandlerImpl: { prototype: Handler };
+};
 const { startKernel } = require("tslab/dist/main.js") as { startKernel: (options: object) => void };
 
 const { bindSocket } = ZmqServer.prototype;
@@ -30,6 +38,14 @@ ZmqServer.prototype.bindSocket = function (socket, port) {
   // With no high-water mark, a publisher holds what a slow client hasn't taken, where it would otherwise drop it.
   if (socket === this.iopub) this.iopub = queued(Object.assign(socket, { sendHighWaterMark: 0 }));
   return bindSocket.call(this, socket, port);
+};
+
+// As in IPython, a cell of `%reset` forgets every name, so that one notebook can't lean on, or trip over, another's.
+const { handleExecute } = JupyterHandlerImpl.prototype;
+JupyterHandlerImpl.prototype.handleExecute = function (request, ...writers) {
+  if (request.code !== "%reset") return handleExecute.call(this, request, ...writers);
+  this.executor.reset();
+  return handleExecute.call(this, { ...request, code: "" }, ...writers);
 };
 
 // A headless kernel's input is a pipe from its parent, so it ends when the parent does, however that happens.

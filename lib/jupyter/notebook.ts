@@ -87,6 +87,7 @@ export async function executeNotebook(
   notebook: Notebook,
   codeOf = ({ source }: Cell): string => source,
 ): Promise<Notebook> {
+  await kernel.execute("%reset");
   const cells: Cell[] = [];
   let count = 0;
   for (const cell of notebook.cells) {

@@ -2,6 +2,8 @@
 import { join, relative, resolve } from "node:path";
 import type { Kernel } from "../jupyter/kernel.js";
 import { executeNotebook, NOTEBOOKS, readNotebook, type Cell, type Output } from "../jupyter/notebook.js";
+import { testQuestions } from "../study/replay.js";
+import type { Study } from "../study/study.js";
 import { VEGA_LITE, type Spec } from "../views/chart.js";
 import { html, Html, verbatim } from "../views/html.js";
 import { fileOf, pageOf, type Chapter, type Contents, type Part } from "./contents.js";
@@ -11,6 +13,12 @@ import { pageHtml } from "./page.js";
 
 function has({ metadata }: Cell, tag: string): boolean {
   return metadata.tags?.includes(tag) ?? false;
+}
+
+/** A page leaves out the cells that are about something its study doesn't have. */
+function applies(cell: Cell, study: Study | undefined): boolean {
+  if (has(cell, "needs-sums")) return !!study && testQuestions(study).some(({ kind }) => kind === "sums");
+  return !has(cell, "needs-planted") || !!study?.plan.crowds.some(({ planted }) => planted);
 }
 
 /** The cell's code, with the cell that chooses the study pointed at `path`. */
@@ -79,10 +87,11 @@ export async function chapterPage(
   { notebook, page }: Chapter,
   part?: Part,
 ): Promise<string> {
+  const wanted = readNotebook(join(NOTEBOOKS, notebook)).cells.filter((cell) => applies(cell, part?.results.study));
   const { cells } = await executeNotebook(
     kernel,
     notebook,
-    readNotebook(join(NOTEBOOKS, notebook)),
+    { cells: wanted },
     part && ((cell) => pointedAt(cell, part, resolve(part.results.study?.folder ?? part.path))),
   );
   const [views, headings] = [[] as Html[], [] as Heading[]];

@@ -35,7 +35,7 @@ export function criteriaTable(scored: Score, only?: Prediction): Html {
   if (isEmpty(scored)) return nothing(NO_VERDICT);
   const criteria = criteriaOf(scored).filter(({ prediction }) => !only || prediction === only);
   const rows = criteria.map(({ prediction, crowd, verdict, figure, context, warnings }) => [
-    html`<strong>${prediction.toUpperCase()}</strong> for ${crowd}`,
+    html`<span class="criterion"><strong>${prediction.toUpperCase()}</strong> for ${crowd}</span>`,
     badge(verdict),
     html`<strong>${figure}</strong>; ${context}${warned(warnings)}`,
   ]);
@@ -101,10 +101,10 @@ export function kindsTable({ debates, votes, rules }: Results): Html {
   if (distinct(kinds.values()).length === 1) return sentence("All of this study's questions are of one kind.");
   const change = (shares: number[]): string => `${percent(at(shares, 0))} → ${percent(at(shares, -1))}`;
   const rows = [...groupBy(votes, ({ question }) => kinds.get(question))].flatMap(([kind, own]) =>
-    Object.entries(score(own, rules).crowds).map(([name, { questions, unanimity, accuracy }]) => [
+    Object.entries(score(own, rules).crowds).map(([name, { questions, minds, unanimity, accuracy }]) => [
       `${name}, ${kind}`,
       questions,
-      change(unanimity),
+      minds > 1 ? change(unanimity) : "n/a",
       change(accuracy),
     ]),
   );
