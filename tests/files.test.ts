@@ -156,3 +156,19 @@ describe("vote files", () => {
     });
   });
 });
+
+test("kinds that differ only in letter case are one kind", () => {
+  const path = fileWith("q.csv", "question,kind,A,B,answer\nOne?,Sums,x,y,A\nTwo?,SUMS,x,y,B\n");
+  expect(readQuestions(path).map(({ kind }) => kind)).toEqual(["Sums", "Sums"]);
+});
+
+test("a broken first line of JSON Lines is named", () => {
+  const path = fileWith("q.jsonl", '// exported\n{"question":"One?","choices":["x","y"],"answer":"A"}\n');
+  expect(() => readQuestions(path)).toThrow(/line 1: this is not valid JSON/);
+});
+
+test("a round may be any spelling of a whole number, and nothing else", () => {
+  const read = (round) => readVotes(fileWith("v.csv", `crowd;question;round;mind;answer;truth\nA;q;${round};1;A;A\n`));
+  for (const round of ["2", "2.0", "2,00", "2E+00"]) expect(read(round)[0].round).toBe(2);
+  for (const round of ["2.5", "-1", "0x2", "1e3"]) expect(() => read(round)).toThrow(/line 2: the round must be/);
+});

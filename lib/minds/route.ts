@@ -52,6 +52,6 @@ export function keyOf({ apiKeyEnv }: Provider, folder: string): string | undefin
   const files = [folder, process.cwd(), process.env.INIT_CWD ?? "."].map((place) => join(place, ".env"));
   const saved = files
     .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
-    .map((file) => parseEnv(readText(file, 1)) as NodeJS.Dict<string>);
+    .map((file) => parseEnv(readText(file, 1)));
   return [process.env, ...saved].map((variables) => variables[apiKeyEnv]?.trim()).find(Boolean);
 }

@@ -1,6 +1,6 @@
 // A user's own questions, from a file.
 import { CrowdsError, quoted } from "../errors.js";
-import { countOf, distinct, sumOf } from "../lists.js";
+import { countOf, distinct, ensure, sumOf } from "../lists.js";
 import { rightPlaces, type KeyForm } from "./keys.js";
 import { optionsOf, textOf } from "./options.js";
 import { letterAt, LETTERS, questionId, type Question } from "./question.js";
@@ -24,7 +24,7 @@ function sole(row: Row, what: string, names: string[]): string {
 }
 
 export function readQuestions(path: string, answerIs?: KeyForm): Question[] {
-  const seen = new Set<string>();
+  const [seen, kinds] = [new Set<string>(), new Map<string, string>()];
   const rows = readRows(path).map((row, index) => {
     const id = valuesOf(row, ["id", "questionid"])[0] ?? questionId(index);
     if (seen.has(id.toLowerCase()))
@@ -33,7 +33,7 @@ export function readQuestions(path: string, answerIs?: KeyForm): Question[] {
     const kind = valuesOf(row, ["kind", "subject", "category"])[0] ?? "own";
     return {
       id,
-      kind,
+      kind: ensure(kinds, kind.toLowerCase(), () => kind),
       text: sole(row, "question", TEXT_FIELDS),
       options: optionsOf(row),
       key: sole(row, "key", KEY_FIELDS),

@@ -46,7 +46,8 @@ function parseJson(place: string, text: string): unknown {
 }
 
 function jsonRows(path: string, text: string): Row[] {
-  const isJsonLines = /^\s*\{.*\}[ \t]*\n\s*\S/.test(text);
+  const isOneDocument = /^\s*(\[|\{\s*\n)/.test(text);
+  const isJsonLines = /^\s*\{.*\}[ \t]*\n\s*\S/.test(text) || (/\.(jsonl|ndjson)$/i.test(path) && !isOneDocument);
   if (isJsonLines) {
     const lines = text.split("\n").map((json, index) => ({ json, place: `${path}, line ${index + 1}` }));
     const filled = lines.filter(({ json }) => json.trim());

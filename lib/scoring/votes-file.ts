@@ -71,7 +71,8 @@ class VoteReader {
     });
     const [crowd = "", question = "", round = "", mind = "", answer = "", truth = "", role = "", simulated = ""] =
       values;
-    if (!/^\d+([.,]0+)?$/.test(round) || parseInt(round) > LIMITS.round)
+    const roundNumber = /^\d+([.,]\d+)?(e[+-]?\d+)?$/i.test(round) ? Number(round.replace(",", ".")) : NaN;
+    if (!Number.isInteger(roundNumber) || roundNumber > LIMITS.round)
       this.refuse(line, `the round must be a whole number from 0 to ${LIMITS.round}, not ${quoted(round)}`);
     if (!/^(|member|planted)$/i.test(role))
       this.refuse(line, `the role must be member or planted, not ${quoted(role)}`);
@@ -79,7 +80,7 @@ class VoteReader {
     const vote: Vote = {
       crowd: spell.crowd(crowd),
       question: spell.question(question),
-      round: parseInt(round),
+      round: roundNumber,
       mind: spell.mind(mind),
       answer: answer ? spell.answer(answer) : null,
       truth: spell.answer(truth),
@@ -98,7 +99,10 @@ class VoteReader {
         line,
         `the truth of question ${question} is ${quoted(truth)} here, and ${quoted(first.truth)} on line ${first.line}`,
       );
-    const { minds, lines } = ensure(this.crowds, crowd, () => ({ minds: new Map(), lines: new Map() }));
+    const { minds, lines } = ensure(this.crowds, crowd, () => ({
+      minds: new Map<string, number>(),
+      lines: new Map<string, number[]>(),
+    }));
     const seat = ensure(minds, String(mind), () => minds.size) * (LIMITS.round + 1) + round;
     if (this.crowds.size > LIMITS.crowds)
       this.refuse(line, `there are more than ${whole(LIMITS.crowds)} crowds, which is the limit`);

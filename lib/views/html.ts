@@ -25,7 +25,7 @@ export function html(parts: TemplateStringsArray, ...values: Content[]): Html {
 export function textOf({ markup }: Html): string {
   const text = markup
     .replace(/<\/t[dh]>/g, "  ")
-    .replace(/<\/(p|tr|li|pre|div|caption)>|<br>/g, "\n")
+    .replace(/<\/(p|tr|li|pre|div|caption)>|<br ?\/?>/g, "\n")
     .replace(/<[^>]*>/g, "");
   return text
     .replace(/&#(\d+);/g, (_, code: string) => String.fromCharCode(Number(code)))
@@ -80,18 +80,15 @@ export function grid(header: readonly string[], rows: readonly (readonly Content
     ${more}`;
 }
 
+function shown(value: unknown): Content {
+  if (Array.isArray(value)) return value.map(String).join(", ");
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (typeof value === "string") return value.split("\n").map((line, index) => [index > 0 && html`<br />`, line]);
+  return value === null ? "none" : (value as Content);
+}
+
 /** One row for each object, and one column for each key of the first. */
 export function table(rows: readonly object[]): Html {
-  const shown = (value: unknown): Content =>
-    Array.isArray(value)
-      ? value.map(String).join(", ")
-      : value === null
-        ? "none"
-        : typeof value === "boolean"
-          ? value
-            ? "yes"
-            : "no"
-          : (value as Content);
   return grid(
     Object.keys(rows[0] ?? {}),
     rows.map((row) => Object.values(row).map(shown)),

@@ -31,7 +31,7 @@ export function lines(rows: Point[], y: Spec): Spec {
   return {
     layer: [
       ...(rows.some(({ chance }) => chance) ? [dashedRule("y", "chance")] : []),
-      { mark: { type: "line", strokeWidth: 2.5 }, encoding: { x: ROUND_AXIS, y, stroke: { ...color, legend: null } } },
+      { mark: { type: "line", strokeWidth: 2.5 }, encoding: { x: ROUND_AXIS, y, color } },
       { mark: { type: "point", filled: true, size: 55, opacity: 1 }, encoding: { x: ROUND_AXIS, y, color, shape } },
     ],
   };

@@ -49,5 +49,7 @@ export function introduce(subject: Study | Results): void {
 
 export function introduceSimulation(): void {
   stamp = SIMULATED_STAMP;
-  say("Every mind in this notebook is simulated. Nothing here is evidence about language models.");
+  say(
+    "Every mind in this notebook is simulated. This is not the registered run, and no evidence about language models.",
+  );
 }
