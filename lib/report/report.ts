@@ -42,7 +42,7 @@ export function aboutOf(results: Pick<Results, "study" | "votes">): string {
   const models = listed(distinct(study.plan.crowds.flatMap(({ minds }) => minds.map(({ model }) => model))));
   return hasRegisteredModels(study)
     ? `The minds are the registered models: ${models}. The table of differences says where else this study departs from the registration.`
-    : `The minds are ${models}. This is not the registered run, which names other crowds.`;
+    : `The minds are ${models}. This is not the registered run.`;
 }
 
 /** The test set's own share of right single answers in round 0, over the pilot's crowds. */

@@ -79,7 +79,7 @@ function predictions(
   const { unanimity, changed, warnings, letters } = known;
   const unmoved = when(
     changed !== null && changed < 0.05,
-    `${changed === 0 ? "No vote" : `Only ${percent(changed)} of votes`} changed, and a crowd that never changes passes this.`,
+    `${changed === 0 ? "No vote" : `Only ${percent(changed)} of votes`} changed. A crowd that never changes passes H2 and H3.`,
   );
 
   const share = at(unanimity, -1);

@@ -15,10 +15,15 @@ function has({ metadata }: Cell, tag: string): boolean {
   return metadata.tags?.includes(tag) ?? false;
 }
 
-/** A page leaves out the cells that are about something its study doesn't have. */
+/** A page leaves out the cells that are tagged as needing something that its study doesn't have. */
+const NEEDS: Record<string, (study: Study) => boolean> = {
+  "needs-pilot": ({ plan }) => plan.pilot !== undefined,
+  "needs-planted": ({ plan }) => plan.crowds.some(({ planted }) => planted),
+  "needs-sums": (study) => testQuestions(study).some(({ kind }) => kind === "sums"),
+};
+
 function applies(cell: Cell, study: Study | undefined): boolean {
-  if (has(cell, "needs-sums")) return !!study && testQuestions(study).some(({ kind }) => kind === "sums");
-  return !has(cell, "needs-planted") || !!study?.plan.crowds.some(({ planted }) => planted);
+  return Object.entries(NEEDS).every(([tag, isMet]) => !has(cell, tag) || (study && isMet(study)));
 }
 
 /** The cell's code, with the cell that chooses the study pointed at `path`. */

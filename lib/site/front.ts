@@ -1,6 +1,8 @@
 // The front page: the claim, and for each study its headline chart, verdicts and cost.
-import { describeAdoption } from "../report/criteria.js";
+import { listed } from "../phrases.js";
+import { describeRate } from "../report/criteria.js";
 import { describeMinds, describeTalk, isStandIn } from "../report/describe.js";
+import type { Report } from "../report/report.js";
 import { estimate } from "../run/estimate.js";
 import { SIMULATED_STAMP, specOf } from "../views/chart.js";
 import { comparisonsTable } from "../views/controls.js";
@@ -12,14 +14,20 @@ import { POWER, type Contents, type Part } from "./contents.js";
 import { figure } from "./figure.js";
 import { downloads, pageHtml, pagesOf } from "./page.js";
 
-function crowdsKey({ results, report }: Part): Html {
+function crowdsKey({ results }: Part): Html {
   const lines = (results.study?.plan.crowds ?? []).map((crowd) => {
-    const scored = report.crowds[crowd.name];
     const calibration = crowd.calibration && `, with a ${isStandIn(crowd.calibration) ? "stand-in " : ""}calibration`;
-    return html`<strong>${crowd.name}</strong>: ${describeMinds(crowd)}${calibration}; ${describeTalk(crowd)}.
-      ${scored && describeAdoption(scored)}`;
+    return html`<strong>${crowd.name}</strong>: ${describeMinds(crowd)}${calibration}; ${describeTalk(crowd)}.`;
   });
   return bullets(lines, "key");
+}
+
+function adoptions({ crowds }: Report): Html {
+  const rates = Object.entries(crowds).flatMap(([name, { planted }]) =>
+    planted ? `${describeRate(planted.adopted)} in ${name}` : [],
+  );
+  const lead = html`<strong>Among planted minds</strong> (exploratory), H1 to H3 don't apply.`;
+  return html`${rates.length > 0 && html`<p>${lead} Members that began elsewhere and ended on the planted option: ${listed(rates)}.</p>`}`;
 }
 
 async function findings({ report }: Part): Promise<Html> {
@@ -33,7 +41,7 @@ async function findings({ report }: Part): Promise<Html> {
           ${comparisonsTable(report.comparisons)}`
       }
     </div>
-    <div>${verdictGrid(report)}${costSentence(report)}</div>
+    <div>${verdictGrid(report)}${costSentence(report)}${adoptions(report)}</div>
   </div>`;
 }
 

@@ -48,7 +48,10 @@ async function makeAll(jobs: Job[]): Promise<Map<string, string>> {
       tell(`Made ${file} (${made.size} of ${jobs.length})`);
     }
   };
-  await Promise.all(range(Math.min(MOST_KERNELS, availableParallelism())).map(() => withKernel("site", worker)));
+  const workers = range(Math.min(MOST_KERNELS, availableParallelism())).map(() => withKernel("site", worker));
+  // All end first, so that an error is the last thing said.
+  await Promise.allSettled(workers);
+  await Promise.all(workers);
   return made;
 }
 

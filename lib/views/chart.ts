@@ -74,7 +74,7 @@ export function inOrder(field: string, title: string | null = null): Spec {
 export const ROUND_AXIS = { field: "round", type: "ordinal", title: "Round" };
 
 export function panels(field: string, order: string[], spec: Spec): Spec {
-  const columns = Math.min(4, order.length);
+  const columns = [5, 6, 9].includes(order.length) ? 3 : Math.min(4, order.length);
   return {
     facet: { field, type: "nominal", sort: order, title: null },
     columns,

@@ -35,7 +35,10 @@ const wrong: number = answer.vote;
 console.log(wrong);
 `;
 
-test.each([tarball, gitUrl])("installed from %o, it takes a study to its pages, and has types", async (source) => {
+test.each([
+  { name: "a tarball", source: tarball },
+  { name: "a git URL", source: gitUrl },
+])("installed from $name, it takes a study to its pages, and has types", async ({ source }) => {
   const home = folderWith({ "package.json": '{ "type": "module" }' });
   await succeed(home, "npm", "install", "--no-audit", "--no-fund", await source());
   const crowds = (...args) => succeed(home, join(home, "node_modules/.bin/crowds"), ...args);
