@@ -43,7 +43,8 @@ test("OpenAI's variables reach no other server, and a redirect is not followed",
     OPENAI_CUSTOM_HEADERS: "X-Own: secret",
     OPENAI_BASE_URL: other.url,
   };
-  expect((await crowds(["run", smallStudy(server)], { env })).code).toBe(1);
+  const { code, err } = await crowds(["run", smallStudy(server)], { env });
+  expect([code, err, server.calls.length]).toEqual([1, expect.stringContaining("redirects to another address"), 1]);
   expect(JSON.stringify(server.calls[0].headers)).not.toContain("secret");
   expect(other.calls).toEqual([]);
 });

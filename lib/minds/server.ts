@@ -1,11 +1,13 @@
 // One attempt at one call, through the `openai` package, to any compatible server.
-import type { Fields } from "../debate/design.js";
+
 import { codeOf, messageOf } from "../errors.js";
 import { dialectOf } from "./dialects.js";
+import { encoder } from "./encode.js";
 import { outcomeOfBody, outcomeOfError, type Outcome } from "./outcome.js";
+import type { ChatRequest } from "./request.js";
 import { isLoopback, type Provider } from "./route.js";
 
-export type Send = (request: Fields, signal: AbortSignal) => Promise<Outcome>;
+export type Send = (request: ChatRequest, signal: AbortSignal) => Promise<Outcome>;
 
 const NEVER_CONNECTED = [
   "ECONNREFUSED",
@@ -29,6 +31,8 @@ function rootCause(error: unknown): unknown {
 
 function brokenOff(error: unknown): Outcome {
   const root = rootCause(error);
+  if (messageOf(root) === "unexpected redirect")
+    return { kind: "failure", cause: "request", message: "it redirects to another address", mayBeCharged: false };
   const code = codeOf(root) ?? "";
   const unreachable = NEVER_CONNECTED.includes(code) || /CERT|SSL|TLS/.test(code) || messageOf(root) === "bad port";
   return {
@@ -43,6 +47,7 @@ export async function connect(provider: Provider, key: string | undefined): Prom
   const { default: OpenAI, APIError } = await import("openai");
   // The package adds OpenAI's key, organisation and custom headers from the environment, whatever the address.
   // So the headers that leave are ours alone. A redirect is not followed, as it could lead to another service.
+  // Refusing redirects, with no window, also spares fetch a second copy of each body.
   const headers = {
     "Content-Type": "application/json",
     Accept: "application/json",
@@ -54,16 +59,17 @@ export async function connect(provider: Provider, key: string | undefined): Prom
     apiKey: "unused",
     maxRetries: 0,
     logLevel: "off",
-    fetch: (url, init) => fetch(url, { ...init, headers, redirect: "manual" }),
+    fetch: (url, init) => fetch(url, { ...init, headers, redirect: "error", window: null }),
   });
+  const encode = encoder();
   const ownHost = isLoopback(provider.baseUrl) ? "loopback" : new URL(provider.baseUrl).hostname;
   // A key as short as "EMPTY" is a placeholder, and could be a word of a reply.
   const hide = (text: string): string => (key && key.length >= 8 ? text.replaceAll(key, "[key]") : text);
 
-  async function attempt(request: Fields, signal: AbortSignal): Promise<Outcome> {
+  async function attempt(request: ChatRequest, signal: AbortSignal): Promise<Outcome> {
     try {
       const response = await client
-        .post("/chat/completions", { body: request, signal, timeout: 2 * provider.timeout * 1000 })
+        .post("/chat/completions", { body: encode(request), signal, timeout: 2 * provider.timeout * 1000 })
         .asResponse();
       const text = await response.text();
       return outcomeOfBody(text.trimStart().startsWith("{") ? JSON.parse(text) : undefined);
