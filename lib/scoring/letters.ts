@@ -38,5 +38,7 @@ export function favourites(shares: LetterShares, { polls }: CrowdVotes): string[
       .filter(([letter, share]) => share >= 0.5 && share >= keyShare(letter) + 0.2)
       .map(([letter, share]) => `${model} gave option ${letter} ${percent(share)} of its first votes`),
   );
-  return found.length > 0 ? [`A favourite option makes agreement without talk: ${found.slice(0, 4).join("; ")}.`] : [];
+  return found.length > 0
+    ? [`A favourite option can make agreement without talk: ${found.slice(0, 4).join("; ")}.`]
+    : [];
 }

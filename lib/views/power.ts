@@ -1,5 +1,5 @@
 // Charts of simulated studies.
-import { at, distinct, groupBy, sumOf } from "../lists.js";
+import { at, distinct } from "../lists.js";
 import { percent, points } from "../phrases.js";
 import { PREDICTIONS, type Prediction } from "../report/criteria.js";
 import type { Score } from "../scoring/score.js";
@@ -47,10 +47,9 @@ export function couplingSlider(sweep: Score[]): Chart {
 
 export function powerChart(grid: PowerCell[], prediction: Prediction): Chart {
   const cells = grid.filter((cell) => cell.prediction === prediction);
-  const byValue = groupBy(cells, ({ value }) => value);
+  const registered = cells.filter(({ questions }) => questions === 100);
   const effectOf = (value: number): string => {
-    const same = byValue.get(value) ?? [];
-    const effect = sumOf(same, (cell) => cell.effect * cell.questions) / sumOf(same, ({ questions }) => questions);
+    const { effect = 0 } = registered.find((cell) => cell.value === value) ?? {};
     return ["h1", "h3"].includes(prediction)
       ? `${Math.round(100 * effect)}%`
       : points(Math.round(100 * effect) / 100).replace(".0", "");
@@ -64,7 +63,6 @@ export function powerChart(grid: PowerCell[], prediction: Prediction): Chart {
       chance: cell[verdict] / cell.runs,
     })),
   );
-  const registered = cells.filter(({ questions }) => questions === 100);
   return {
     title: `${PREDICTIONS[prediction]}: the chance of each verdict`,
     subtitle: `Each bar is at least ${Math.min(...cells.map(({ runs }) => runs))} simulated studies.`,

@@ -65,8 +65,8 @@ export function verdictGrid(scored: Score): Html {
     );
     const crowds = (prediction === "h4" ? (scored.h4?.crowds ?? []) : [crowd]).map((name) => scored.crowds[name]);
     const tag = crowds.some((one) => one?.simulated) ? "simulated" : crowds.some((one) => one?.atChance) && "at chance";
-    return html`${badge(verdict)}${tag && html` <small class="warning">${tag}</small>`}${marks.length > 0 && html`<sup class="warning"> ⚠${marks.join(",")}</sup>`}
-      <small class="figure">${figure}</small>`;
+    return html`${badge(verdict)}${marks.length > 0 && html`<sup class="warning"> ⚠${marks.join(",")}</sup>`}
+      <small class="figure">${figure}</small>${tag && html` <small class="warning">${tag}</small>`}`;
   };
   const rows = [
     ...groupBy(

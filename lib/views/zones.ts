@@ -47,7 +47,8 @@ export function zonesChart({ readings, axis, edges, zones, ...words }: Zoned): C
     title: axis.title,
     axis: { ...format, grid: false, tickCount: 6 },
   });
-  const y = inOrder("label");
+  // A note in brackets gets a line of its own, so that a phone doesn't cut it off.
+  const y = { ...inOrder("label"), axis: { labelExpr: "split(replace(datum.label, ' (', '|('), '|')" } };
   const has = (field: string): Spec[] => [{ filter: `isValid(datum.${field})` }];
   const bands = zones.map(({ name }, index) => ({ name, from: at(edges, index), to: at(edges, index + 1) }));
   const legend = zones.some(({ name }) => name) ? { symbolStrokeColor: COLOURS.grey, symbolStrokeWidth: 1 } : null;
