@@ -22,7 +22,7 @@ function needsOf(
       `a usable key in ${provider.apiKeyEnv}: it has a space, a line break or a character that no key has`,
     calibration &&
       !calibration.text &&
-      `crowd ${crowd.name}'s calibration: put its text in ${relative(study.folder, calibration.path)}, from the study's folder`,
+      `crowd ${crowd.name}'s calibration: put its text in ${relative(study.folder, calibration.path)} (relative to study.yaml)`,
     !price &&
       !isLoopback(provider.baseUrl) &&
       `a price for ${mind.model}: \`price: { input: …, output: … }\` in dollars per million tokens, or \`price: 0\``,
