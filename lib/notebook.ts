@@ -16,7 +16,7 @@ export { middle95 } from "./scoring/bootstrap.js";
 export { compare } from "./scoring/compare.js";
 export { membersByRound } from "./scoring/members.js";
 export { crowdScore, isUnanimous, strictPlurality } from "./scoring/plurality.js";
-export { cavingVerdict, gainVerdict } from "./scoring/rules.js";
+export { gainVerdict } from "./scoring/rules.js";
 export { score } from "./scoring/score.js";
 export { arrange } from "./scoring/votes.js";
 export { powerGrid } from "./simulation/power.js";
@@ -33,7 +33,7 @@ export { firstQuestions, guesserChart, markLetters, markSevens, placesChart } fr
 export { adoptionChart, headlineChart, membersChart } from "./views/rounds.js";
 export { draw, introduce, introduceSimulation, say, show } from "./views/show.js";
 export { costSentence, crowdsTable, differencesTable, estimateTable, frozenPlan, healthTable } from "./views/study.js";
-export { criteriaTable, kindsTable, rescoringTable, turnsTable, verdictGrid } from "./views/verdicts.js";
+export { criteriaTable, kindsTable, rescoringTable, turnsTable } from "./views/verdicts.js";
 
 /** Stops a cell whose reasoning has gone wrong, so that a solution's prose can't outlive its code. */
 export function check(claim: boolean): void {

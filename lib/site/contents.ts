@@ -1,5 +1,5 @@
 // What a site holds: a part for each study, with the chapters that apply to it.
-import { basename, dirname, resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { isControl } from "../debate/design.js";
 import type { Report } from "../report/report.js";
 import type { Results, ResultsOptions } from "../report/results.js";
@@ -38,8 +38,8 @@ function chaptersOf({ study }: Results): Chapter[] {
   return study ? [...STEPS, SCORING, ...(study.plan.crowds.some(isControl) ? [CONTROLS] : [])] : [SCORING];
 }
 
-function nameOf(path: string): string {
-  const name = basename(basename(path) === "study.yaml" ? dirname(resolve(path)) : resolve(path));
+function nameOf({ path, results }: Subject): string {
+  const name = basename(resolve(results.study?.folder ?? path));
   return (
     name
       .toLowerCase()
@@ -49,7 +49,7 @@ function nameOf(path: string): string {
 }
 
 export function contentsOf(subjects: Subject[]): Contents {
-  const names = subjects.map(({ path }) => nameOf(path));
+  const names = subjects.map(nameOf);
   const clash = new Set(names).size < names.length;
   return subjects.map((subject, index) => ({
     ...subject,
