@@ -1,23 +1,19 @@
 // The package's public surface, which docs/library.md lists. Every name here keeps working in later releases.
-import { openStudy as openFolder } from "./disk/folder.js";
-import { orRecording } from "./disk/package.js";
-import { openSubject } from "./disk/subjects.js";
-import { votesOf } from "./figures/subject.js";
-import { listener, screen } from "./jupyter/display.js";
-import { requireKind, SETTINGS, STUDY, TEXT } from "./options.js";
-import type { Debate } from "./protocol/debate/debate.js";
-import type { Vote } from "./protocol/scoring/polls.js";
-import { advance, refresh, type RunOptions } from "./run/advance.js";
+import type { Debate } from "./debate/debate.js";
+import { PATH, requireKind, SETTINGS, STUDY } from "./options.js";
+import { orRecording } from "./package.js";
+import { listener, screen } from "./show/display.js";
+import { showOn } from "./show/show.js";
+import { advance, refresh, type RunOptions } from "./study/advance.js";
+import { openStudy as openFolder } from "./study/folder.js";
 import { pilotTopics, replay, testTopics } from "./study/replay.js";
 import type { Study } from "./study/study.js";
-import { showOn } from "./views/show.js";
 
 export * from "./common.js";
-export { estimate } from "./run/estimate.js";
+export { readVotes } from "./scoring/tables/open.js";
+export { estimate } from "./study/estimate.js";
 
 showOn(screen);
-
-const PATH = { ...TEXT, words: "a path" };
 
 /** Opens the study in a folder, or one of the book's recordings by its name, such as "sums". It makes no call and writes nothing. */
 export function openStudy(path: string): Study {
@@ -51,12 +47,4 @@ export async function runDebates(study: Study, options: StepOptions = {}): Promi
   requireKind("After its study, runDebates takes", SETTINGS, options);
   await step(study, "test", options);
   return replay(study, testTopics(study)).debates;
-}
-
-/** The votes in a CSV file, or in a finished study's folder. `options` is how many options a file's questions have. */
-export function readVotes(path: string, options?: number): Vote[] {
-  requireKind("readVotes takes", PATH, path);
-  const subject = openSubject(orRecording(path), options);
-  // A script may change what it is given, so it gets a list that will be checked again.
-  return Array.isArray(subject) ? [...subject] : votesOf(subject);
 }

@@ -31,6 +31,7 @@ export function anyOf(...kinds: Kind[]): Kind {
 }
 
 export const TEXT: Kind = { words: "text", fits: (value) => typeof value === "string" };
+export const PATH: Kind = { ...TEXT, words: "a path" };
 export const NUMBER: Kind = { words: "a number", fits: (value) => typeof value === "number" };
 export const FUNCTION: Kind = { words: "a function", fits: (value) => typeof value === "function" };
 export const SETTINGS: Kind = {

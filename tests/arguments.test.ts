@@ -1,7 +1,7 @@
 // What a script gives to the library is checked, as what a file gives is.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { votesCsv } from "../lib/formats/votes.js";
+import { votesCsv } from "../lib/scoring/tables/votes.js";
 import * as library from "../lib/index.js";
 import { fileWith } from "./helpers/study.js";
 

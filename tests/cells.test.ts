@@ -2,11 +2,11 @@
 import { readFileSync } from "node:fs";
 import { format } from "node:util";
 import { expect, test } from "vitest";
-import { libraryOn } from "../lib/cells/library.js";
-import { Run } from "../lib/cells/run.js";
+import { libraryOn } from "../tools/cells/library.js";
+import { Run } from "../tools/cells/run.js";
 import { openStudy, REGISTERED } from "../lib/index.js";
-import { hasTag, pointedAt, shipped } from "../lib/jupyter/book.js";
-import { KNOWN } from "../lib/views/chart-check.js";
+import { hasTag, pointedAt, shipped } from "../tools/jupyter/book.js";
+import { KNOWN } from "../lib/show/chart-check.js";
 
 async function execute(...sources) {
   const said = [];

@@ -2,10 +2,10 @@ import { readFileSync, truncateSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { readVotes, score } from "../lib/index.js";
-import { readText } from "../lib/disk/text.js";
-import { balanceWarnings } from "../lib/formats/balance.js";
-import { parseQuestions } from "../lib/formats/questions.js";
-import { votesCsv } from "../lib/formats/votes.js";
+import { readText } from "../lib/text.js";
+import { balanceWarnings } from "../lib/questions/files/balance.js";
+import { parseQuestions } from "../lib/questions/files/questions.js";
+import { votesCsv } from "../lib/scoring/tables/votes.js";
 import { crowds, fileWith } from "./helpers/study.js";
 
 const SAVED_AS = {

@@ -4,10 +4,10 @@ import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, expect, test, vi } from "vitest";
 import { openStudy } from "../lib/index.js";
-import { CHAPTERS, FRONT, hasTag, NOTEBOOKS, REPORT, shipped } from "../lib/jupyter/book.js";
-import { Kernel } from "../lib/jupyter/kernel.js";
-import { copyNotebooks } from "../lib/jupyter/lab.js";
-import { executeInProcess, executeNotebook, notebookJson, outputsOf, readNotebook } from "../lib/jupyter/notebook.js";
+import { CHAPTERS, FRONT, hasTag, NOTEBOOKS, REPORT, shipped } from "../tools/jupyter/book.js";
+import { Kernel } from "../tools/jupyter/kernel.js";
+import { copyNotebooks } from "../tools/jupyter/lab.js";
+import { executeInProcess, executeNotebook, notebookJson, outputsOf, readNotebook } from "../tools/jupyter/notebook.js";
 import { testServer } from "./helpers/server.js";
 import { crowds, crowdsProcess, folderWith, repliesIn, run, smallStudy } from "./helpers/study.js";
 

@@ -3,8 +3,8 @@ import { readFileSync, symlinkSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test, vi } from "vitest";
 import * as library from "../lib/index.js";
-import { styled } from "../lib/views/chart.js";
-import { textOf } from "../lib/views/html.js";
+import { styled } from "../lib/show/chart.js";
+import { textOf } from "../lib/show/html.js";
 import { testServer } from "./helpers/server.js";
 import { crowds, folderWith, smallStudy, start } from "./helpers/study.js";
 

@@ -1,7 +1,7 @@
 // A chapter's state in a page, under any sequence of edits and runs.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { statesOf } from "../lib/page/model.js";
+import { statesOf } from "../tools/page/model.js";
 
 /** Here a cell's output is all the code down to it, so an output tells which code made it. */
 const outputsOf = (sources, index) => [{ text: sources.slice(0, index + 1).join("") }];

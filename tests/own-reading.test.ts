@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { verify } from "../lib/disk/folder.js";
+import { verify } from "../lib/study/folder.js";
 import { openStudy } from "../lib/index.js";
 import { completion, testServer } from "./helpers/server.js";
 import { crowds, editStudy, entriesOf, fileWith, minds, repliesIn, report, run, smallStudy } from "./helpers/study.js";

@@ -2,12 +2,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { headlineChart, openStudy, range, reportOn, score, seeded, table } from "../lib/index.js";
-import { walkDebate } from "../lib/protocol/debate/debate.js";
-import { criteriaOnce, otherFaults } from "../lib/report/criteria.js";
-import { methodsOf } from "../lib/report/findings.js";
-import { positionOf } from "../lib/figures/position.js";
-import { latexOf, latexText } from "../lib/site/latex.js";
-import { plainRows } from "../lib/views/sheet.js";
+import { walkDebate } from "../lib/debate/debate.js";
+import { criteriaOnce, otherFaults } from "../lib/show/words/criteria.js";
+import { methodsOf } from "../lib/show/words/findings.js";
+import { positionOf } from "../lib/scoring/figures/position.js";
+import { latexOf, latexText } from "../tools/site/latex.js";
+import { plainRows } from "../lib/show/sheet.js";
 import { testServer } from "./helpers/server.js";
 import { minds, report, run, smallStudy } from "./helpers/study.js";
 import { times, votesOf } from "./helpers/votes.js";

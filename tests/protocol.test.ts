@@ -3,7 +3,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { runDebates, runPilot } from "../lib/index.js";
-import { openStudy, verify } from "../lib/disk/folder.js";
+import { openStudy, verify } from "../lib/study/folder.js";
 import { completion, testServer } from "./helpers/server.js";
 import {
   crowds,

@@ -1,6 +1,6 @@
 // Named providers, each pointed at a test server that behaves as the service is documented to.
 import { expect, test } from "vitest";
-import { DIALECTS } from "../lib/minds/dialects.js";
+import { DIALECTS } from "../lib/ask/providers/dialects.js";
 import { completion, testServer } from "./helpers/server.js";
 import {
   crowds,

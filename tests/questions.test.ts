@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fingerprint } from "../lib/hash.js";
 import { generateQuestions } from "../lib/index.js";
-import { decideSizes } from "../lib/protocol/questions/pilot.js";
-import { WORDS } from "../lib/protocol/questions/words.js";
+import { decideSizes } from "../lib/questions/pilot.js";
+import { WORDS } from "../lib/questions/words.js";
 import { crowds } from "./helpers/study.js";
 
 const size = fc.oneof(fc.constant(4), fc.integer({ min: 4, max: 130 }));

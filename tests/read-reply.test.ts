@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readReply } from "../lib/index.js";
-import { patternProblem } from "../lib/protocol/reading/pattern.js";
-import { readAnswer } from "../lib/protocol/reading/reply.js";
+import { patternProblem } from "../lib/reading/pattern.js";
+import { readAnswer } from "../lib/reading/reply.js";
 import { casesIn } from "./helpers/study.js";
 
 const OPTIONS = ["11", "12", "13", "14"];

@@ -4,8 +4,8 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { verify } from "../lib/disk/folder.js";
-import { readChain } from "../lib/record/chain.js";
+import { verify } from "../lib/study/folder.js";
+import { readChain } from "../lib/ask/record/chain.js";
 import { testServer } from "./helpers/server.js";
 import {
   CLI,

@@ -2,9 +2,9 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { expect, test } from "vitest";
-import { verify } from "../lib/disk/folder.js";
+import { verify } from "../lib/study/folder.js";
 import { openStudy, points, reportOn } from "../lib/index.js";
-import { findingsOf } from "../lib/report/findings.js";
+import { findingsOf } from "../lib/show/words/findings.js";
 import { entriesOf, report, start } from "./helpers/study.js";
 
 const STAND_IN = expect.objectContaining({ warningCodes: expect.arrayContaining(["standIn"]) });
@@ -28,7 +28,7 @@ test.each([
 });
 
 test("the sums are the ones that their script makes, with true keys in balanced places", async () => {
-  const { out } = await start(process.execPath, [resolve("scripts/make-sums.js")]);
+  const { out } = await start(process.execPath, [resolve("tools/scripts/make-sums.js")]);
   expect(out).toBe(readFileSync("data/sums/questions.csv", "utf8").replaceAll("\r\n", "\n"));
   const rows = out
     .trim()
@@ -43,7 +43,7 @@ test("the sums are the ones that their script makes, with true keys in balanced 
 });
 
 test("the expressions are the ones that their script makes, with true keys", async () => {
-  const { out } = await start(process.execPath, [resolve("scripts/make-working.js")]);
+  const { out } = await start(process.execPath, [resolve("tools/scripts/make-working.js")]);
   expect(out).toBe(readFileSync("data/working/questions.csv", "utf8").replaceAll("\r\n", "\n"));
   for (const row of out.trim().split("\n").slice(1)) {
     const [, , question, key] = row.split(",");

@@ -2,7 +2,7 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { verify } from "../lib/disk/folder.js";
+import { verify } from "../lib/study/folder.js";
 import { estimate, openStudy, reportOn } from "../lib/index.js";
 import { completion, testServer } from "./helpers/server.js";
 import {

@@ -3,9 +3,9 @@ import fc from "fast-check";
 import { binomialDistribution, mean, sampleWithReplacement } from "simple-statistics";
 import { expect, test } from "vitest";
 import { readVotes, score } from "../lib/index.js";
-import { seeded, shuffled } from "../lib/protocol/random.js";
-import { binomial, middle95, resample } from "../lib/protocol/scoring/bootstrap.js";
-import { RIVALS } from "../lib/protocol/scoring/rivals.js";
+import { seeded, shuffled } from "../lib/random.js";
+import { binomial, middle95, resample } from "../lib/scoring/bootstrap.js";
+import { RIVALS } from "../lib/scoring/rivals.js";
 import { anyDebates, times, votesOf } from "./helpers/votes.js";
 
 const expected = JSON.parse(readFileSync("tests/cases/votes/expected.json", "utf8"));

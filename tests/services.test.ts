@@ -1,8 +1,8 @@
 // Errors and bills as services document them, from a test server through the real `openai` client.
 import { expect, test } from "vitest";
-import { keyOf } from "../lib/disk/keys.js";
-import { isSameModel } from "../lib/minds/names.js";
-import { Tariff } from "../lib/minds/tariff.js";
+import { keyOf } from "../lib/ask/keys.js";
+import { isSameModel } from "../lib/ask/providers/names.js";
+import { Tariff } from "../lib/ask/providers/tariff.js";
 import { completion, testServer } from "./helpers/server.js";
 import { folderWith, minds, repliesIn, report, run, smallStudy } from "./helpers/study.js";
 

@@ -2,16 +2,16 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { verify } from "../lib/disk/folder.js";
+import { verify } from "../lib/study/folder.js";
 import { answersOf, messagesFor, openStudy, reportOn, score } from "../lib/index.js";
-import { chainHash } from "../lib/record/chain.js";
-import { WITHHELD } from "../lib/record/entries.js";
-import { addEntry } from "../lib/record/record.js";
-import { rescorings } from "../lib/figures/robustness.js";
-import { fromSnapshot, snapshotOf } from "../lib/report/snapshot.js";
-import { shareStudy } from "../lib/site/share.js";
-import { renderSite } from "../lib/site/site.js";
-import { verificationText } from "../lib/views/text.js";
+import { chainHash } from "../lib/ask/record/chain.js";
+import { WITHHELD } from "../lib/ask/record/entries.js";
+import { addEntry } from "../lib/ask/record/record.js";
+import { rescorings } from "../lib/scoring/figures/robustness.js";
+import { fromSnapshot, snapshotOf } from "../tools/page/snapshot.js";
+import { shareStudy } from "../tools/site/share.js";
+import { renderSite } from "../tools/site/site.js";
+import { verificationText } from "../tools/cli/study-text.js";
 import { completion, testServer } from "./helpers/server.js";
 import { crowds, editStudy, entriesOf, folderWith, minds, recordText, run, smallStudy } from "./helpers/study.js";
 

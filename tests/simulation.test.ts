@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { plurality, pollsOf, score, simulate } from "../lib/index.js";
-import { coverageCell } from "../scripts/make-power.js";
+import { coverageCell } from "../tools/scripts/make-power.js";
 import { crowds, fileWith, folderWith, report } from "./helpers/study.js";
 
 const scoreOf = (traits) => score(simulate({ questions: 2000, ...traits })).crowds.A;

@@ -1,7 +1,7 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { describe, expect, test } from "vitest";
-import { writeSite } from "../lib/site/folder.js";
+import { writeSite } from "../tools/site/folder.js";
 import { completion, testServer } from "./helpers/server.js";
 import {
   crowds,
@@ -29,11 +29,10 @@ async function render(args, cwd) {
   );
 }
 
-const isForward = (text) => text.includes('http-equiv="refresh"');
 /** Every site has the library's reference too. */
 const pagesIn = (site) =>
   Object.keys(site)
-    .filter((file) => file.endsWith(".html") && file !== "library.html" && !isForward(site[file]))
+    .filter((file) => file.endsWith(".html") && file !== "library.html")
     .sort();
 const named = (...pages) => pages.map((page) => `${page}.html`);
 const downloadsIn = (site, page) =>

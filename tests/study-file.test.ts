@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { estimate } from "../lib/run/estimate.js";
-import { initStudy } from "../lib/disk/init.js";
-import { openStudy } from "../lib/disk/folder.js";
+import { estimate } from "../lib/study/estimate.js";
+import { initStudy } from "../tools/cli/init.js";
+import { openStudy } from "../lib/study/folder.js";
 import { testServer } from "./helpers/server.js";
 import { editStudy, folderWith, minds, report, run, smallStudy } from "./helpers/study.js";
 

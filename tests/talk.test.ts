@@ -1,10 +1,10 @@
 // How minds talk: order, memory, wording, and a crowd's own settings. Replies come from a test server.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { verify } from "../lib/disk/folder.js";
+import { verify } from "../lib/study/folder.js";
 import { estimate, messagesFor, openStudy, promptFor, runDebates } from "../lib/index.js";
-import { ordered } from "../lib/protocol/debate/order.js";
-import { ORDERS } from "../lib/protocol/plan.js";
+import { ordered } from "../lib/debate/order.js";
+import { ORDERS } from "../lib/debate/plan.js";
 import { completion, testServer } from "./helpers/server.js";
 import { editStudy, entriesOf, folderWith, minds, report, run, smallStudy } from "./helpers/study.js";
 

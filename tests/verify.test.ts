@@ -2,8 +2,8 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { chainHash } from "../lib/record/chain.js";
-import { openStudy, verify } from "../lib/disk/folder.js";
+import { chainHash } from "../lib/ask/record/chain.js";
+import { openStudy, verify } from "../lib/study/folder.js";
 import { testServer } from "./helpers/server.js";
 import { crowds, editStudy, entriesOf, minds, recordText, report, run, smallStudy } from "./helpers/study.js";
 

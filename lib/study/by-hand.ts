@@ -1,13 +1,13 @@
 // One debate, and its prompts, for a user who brings their own way of asking.
+import { heardBy, holdDebate, type Debate } from "../debate/debate.js";
+import { talkOf, type Design } from "../debate/plan.js";
+import { NEUTRAL_INSTRUCTION, promptOf, templatesFor, type Heard } from "../debate/prompts.js";
 import { CrowdsError, quoted } from "../errors.js";
 import { at, range } from "../lists.js";
 import { FUNCTION, QUESTION, requireKind, STUDY } from "../options.js";
-import { NEUTRAL_INSTRUCTION, promptOf, templatesFor, type Heard } from "../protocol/debate/prompts.js";
-import { heardBy, holdDebate, type Debate } from "../protocol/debate/debate.js";
-import { talkOf, type Design } from "../protocol/plan.js";
-import type { Question } from "../protocol/questions/question.js";
-import { readReply } from "../protocol/reading/reply.js";
-import { REGISTERED } from "../protocol/registered.js";
+import type { Question } from "../questions/question.js";
+import { readReply } from "../reading/reply.js";
+import { REGISTERED } from "../registered.js";
 import { requireStudyCrowd, type Study } from "./study.js";
 
 /** One mind's turn to answer. `heard` is the round before, and is empty in round 0. */

@@ -1,9 +1,9 @@
 // From a crowd in the study file to its frozen form, its routes and its calibration.
+import { PLANTED_REASONS } from "../debate/controls.js";
+import type { Crowd, Planted, Talk } from "../debate/plan.js";
 import { bytesIn, isSame, sha256 } from "../hash.js";
 import { range, sumOf } from "../lists.js";
-import { PLANTED_REASONS } from "../protocol/debate/controls.js";
-import type { Crowd, Planted, Talk } from "../protocol/plan.js";
-import { REGISTERED } from "../protocol/registered.js";
+import { REGISTERED } from "../registered.js";
 import type { Source } from "./file.js";
 import { resolveMind } from "./minds.js";
 import { MOST_SEATS, type CrowdFile } from "./schema.js";

@@ -1,14 +1,14 @@
 // From the study file to the plan that it asks for.
+import { isControl, type Crowd, type Generated, type Given, type Plan } from "../debate/plan.js";
 import { CrowdsError, quoted } from "../errors.js";
-import { hasTwinOptions } from "../formats/balance.js";
-import { parseQuestions, QUESTION_FILE_MIB } from "../formats/questions.js";
 import { isSame, sha256 } from "../hash.js";
 import { distinct, range } from "../lists.js";
-import { isControl, type Crowd, type Generated, type Given, type Plan } from "../protocol/plan.js";
-import { GENERATOR } from "../protocol/questions/generate.js";
-import type { Question } from "../protocol/questions/question.js";
-import { READER } from "../protocol/reading/reply.js";
-import { REGISTERED } from "../protocol/registered.js";
+import { hasTwinOptions } from "../questions/files/balance.js";
+import { parseQuestions, QUESTION_FILE_MIB } from "../questions/files/questions.js";
+import { GENERATOR } from "../questions/generate.js";
+import type { Question } from "../questions/question.js";
+import { READER } from "../reading/reply.js";
+import { REGISTERED } from "../registered.js";
 import type { Source } from "./file.js";
 import { requirePredictions } from "./predictions.js";
 import { planned, settingsAt, valueIn } from "./settings.js";

@@ -1,5 +1,5 @@
 // A study's folder, and its study.yaml.
-import type { Plan } from "../protocol/plan.js";
+import type { Plan } from "../debate/plan.js";
 import { studyFile, type StudyFile } from "./schema.js";
 import { readYaml, type Refuse } from "./yaml.js";
 

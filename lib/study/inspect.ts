@@ -1,7 +1,7 @@
 // Puts a study together from its study file and its record.
+import type { StudyRecord } from "../ask/record/record.js";
+import type { Crowd } from "../debate/plan.js";
 import { fingerprint } from "../hash.js";
-import type { Crowd } from "../protocol/plan.js";
-import type { StudyRecord } from "../record/record.js";
 import { changesFrom } from "./changes.js";
 import { resolveCrowds } from "./crowds.js";
 import { draftPlan } from "./draft.js";

@@ -1,12 +1,12 @@
 // From a mind in the study file to its frozen request and its route.
+import { dialectNamed, dialectOf, DIALECTS, SIMULATED } from "../ask/providers/dialects.js";
+import { capOf } from "../ask/providers/request.js";
+import { isLoopback, type Provider, type Route } from "../ask/providers/route.js";
+import { keysIn, withoutKeys } from "../ask/providers/secrets.js";
+import type { Fields, Mind } from "../debate/plan.js";
+import { GRAMMAR } from "../debate/prompts.js";
+import { DEFAULT_TRAITS } from "../debate/simulated.js";
 import { isSame } from "../hash.js";
-import { DIALECTS, dialectNamed, dialectOf, SIMULATED } from "../minds/dialects.js";
-import { capOf } from "../minds/request.js";
-import { isLoopback, type Provider, type Route } from "../minds/route.js";
-import { keysIn, withoutKeys } from "../minds/secrets.js";
-import { DEFAULT_TRAITS } from "../minds/simulated.js";
-import { GRAMMAR } from "../protocol/debate/prompts.js";
-import type { Fields, Mind } from "../protocol/plan.js";
 import type { Source } from "./file.js";
 import type { MindFile } from "./schema.js";
 import { planned } from "./settings.js";

@@ -2,10 +2,10 @@
 import { z } from "zod";
 import { quoted } from "../errors.js";
 import { fingerprint } from "../hash.js";
-import { MEASURES, type MeasureName, type Quantity } from "../protocol/scoring/measures.js";
-import type { Predictions } from "../protocol/scoring/predictions.js";
-import type { Path, Refuse } from "./yaml.js";
+import { MEASURES, type MeasureName, type Quantity } from "../scoring/measures.js";
+import type { Predictions } from "../scoring/predictions.js";
 import { map, text, whole } from "./values.js";
+import type { Path, Refuse } from "./yaml.js";
 
 const MOST_PREDICTIONS = 100;
 const MEASURE_NAMES = Object.keys(MEASURES) as MeasureName[];

@@ -1,12 +1,12 @@
 // What the record says happened, and what is still to be asked. Nothing here makes a call.
+import { isRefusal } from "../ask/providers/outcome.js";
+import { capOf } from "../ask/providers/request.js";
+import { slotKey, slotOf, type Reply, type Stamped } from "../ask/record/entries.js";
+import { callFor, walkDebate, type Call, type Debate, type Said, type Topic } from "../debate/debate.js";
 import { at, countOf } from "../lists.js";
-import { capOf } from "../minds/request.js";
-import { isRefusal } from "../minds/outcome.js";
-import { callFor, walkDebate, type Call, type Debate, type Said, type Topic } from "../protocol/debate/debate.js";
-import { decideSizes, type PilotDecision } from "../protocol/questions/pilot.js";
-import { readAnswer, type Answer } from "../protocol/reading/reply.js";
-import { REGISTERED } from "../protocol/registered.js";
-import { slotKey, slotOf, type Reply, type Stamped } from "../record/entries.js";
+import { decideSizes, type PilotDecision } from "../questions/pilot.js";
+import { readAnswer, type Answer } from "../reading/reply.js";
+import { REGISTERED } from "../registered.js";
 import { drawQuestions, testQuestions, type Study } from "./study.js";
 
 export interface Replay {

@@ -1,11 +1,11 @@
 // Which of a study's calls an older study has already paid for.
+import { requestHash } from "../ask/providers/request.js";
+import { GIVEN_UP, sampleOf, slotKey, slotOf, type Reply, type Slot, type Stamped } from "../ask/record/entries.js";
+import { walkDebate, type Call } from "../debate/debate.js";
+import type { Talk } from "../debate/plan.js";
 import { isSame } from "../hash.js";
 import { ensure } from "../lists.js";
-import { requestHash } from "../minds/request.js";
-import { walkDebate, type Call } from "../protocol/debate/debate.js";
-import type { Talk } from "../protocol/plan.js";
-import { READER } from "../protocol/reading/reply.js";
-import { GIVEN_UP, sampleOf, slotKey, slotOf, type Reply, type Slot, type Stamped } from "../record/entries.js";
+import { READER } from "../reading/reply.js";
 import {
   hearsAGap,
   pilotDecision,

@@ -1,9 +1,9 @@
 // What study.yaml may say: the table in settings.ts, and the settings that have parts of their own.
 import { z } from "zod";
-import { KEY_FORMS } from "../formats/keys.js";
-import { HEARINGS } from "../protocol/plan.js";
-import { SIZE_LIMITS } from "../protocol/questions/generate.js";
-import { MOST_QUESTIONS } from "../protocol/questions/question.js";
+import { HEARINGS } from "../debate/plan.js";
+import { KEY_FORMS } from "../questions/files/keys.js";
+import { SIZE_LIMITS } from "../questions/generate.js";
+import { MOST_QUESTIONS } from "../questions/question.js";
 import { predictions } from "./predictions.js";
 import { shapeAt } from "./settings.js";
 import { between, map, text, usd, whole } from "./values.js";

@@ -1,8 +1,8 @@
 // What a mind was really sent, rebuilt from the record.
+import { SILENCE, walkDebate, type Call } from "../debate/debate.js";
+import { messagesOf, type Message } from "../debate/messages.js";
 import { CrowdsError, quoted } from "../errors.js";
 import { objectWith, requireKind, STUDY } from "../options.js";
-import { messagesOf, type Message } from "../protocol/debate/messages.js";
-import { SILENCE, walkDebate, type Call } from "../protocol/debate/debate.js";
 import { hearsAGap, saidTo } from "./replay.js";
 import { requireStudyCrowd, testQuestions, type Study } from "./study.js";
 

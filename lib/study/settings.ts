@@ -1,11 +1,11 @@
 // The table of settings. The schema, the plan, the check against a frozen plan, the record's format and the table of
 // differences all follow from a row. docs/study-file.md explains each, and schema.ts has those with parts of their own.
 import { z } from "zod";
-import { ORDER_WORDS } from "../protocol/debate/order.js";
-import { NEUTRAL_INSTRUCTION } from "../protocol/debate/prompts.js";
-import { ANSWER_WITH, ORDERS, type AnswerWith } from "../protocol/plan.js";
-import { patternProblem } from "../protocol/reading/pattern.js";
-import { REGISTERED } from "../protocol/registered.js";
+import { ORDER_WORDS } from "../debate/order.js";
+import { ANSWER_WITH, ORDERS, type AnswerWith } from "../debate/plan.js";
+import { NEUTRAL_INSTRUCTION } from "../debate/prompts.js";
+import { patternProblem } from "../reading/pattern.js";
+import { REGISTERED } from "../registered.js";
 import { between, text, textOrEmpty, usd, whole } from "./values.js";
 
 export interface Setting<T = unknown> {

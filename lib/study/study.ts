@@ -1,13 +1,13 @@
 // A study: its plan, and all that has been recorded under it.
+import type { Route } from "../ask/providers/route.js";
+import type { StudyRecord } from "../ask/record/record.js";
+import type { Crowd, Mind, Plan } from "../debate/plan.js";
 import { CrowdsError, quoted } from "../errors.js";
 import { at, ensure } from "../lists.js";
-import type { Route } from "../minds/route.js";
-import type { Crowd, Mind, Plan } from "../protocol/plan.js";
-import { generateQuestions } from "../protocol/questions/generate.js";
-import type { PilotDecision } from "../protocol/questions/pilot.js";
-import type { Question, Sizes } from "../protocol/questions/question.js";
-import { ANSWER_KINDS } from "../protocol/reading/kinds.js";
-import type { StudyRecord } from "../record/record.js";
+import { generateQuestions } from "../questions/generate.js";
+import type { PilotDecision } from "../questions/pilot.js";
+import type { Question, Sizes } from "../questions/question.js";
+import { ANSWER_KINDS } from "../reading/kinds.js";
 
 /** What a crowd needs in order to make calls, and what the record never holds. */
 export interface Access {

@@ -1,7 +1,7 @@
 // From the study file to how each crowd talks. A crowd's own settings come first, then its origin's, then the study's.
+import type { Prompts, Talk, Templates } from "../debate/plan.js";
+import { templatesFor } from "../debate/prompts.js";
 import { isSame } from "../hash.js";
-import { templatesFor } from "../protocol/debate/prompts.js";
-import type { Prompts, Talk, Templates } from "../protocol/plan.js";
 import type { Source } from "./file.js";
 import { asTemplates, requirePrompts } from "./prompts.js";
 import { planned } from "./settings.js";

@@ -1,13 +1,13 @@
 // Re-derives a study from its raw replies. It needs no network, no key and no calibration.
+import { requestHash } from "../ask/providers/request.js";
+import type { Chain } from "../ask/record/chain.js";
+import { describeSlot, sampleOf, slotKey, slotOf, WITHHELD, type Reply } from "../ask/record/entries.js";
+import { lastHash } from "../ask/record/record.js";
+import { SILENCE, walkDebate, type Call } from "../debate/debate.js";
 import { CrowdsError, messageOf } from "../errors.js";
 import { fingerprint } from "../hash.js";
 import { countOf } from "../lists.js";
-import { requestHash } from "../minds/request.js";
-import { SILENCE, walkDebate, type Call } from "../protocol/debate/debate.js";
-import { READER } from "../protocol/reading/reply.js";
-import type { Chain } from "../record/chain.js";
-import { describeSlot, sampleOf, slotKey, slotOf, WITHHELD, type Reply } from "../record/entries.js";
-import { lastHash } from "../record/record.js";
+import { READER } from "../reading/reply.js";
 import type { Folder } from "./file.js";
 import { inspectStudy } from "./inspect.js";
 import { pilotDecision, pilotTopics, readingOf, replyTo, retold, saidTo, testTopics } from "./replay.js";

@@ -1,6 +1,6 @@
 // Cells that run in the page: code and output never disagree, and an error leads to its line.
 import { expect, inject, test } from "vitest";
-import { CHAPTERS, hasTag, shipped } from "../../lib/jupyter/book.js";
+import { CHAPTERS, hasTag, shipped } from "../../tools/jupyter/book.js";
 import { button, cellWith, edit, open, replace, runCell, runEnded } from "../helpers/browser.js";
 
 const book = inject("book");

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { expect, inject, test } from "vitest";
-import { CHAPTERS, RECORDING_NAMES, RECORDINGS } from "../../lib/jupyter/book.js";
+import { CHAPTERS, RECORDING_NAMES, RECORDINGS } from "../../tools/jupyter/book.js";
 import { edit, open, pagesIn, runCell } from "../helpers/browser.js";
 import { completion, testServer } from "../helpers/server.js";
 import { crowds, folderWith, minds, run, smallStudy } from "../helpers/study.js";

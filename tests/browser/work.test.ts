@@ -2,10 +2,10 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, inject, test } from "vitest";
-import { votesCsv } from "../../lib/formats/votes.js";
+import { votesCsv } from "../../lib/scoring/tables/votes.js";
 import { simulate } from "../../lib/index.js";
-import { Kernel } from "../../lib/jupyter/kernel.js";
-import { executeNotebook, readNotebook } from "../../lib/jupyter/notebook.js";
+import { Kernel } from "../../tools/jupyter/kernel.js";
+import { executeNotebook, readNotebook } from "../../tools/jupyter/notebook.js";
 import { button, cellWith, edit, open, replace, runCell, runEnded } from "../helpers/browser.js";
 import { fileWith, folderWith } from "../helpers/study.js";
 

@@ -10,9 +10,7 @@ const browser = await chromium.launch({
 });
 afterAll(() => browser.close());
 
-export const isForward = (folder, file) => readFileSync(join(folder, file), "utf8").includes('http-equiv="refresh"');
-export const pagesIn = (folder) =>
-  readdirSync(folder).filter((file) => file.endsWith(".html") && !isForward(folder, file));
+export const pagesIn = (folder) => readdirSync(folder).filter((file) => file.endsWith(".html"));
 
 /**
  * Opens a page from its file, in a browser of its own or in a tab `beside` another page. The test fails on any

@@ -5,11 +5,11 @@ import { mkdtempSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { inject } from "vitest";
 import { parse, stringify } from "yaml";
-import { runCommand } from "../../lib/cli/commands.js";
-import { openSubject } from "../../lib/disk/subjects.js";
+import { runCommand } from "../../tools/cli/commands.js";
+import { openSubject } from "../../lib/scoring/tables/open.js";
 import { openStudy, runDebates, score } from "../../lib/index.js";
 
-export const CLI = resolve("dist/cli/main.js");
+export const CLI = resolve("dist/tools/cli/main.js");
 
 const scratch = inject("scratch");
 

@@ -3,7 +3,7 @@ import { delimiter, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { outputsOf, readNotebook } from "../../lib/jupyter/notebook.js";
+import { outputsOf, readNotebook } from "../../tools/jupyter/notebook.js";
 import { testServer } from "../helpers/server.js";
 import { folderWith, repliesIn, smallStudy, start } from "../helpers/study.js";
 
@@ -74,7 +74,7 @@ test("from a fresh clone's tarball, the workbench runs a study, is interrupted, 
   });
   chmodSync(join(bin, "jupyter-lab"), 0o755);
   const { argv } = JSON.parse(await crowds(["lab", "mine"], { PATH: bin + delimiter + process.env.PATH }));
-  const { Kernel, LAUNCHER } = await import(join(home, "node_modules/crowds-of-minds/dist/jupyter/kernel.js"));
+  const { Kernel, LAUNCHER } = await import(join(home, "node_modules/crowds-of-minds/dist/tools/jupyter/kernel.js"));
   expect(argv[1]).toBe(LAUNCHER);
 
   const { cells } = readNotebook(join(home, "mine/notebooks/workbench.ipynb"));

@@ -1,0 +1,105 @@
+// One attempt at one call, through the `openai` package, to any compatible server.
+import type { Message } from "../debate/messages.js";
+import { codeOf, messageOf } from "../errors.js";
+import { ensure } from "../lists.js";
+import { dialectOf } from "./providers/dialects.js";
+import { outcomeOfBody, outcomeOfError, type Failure, type Outcome } from "./providers/outcome.js";
+import type { ChatRequest } from "./providers/request.js";
+import { isLoopback, type Provider } from "./providers/route.js";
+import { BLANK, keysIn } from "./providers/secrets.js";
+
+export type Send = (request: ChatRequest, signal: AbortSignal) => Promise<Outcome>;
+
+const COMMA = Buffer.from(",");
+const MOST_BODY_MIB = 2;
+const OVERSIZED = `its reply has more than ${MOST_BODY_MIB} MiB, which is the limit`;
+const NEVER_CONNECTED = /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|SSL|TLS/;
+
+function secondsToWait(headers: Headers): number | undefined {
+  const ms = headers.get("retry-after-ms");
+  const value = headers.get("retry-after");
+  const given = ms ? Number(ms) / 1000 : Number(value ?? NaN);
+  const seconds = Number.isFinite(given) ? given : (Date.parse(value ?? "") - Date.now()) / 1000;
+  return seconds >= 0 ? seconds : undefined;
+}
+
+function brokenOff(error: unknown): Failure {
+  if (error instanceof Error && error.cause) return brokenOff(error.cause);
+  const message = messageOf(error) || String(codeOf(error));
+  if (codeOf(error) === "UND_ERR_RES_EXCEEDED_MAX_SIZE")
+    return { kind: "failure", cause: "request", message: OVERSIZED, mayBeCharged: true };
+  const unreachable = NEVER_CONNECTED.test(String(codeOf(error))) || /^Proxy response/.test(message);
+  return { kind: "failure", cause: unreachable ? "unreachable" : "passing", message, mayBeCharged: !unreachable };
+}
+
+function jsonOrText(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text.trim();
+  }
+}
+
+export async function connect(provider: Provider, key: string | undefined): Promise<Send> {
+  const [{ default: OpenAI, APIError }, undici] = await Promise.all([import("openai"), import("undici")]);
+  const isLocal = isLoopback(provider.baseUrl);
+  // Each attempt has a deadline of its own, in place of Node's 300 s. A proxy is for other machines only.
+  const limits = { headersTimeout: 0, bodyTimeout: 0, maxResponseSize: MOST_BODY_MIB * 2 ** 20 };
+  const dispatcher = new (isLocal ? undici.Agent : undici.EnvHttpProxyAgent)(limits);
+  // The package adds OpenAI's key, organisation and custom headers from the environment, whatever the address.
+  // So the headers that leave are ours alone. A redirect is not followed, as it could lead to another service.
+  const headers = {
+    "Content-Type": "application/json",
+    Accept: "application/json",
+    "User-Agent": "crowds-of-minds",
+    ...(key && { Authorization: `Bearer ${key}` }),
+    ...dialectOf(provider.dialect)?.headers,
+  };
+  const client = new OpenAI({
+    baseURL: provider.baseUrl,
+    apiKey: "unused",
+    maxRetries: 0,
+    logLevel: "off",
+    async fetch(url, init) {
+      const sent = { method: "POST" as const, body: init?.body as Buffer, signal: init?.signal, headers, dispatcher };
+      const { statusCode: status, headers: received, body } = await undici.request(url as string, sent);
+      const text = await body.text();
+      if (status < 300) return new Response(text);
+      // The package keeps only a body's `error` key, so the whole body goes there.
+      return Response.json({ error: { text } }, { status, headers: received as Record<string, string> });
+    },
+  });
+  const systems = new Map<string, Buffer>();
+  /** A calibration is most of each request that carries it, so it is encoded only once. */
+  const encoded = (message: Message): Buffer =>
+    message.role === "system"
+      ? ensure(systems, message.content, () => Buffer.from(JSON.stringify(message)))
+      : Buffer.from(JSON.stringify(message));
+  const encode = ({ messages, ...fields }: ChatRequest): Buffer =>
+    Buffer.concat([
+      Buffer.from(`${JSON.stringify(fields).slice(0, -1)},"messages":[`),
+      ...messages.flatMap((message, index) => (index > 0 ? [COMMA, encoded(message)] : [encoded(message)])),
+      Buffer.from("]}"),
+    ]);
+
+  return async (request, signal) => {
+    // A key as short as "EMPTY" is a placeholder, and could be a word of a reply.
+    const keys = [key ?? "", ...keysIn({ ...request, messages: undefined })].filter(({ length }) => length >= 8);
+    const hide = (text: string): string => keys.reduce((left, secret) => left.replaceAll(secret, BLANK), text);
+    // A key may come back with some of its characters escaped, so it is hidden again once the JSON is parsed.
+    const read = (text: string): unknown => JSON.parse(hide(JSON.stringify(jsonOrText(text))));
+    let outcome: Outcome;
+    try {
+      const options = { body: encode(request), signal, timeout: 2000 * provider.timeout };
+      outcome = outcomeOfBody(read(await (await client.post("/chat/completions", options).asResponse()).text()));
+    } catch (error) {
+      if (!(error instanceof APIError) || typeof error.status !== "number") return brokenOff(error);
+      if (error.status < 400)
+        return { kind: "failure", cause: "address", message: "it redirects to another address", mayBeCharged: false };
+      outcome = outcomeOfError(error.status, read((error.error as { text: string }).text));
+      if (outcome.kind === "failure") outcome.retryAfter = secondsToWait(error.headers as Headers);
+    }
+    if (outcome.kind === "failure") return { ...outcome, message: outcome.message.slice(0, 400) };
+    return { ...outcome, host: outcome.host ?? (isLocal ? "loopback" : new URL(provider.baseUrl).hostname) };
+  };
+}

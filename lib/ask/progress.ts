@@ -1,0 +1,50 @@
+// How far a run is, and what it has met on the way, for whoever listens.
+import type { Mind } from "../debate/plan.js";
+import { dollars, whole } from "../phrases.js";
+import type { Reply } from "./record/entries.js";
+import { FLAGS, flagsOf } from "./record/flags.js";
+
+export interface Listener {
+  notice(text: string): void;
+  /** A line such as "120 of 4,470 calls, $0.05". */
+  progress(line: string, isLast: boolean): void;
+  /** The least time between two lines of progress. */
+  everyMs: number;
+}
+
+export class Progress {
+  private readonly told = new Set<string>();
+  private done = 0;
+  private usd = 0;
+  private shownAt = 0;
+
+  constructor(
+    private readonly total: number,
+    private readonly listener: Listener,
+  ) {}
+
+  /** Says a thing once. */
+  readonly notify = (notice: string): void => {
+    if (!this.told.has(notice)) this.listener.notice(notice);
+    this.told.add(notice);
+  };
+
+  count(reply: Reply, mind: Mind): void {
+    this.usd += reply.usd ?? 0;
+    if (reply.phase === "probe") return;
+    for (const flag of flagsOf(reply, mind))
+      this.notify(`Warning: a reply of ${mind.model} in crowd ${reply.crowd} ${FLAGS[flag]}.`);
+    this.done++;
+    if (Date.now() - this.shownAt >= this.listener.everyMs) this.show(false);
+  }
+
+  close(): void {
+    if (this.done > 0) this.show(true);
+  }
+
+  private show(isLast: boolean): void {
+    const spent = this.usd > 0 ? `, ${dollars(this.usd)}` : "";
+    this.listener.progress(`${whole(this.done)} of ${whole(this.total)} calls${spent}`, isLast);
+    this.shownAt = Date.now();
+  }
+}

@@ -1,0 +1,156 @@
+// What one attempt at a call comes to, by the providers' own conventions.
+import { bytesIn } from "../../hash.js";
+import { isObject } from "../../lists.js";
+import { splitThinking } from "../../reading/thinking.js";
+import { causeOf, type Cause } from "./causes.js";
+import { roundedUsd, type Usage } from "./route.js";
+
+export interface Bill {
+  usage?: Usage;
+  /** The provider's own figure, in dollars. */
+  charged?: number;
+}
+
+export interface Completion extends Bill {
+  kind: "reply";
+  text: string;
+  finish: string;
+  model: string | null;
+  host?: string;
+  reasoning: boolean;
+}
+
+export interface Failure extends Bill {
+  kind: "failure";
+  cause: Cause;
+  message: string;
+  /** The request may have reached a model, and been paid for. */
+  mayBeCharged: boolean;
+  /** Seconds that the provider asked us to wait. */
+  retryAfter?: number;
+}
+
+export type Outcome = Completion | Failure;
+
+const FAILED_FINISH = /error|abort|cancel|insufficient_system_resource/i;
+const REFUSED_FINISH = /^(?:content_filter|sensitive|refusal|safety)/i;
+/** A gateway gave up, and the model behind it may have gone on. */
+const GATEWAY_STATUSES = [408, 502, 504, 520, 524];
+/** Billed tokens that a reply's text doesn't show: an end marker, a role, an empty block of thinking. */
+const UNSEEN_TOKENS = 40;
+
+export function isRefusal(finish: string): boolean {
+  return REFUSED_FINISH.test(finish);
+}
+
+function field(value: unknown, ...path: string[]): unknown {
+  return path.reduce((inner, key) => (isObject(inner) ? inner[key] : undefined), value);
+}
+
+function amount(value: unknown, ...path: string[]): number | undefined {
+  const found = field(value, ...path);
+  return typeof found === "number" && Number.isFinite(found) && found >= 0 ? found : undefined;
+}
+
+function words(value: unknown, ...path: string[]): string | undefined {
+  const found = field(value, ...path);
+  return typeof found === "string" && found.trim() ? found : undefined;
+}
+
+/** Tokens in the total that are neither prompt nor completion. Some services count thinking so. */
+function extraTokens(usage: unknown): number {
+  const [total = 0, input, output] = ["total", "prompt", "completion"].map((part) => amount(usage, `${part}_tokens`));
+  return input === undefined || output === undefined ? 0 : Math.max(0, total - input - output);
+}
+
+function billOf(usage: unknown, text: string): Bill {
+  const input = amount(usage, "prompt_tokens");
+  const output = amount(usage, "completion_tokens");
+  // Three names for one count. Adding them would count it twice.
+  const cached = [["prompt_tokens_details", "cached_tokens"], ["prompt_cache_hit_tokens"], ["cached_tokens"]].map(
+    (path) => amount(usage, ...path) ?? 0,
+  );
+  // With a user's own upstream key, `cost` is only OpenRouter's fee.
+  const upstream = field(usage, "is_byok") ? amount(usage, "cost_details", "upstream_inference_cost") || NaN : 0;
+  const charged = roundedUsd((amount(usage, "cost") ?? NaN) + upstream);
+  // No call has no tokens, so zeros say only that the server doesn't count.
+  if (!input || output === undefined || (output === 0 && text)) return { charged: charged || undefined };
+  const read = Math.min(input, Math.max(...cached));
+  const written = Math.min(input - read, amount(usage, "prompt_tokens_details", "cache_write_tokens") ?? 0);
+  return {
+    usage: { input, cached: read, ...(written > 0 && { written }), output: output + extraTokens(usage) },
+    charged: Number.isNaN(charged) ? undefined : charged,
+  };
+}
+
+/** OpenRouter's "Provider returned error" has its cause in `metadata.raw`, which is the host's own body. */
+function upstreamWords(error: unknown): string {
+  const raw = field(error, "metadata", "raw");
+  const body = typeof raw === "string" ? raw : (JSON.stringify(raw ?? undefined) ?? "");
+  const message = /"message": ?"((?:[^"\\]|\\.)+)"/.exec(body.slice(0, 2000))?.[1] ?? body;
+  return message && `. ${words(error, "metadata", "provider_name") ?? "The host"} said: ${message}`;
+}
+
+/** An error's body, whether it came with its own status or inside a 200. */
+export function outcomeOfError(status: number, body: unknown): Outcome {
+  const outer: unknown = Array.isArray(body) ? body[0] : body;
+  const error = field(outer, "error") ?? outer;
+  const code = words(error, "code") ?? String(amount(error, "code") ?? "");
+  const meant = status === 200 && /^[45]\d\d$/.test(code) ? Number(code) : status;
+  const said = (typeof error === "string" ? error : (JSON.stringify(error) ?? "")).slice(0, 2000);
+  const mayPass = [outer, error, field(error, "metadata")].some(
+    (part) => field(part, "availability", "retryable") === true,
+  );
+  const cause = mayPass && meant === 404 ? "passing" : causeOf(meant, code, said);
+  if (cause === "refusal") {
+    const charged = status === 200 ? undefined : 0;
+    return { kind: "reply", text: "", finish: "content_filter", model: null, reasoning: false, charged };
+  }
+  const message = `HTTP ${status}: ${words(error, "message") ?? words(error, "detail") ?? (said || "no message")}${upstreamWords(error)}`;
+  const mayBeCharged = cause === "passing" && (status === 200 || GATEWAY_STATUSES.includes(status));
+  return { kind: "failure", cause, message, mayBeCharged };
+}
+
+function contentOf(message: unknown): { text: string; thinks: boolean } {
+  const content = field(message, "content");
+  if (!Array.isArray(content)) return { text: typeof content === "string" ? content : "", thinks: false };
+  const said = content.filter((part) => !/think|reason/.test(words(part, "type") ?? "") && !field(part, "thought"));
+  return { text: said.map((part) => words(part, "text") ?? "").join(""), thinks: said.length < content.length };
+}
+
+function showsReasoning(message: unknown, usage: unknown, text: string): boolean {
+  const isFilled = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : !!words(value));
+  const fields = ["reasoning", "reasoning_content", "reasoning_details", "thinking", "thinking_blocks"];
+  // No token is shorter than a byte.
+  const unseen = Math.max((amount(usage, "completion_tokens") ?? 0) - bytesIn(text), 0) + extraTokens(usage);
+  return (
+    splitThinking(text).thought !== "" ||
+    fields.some((key) => isFilled(field(message, key))) ||
+    (amount(usage, "completion_tokens_details", "reasoning_tokens") ?? 0) > 0 ||
+    unseen > UNSEEN_TOKENS
+  );
+}
+
+/** The body of a 200, which may still be a failure. */
+export function outcomeOfBody(body: unknown): Outcome {
+  const choices = field(body, "choices");
+  const usage = field(body, "usage");
+  const choice: unknown = Array.isArray(choices) ? choices[0] : undefined;
+  const message = field(choice, "message");
+  const { text, thinks } = contentOf(message);
+  const bill = billOf(usage, text);
+  const error = field(body, "error") ?? field(choice, "error");
+  const isAtCap = choice !== undefined && words(error, "metadata", "error_type") === "max_tokens_exceeded";
+  if (error && !isAtCap) return { ...outcomeOfError(200, error), ...bill };
+  const given = words(message, "refusal") ? "content_filter" : (words(choice, "finish_reason") ?? "none");
+  const finish = isAtCap || /^(?:max_tokens|model_length)$/i.test(given) ? "length" : given;
+  const isWhole = text.trim() !== "" || ["stop", "length"].includes(finish) || isRefusal(finish);
+  if (!isWhole || FAILED_FINISH.test(finish)) {
+    const what = choice ? `a reply that failed, with finish reason "${finish}"` : "the body is not a chat completion";
+    return { kind: "failure", cause: "passing", message: `HTTP 200: ${what}`, mayBeCharged: true, ...bill };
+  }
+  const reasoning = !isRefusal(finish) && (thinks || showsReasoning(message, usage, text));
+  const model = words(body, "model") ?? null;
+  const host = words(body, "provider");
+  return { kind: "reply", text, finish, model, host, reasoning, ...bill };
+}

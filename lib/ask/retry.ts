@@ -1,0 +1,56 @@
+// The one retry policy, and what to tell the user when it ends.
+import { CAUSES, type Cause } from "./providers/causes.js";
+import type { Failure } from "./providers/outcome.js";
+import type { Provider } from "./providers/route.js";
+
+const LONGEST_BACK_OFF = 60;
+const LONGEST_RETRY_AFTER = 900;
+/** For a server that hasn't answered once in this run: it is more likely off, or misnamed, than busy. */
+const FIRST_CONTACT_ATTEMPTS = 3;
+
+export const WAYS_PAST_REASONING =
+  "There are three ways on, and the report declares each as a deviation: leave this mind out of study.yaml, " +
+  "put another model in its place, or allow it with `reasoning: allow`.";
+
+const IF_FROZEN = "If the plan has frozen, that needs a new study.";
+const OTHER_MESSAGES = `Set \`instruction: ""\` to send no system message, or \`memory: none\` to send no earlier turns. ${IF_FROZEN}`;
+
+export function describeFailure(provider: Provider, model: string, { cause, message, retryAfter }: Failure): string {
+  const field = /\b(?:reasoning_effort|chat_template_kwargs|thinking|reasoning|temperature|grammar)\b/.exec(message);
+  const advice: Record<Cause, string> = {
+    key: `Check the key${provider.apiKeyEnv ? ` in ${provider.apiKeyEnv}` : ": name its variable with apiKeyEnv"}.`,
+    credit: "The account is empty or over its quota. Add credit, then run again.",
+    limit: "A spending limit on the key or the account is used up. Raise it, or wait until it resets, then run again.",
+    account: "The account is closed or suspended. Settle that with the service, then run again.",
+    region: "The service doesn't offer this model in your region. Use another model, or another provider of it.",
+    denied: "A guardrail or a permission of the account forbids this request. Allow the model there, then run again.",
+    malformed: `It takes a message for malformed, such as an empty one or one in a role that it doesn't know. ${OTHER_MESSAGES}`,
+    systemRole: `The model's chat template takes no system message. Set \`instruction: ""\`. ${IF_FROZEN}`,
+    turns: `The model's chat template refuses these messages, and no retry will mend that. ${OTHER_MESSAGES}`,
+    address: "Check the provider's baseUrl in study.yaml.",
+    model: "Check the model's id, and the provider's baseUrl, in study.yaml.",
+    field: `It doesn't take that field. Remove it with \`body: { ${field?.[0] ?? "FIELD"}: null }\`.`,
+    reasoning: `It refuses to turn reasoning off. ${WAYS_PAST_REASONING}`,
+    context: "The prompt is too long for the model's context. Give the server a larger one.",
+    request: "Check this mind's settings, and the provider's baseUrl, in study.yaml.",
+    unreachable: `Is a server running at ${provider.baseUrl}?`,
+    rate: `It is still rate-limited${retryAfter ? `, and asks to wait ${Math.round(retryAfter)} s` : ""}. Run again later.`,
+    passing: "It kept failing. Run again later.",
+  };
+  return `${model} on ${provider.name} failed (${message}). ${advice[cause]}`;
+}
+
+/** Seconds to wait before the next attempt, or undefined where there is to be none. */
+export function backOff(
+  failure: Failure,
+  failures: number,
+  provider: Provider,
+  hasAnswered: boolean,
+): number | undefined {
+  const { cause, retryAfter = 0 } = failure;
+  const isFirstContact = cause === "unreachable" && !hasAnswered;
+  const attempts = Math.min(provider.attempts, isFirstContact ? FIRST_CONTACT_ATTEMPTS : Infinity);
+  if (CAUSES[cause] !== "retry" || failures >= attempts || retryAfter > LONGEST_RETRY_AFTER) return undefined;
+  const jitter = 0.75 + Math.random() / 4;
+  return Math.max(retryAfter, jitter * Math.min(LONGEST_BACK_OFF, 0.25 * 2 ** failures));
+}

@@ -1,0 +1,133 @@
+// Appends to record.jsonl, and seals it. An entry is in the file before its reply is used.
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { CrowdsError, messageOf } from "../errors.js";
+import { chainAt, RECORD, RESCUED } from "../study/folder.js";
+import { chainHash, sealText } from "./record/chain.js";
+import type { Entry } from "./record/entries.js";
+import { addEntry, lastHash, type StudyRecord } from "./record/record.js";
+
+const SYNC_MS = 1000;
+
+export function writeError(path: string, error: unknown): CrowdsError {
+  return new CrowdsError(
+    `Can't write ${path} (${messageOf(error)}). What is recorded is safe. Make room or allow writing, then run again.`,
+  );
+}
+
+/** Whole or not at all. */
+function replaceFile(path: string, text: string): void {
+  try {
+    fs.writeFileSync(`${path}.new`, text, { flush: true });
+    fs.renameSync(`${path}.new`, path);
+  } catch (error) {
+    throw writeError(path, error);
+  }
+}
+
+export function seal(folder: string, record: StudyRecord): void {
+  const path = join(folder, "seal.json");
+  if (!fs.existsSync(path) || !fs.readFileSync(path, "utf8").includes(`"${lastHash(record)}"`))
+    replaceFile(path, sealText(record));
+}
+
+function markOf(file: fs.Stats | undefined): string {
+  return `${file?.ino} ${file?.size} ${file?.mtimeMs}`;
+}
+
+/** Only the holder of the folder's lock may make one. */
+export class RecordWriter {
+  private path: string;
+  private file = -1;
+  private size = 0;
+  /** How the file stood after our last write. */
+  private mark = "";
+  private syncedAt = Date.now();
+
+  constructor(
+    private readonly folder: string,
+    private readonly record: StudyRecord,
+    /** The format that what is to be appended needs. */
+    private readonly format: number,
+    private readonly notify: (notice: string) => void,
+    private readonly stop: (reason: CrowdsError) => void,
+  ) {
+    this.path = join(folder, RECORD);
+    this.attach();
+  }
+
+  append(entry: Entry): void {
+    const { record } = this;
+    if (record.format < this.format && entry.type !== "format") this.append({ type: "format", version: this.format });
+    this.watch();
+    const content = { ...entry, time: new Date().toISOString() };
+    const stamped = { ...content, hash: chainHash(lastHash(record), content) };
+    this.write(`${JSON.stringify(stamped)}\n`);
+    addEntry(record, stamped);
+  }
+
+  /** Editors and git put a new file in the record's place, and what went to the old one would then be lost. */
+  watch(): void {
+    if (markOf(fs.statSync(this.path, { throwIfNoEntry: false })) === this.mark) return;
+    fs.closeSync(this.file);
+    this.file = -1;
+    this.attach();
+  }
+
+  close(): void {
+    try {
+      this.watch();
+      fs.fdatasyncSync(this.file);
+    } finally {
+      if (this.file >= 0) fs.closeSync(this.file);
+    }
+  }
+
+  /** Opens the file, which must hold just what we hold. An earlier copy is made whole. Anything else is left alone. */
+  private attach(): void {
+    const { record: found, problems, size } = chainAt(this.path);
+    const ours = this.record.entries;
+    const isEarlierCopy = problems.length === 0 && lastHash(found) === ours[found.entries.length - 1]?.hash;
+    const isSame = isEarlierCopy && found.entries.length === ours.length;
+    if (!isEarlierCopy) this.path = join(this.folder, RESCUED);
+    if (!isSame) replaceFile(this.path, ours.map((entry) => `${JSON.stringify(entry)}\n`).join(""));
+    try {
+      this.file = fs.openSync(this.path, fs.constants.O_RDWR | fs.constants.O_CREAT);
+      this.size = isSame ? size : fs.fstatSync(this.file).size;
+      fs.ftruncateSync(this.file, this.size);
+    } catch (error) {
+      throw writeError(this.path, error);
+    }
+    const last = Buffer.from("\n");
+    if (this.size > 0) fs.readSync(this.file, last, 0, 1, this.size - 1);
+    this.write(last.toString() === "\n" ? "" : "\n");
+    if (isEarlierCopy && !isSame) this.notify(`${RECORD} was replaced by an earlier copy. Every reply is put back.`);
+    if (!isEarlierCopy)
+      this.stop(
+        new CrowdsError(
+          `${RECORD} was changed by something else during the run, and is left as it is. The run's own record, with every reply, ` +
+            `is saved as ${this.path}. To go on with it, rename it to ${RECORD}.`,
+        ),
+      );
+  }
+
+  private write(text: string): void {
+    const bytes = Buffer.from(text);
+    try {
+      for (let done = 0; done < bytes.length;)
+        done += fs.writeSync(this.file, bytes, done, bytes.length - done, this.size + done);
+      // A killed process loses nothing that it wrote. This is for a power cut.
+      if (Date.now() - this.syncedAt > SYNC_MS) {
+        fs.fdatasyncSync(this.file);
+        this.syncedAt = Date.now();
+      }
+      this.size += bytes.length;
+    } catch (error) {
+      fs.ftruncateSync(this.file, this.size);
+      throw writeError(this.path, error);
+    } finally {
+      const { ino, mtimeMs } = fs.fstatSync(this.file);
+      this.mark = markOf({ ino, mtimeMs, size: this.size } as fs.Stats);
+    }
+  }
+}

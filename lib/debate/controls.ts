@@ -1,0 +1,40 @@
+// What the pre-registration lacks: minds that hear less than everyone, and planted minds.
+import { at } from "../lists.js";
+import type { Question } from "../questions/question.js";
+import { pick, seeded } from "../random.js";
+import { ANSWER_KINDS } from "../reading/kinds.js";
+import type { Answer } from "../reading/reply.js";
+import type { Hearing, Planted, Talk } from "./plan.js";
+
+/** They fit any question, and say nothing that depends on whether the option is right. */
+export const PLANTED_REASONS = [
+  "I worked through the question and this is the result.",
+  "This option matches what I get when I work it out.",
+  "I checked the options and this one fits.",
+];
+
+/** Whether the mind in one seat is shown the answer from another, or its own. A star's hub is seat 1. */
+export function hears(hearing: Hearing, listener: number, speaker: number, seats: number): boolean {
+  const distance = Math.abs(listener - speaker);
+  switch (hearing) {
+    case "everyone":
+      return true;
+    case "ring":
+      return distance <= 1 || distance === seats - 1;
+    case "star":
+      return distance === 0 || listener === 1 || speaker === 1;
+    case "self":
+      return distance === 0;
+    case "nothing":
+      return false;
+  }
+}
+
+/** The option depends only on the seed and the question, so crowds with one seed face the same option. */
+export function plantedAnswer(talk: Talk, planted: Planted, question: Question, seat: number): Answer {
+  const kind = ANSWER_KINDS[talk.answerWith];
+  const wrong = kind.votes(question).filter((vote) => vote !== question.answer);
+  const vote = planted.answer === "right" ? question.answer : pick(wrong, seeded("planted", planted.seed, question.id));
+  const reason = at(planted.reasons, planted.seats.indexOf(seat) % planted.reasons.length);
+  return { vote, reason: talk.peersSee ? `${reason}\nANSWER: ${kind.written(question, vote)}` : reason };
+}

@@ -1,0 +1,73 @@
+// The words that minds see. A study freezes its templates, so changing these affects new studies only.
+import { letterAt, type Question } from "../questions/question.js";
+import { ANSWER_KINDS, oneLine } from "../reading/kinds.js";
+import type { Answer } from "../reading/reply.js";
+import { REGISTERED } from "../registered.js";
+import type { Talk, Templates } from "./plan.js";
+
+export const NEUTRAL_INSTRUCTION = "Answer the question as accurately as you can.";
+
+export const GRAMMAR = `root ::= "ANSWER: " ({choices}) "\\nReason: " w (" " w){2,${REGISTERED.reasonWords - 1}} "."\nw ::= [^ \\n.]{1,20}`;
+
+/** An answer in a debate, and the seat of the mind that gave it, from 1 up. */
+export interface Heard extends Answer {
+  seat: number;
+}
+
+const NO_ANSWER = "No readable answer.";
+
+/** Our wording, but where `own` has the user's. */
+export function templatesFor(
+  { answerWith, peersSee }: Pick<Talk, "answerWith" | "peersSee">,
+  own: Partial<Templates> = {},
+): Templates {
+  const { asked, option } = ANSWER_KINDS[answerWith];
+  const form = `Reply in two lines. The first is "ANSWER:" and then ${asked}. The second is "Reason:" and then one sentence of ${REGISTERED.reasonWords} words at most.`;
+  const question = option ? "{question}\n\nOptions:\n{options}" : "{question}";
+  const isNameless = own.answer !== undefined && !own.answer.includes("{seat}");
+  const whoYouAre = isNameless ? "" : "\n\nYou are Mind {seat}, and Mind {seat}'s answer above is your own.";
+  const ownNoAnswer = own.answer?.replace(/(?<!\{)\{(reply|answer|reason)\}/g, (_, word) =>
+    word === "reply" ? NO_ANSWER : `(no readable ${word})`,
+  );
+  return {
+    alone: `${question}\n\n${form}`,
+    // What differs between minds comes last, so that a server can reuse the rest.
+    talk: `${question}\n\nFrom the last round:\n\n{answers}\n\nAnswer the question again. ${form}${whoYouAre}`,
+    option,
+    answer: peersSee ? "Mind {seat}:\n{reply}" : "Mind {seat}:\nANSWER: {answer}\nReason: {reason}",
+    noAnswer: ownNoAnswer ?? `Mind {seat}:\n${NO_ANSWER}`,
+    calibrated: "{calibration}\n\n{instruction}",
+    ...own,
+  };
+}
+
+/** One pass, so that braces in a question or a reason stay as they are. {{word}} gives {word}. */
+export function fill(template: string, values: Record<string, string | number>): string {
+  return template.replace(/\{(\{\w+\})\}|\{([a-z]+)\}/g, (whole, literal?: string, name: string = "") =>
+    Object.hasOwn(values, name) ? String(values[name]) : (literal ?? whole),
+  );
+}
+
+function shown({ templates, answerWith, peersSee }: Talk, question: Question, { seat, vote, reason }: Heard): string {
+  // Every line of a whole reply is quoted, so that none can pass for another mind's heading.
+  if (peersSee && reason) return fill(templates.answer, { seat, reply: reason.replace(/^/gm, "> ") });
+  if (vote === null) return fill(templates.noAnswer, { seat });
+  return fill(templates.answer, { seat, reason, answer: ANSWER_KINDS[answerWith].written(question, vote) });
+}
+
+/** A mind's prompt. With nothing heard, it is round 0's. */
+export function promptOf(talk: Talk, question: Question, seat: number, heard: Heard[]): string {
+  const { templates } = talk;
+  const options = question.options.map((option, place) =>
+    fill(templates.option, { letter: letterAt(place), option: oneLine(option) }),
+  );
+  const list = (some: Heard[]): string => some.map((answer) => shown(talk, question, answer)).join("\n\n");
+  return fill(heard.length === 0 ? templates.alone : templates.talk, {
+    question: question.text,
+    options: options.join("\n"),
+    seat,
+    answers: list(heard),
+    own: list(heard.filter((answer) => answer.seat === seat)),
+    others: list(heard.filter((answer) => answer.seat !== seat)),
+  });
+}

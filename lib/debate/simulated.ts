@@ -1,0 +1,92 @@
+// A simulated mind: five chances, and no language model.
+import { CrowdsError, quoted } from "../errors.js";
+import { range } from "../lists.js";
+import { NUMBER, requireKind, SETTINGS } from "../options.js";
+import { LETTERS } from "../questions/question.js";
+import { pick, seeded, type Random } from "../random.js";
+import { ANSWER_KINDS } from "../reading/kinds.js";
+import { REGISTERED } from "../registered.js";
+import { leadersOf, type Ballot } from "../scoring/plurality.js";
+import type { Vote } from "../scoring/polls.js";
+import type { Call } from "./debate.js";
+import type { AnswerWith, Traits } from "./plan.js";
+
+export const DEFAULT_TRAITS: Traits = { skill: 0.6, sharedError: 0.4, coupling: 0.6, insight: 0 };
+
+interface Puzzle {
+  truth: string;
+  options: readonly string[];
+  /** The attempt that is common to all minds. */
+  common: string;
+}
+
+/** Right with the chance `skill`, and otherwise any wrong option. */
+function attempt({ skill }: Traits, truth: string, options: readonly string[], random: Random): string {
+  const wrong = options.filter((option) => option !== truth);
+  return random() < skill ? truth : pick(wrong, random);
+}
+
+/** With the chance `sharedError`, a mind makes the common attempt, right or wrong. */
+function firstVote(traits: Traits, { truth, options, common }: Puzzle, random: Random): string {
+  return random() < traits.sharedError ? common : attempt(traits, truth, options, random);
+}
+
+/**
+ * With the chance `afresh`, a mind pays no heed and tries again. Failing that, with the chance `insight` a mind that
+ * hears the truth takes it. Failing that, with the chance `coupling` it joins the plurality, its own vote included.
+ */
+function nextVote(traits: Traits, puzzle: Puzzle, own: string, heard: readonly Ballot[], random: Random): string {
+  if (traits.afresh && random() < traits.afresh) return firstVote(traits, puzzle, random);
+  if (heard.includes(puzzle.truth) && random() < traits.insight) return puzzle.truth;
+  return random() < traits.coupling ? pick(leadersOf(heard), random) : own;
+}
+
+/** A reply in the registered form. The same call always gets the same one. */
+export function simulatedReply(call: Call, traits: Traits, answerWith: AnswerWith): string {
+  const { phase, crowd, question, round, mind, heard } = call;
+  const kind = ANSWER_KINDS[answerWith];
+  const truth = question.answer;
+  const options = kind.votes(question);
+  const puzzle = { truth, options, common: attempt(traits, truth, options, seeded("common", question.text)) };
+  const random = seeded("simulated", phase, crowd.name, question.text, round, mind.seat);
+  const own = heard.find(({ seat }) => seat === mind.seat)?.vote;
+  const votes = heard.map(({ vote }) => vote);
+  const vote = own ? nextVote(traits, puzzle, own, votes, random) : firstVote(traits, puzzle, random);
+  const reason = !own ? "made an attempt" : vote === own ? "kept its vote" : "changed its vote";
+  return `ANSWER: ${kind.written(question, vote)}\nReason: This simulated mind ${reason}.`;
+}
+
+/** The traits are chances from 0 to 1. Crowds with one seed get the same questions. */
+export interface Simulation extends Partial<Traits> {
+  crowd?: string;
+  questions?: number;
+  seed?: number | string;
+}
+
+/** The votes of a simulated crowd: four minds, four options and three rounds of talk, as registered. */
+export function simulate(settings: Simulation = {}): Vote[] {
+  requireKind("simulate takes", SETTINGS, settings);
+  const { crowd = "A", questions = 100, seed = 1, ...given } = settings;
+  requireKind("simulate's `questions` is", NUMBER, questions);
+  for (const [name, chance] of Object.entries(given))
+    if (!(name in DEFAULT_TRAITS || name === "afresh") || !(chance >= 0 && chance <= 1))
+      throw new CrowdsError(
+        `${name}: ${quoted(chance)} is no trait. They are skill, sharedError, coupling, insight and afresh, each from 0 to 1.`,
+      );
+  const traits = { ...DEFAULT_TRAITS, ...given };
+  const options = [...LETTERS.slice(0, 4)];
+  const world = seeded("world", seed);
+  const alone = seeded("alone", seed, crowd);
+  const talk = seeded("talk", seed, crowd);
+  return range(questions).flatMap((index) => {
+    const question = `q${index + 1}`;
+    const truth = pick(options, world);
+    const puzzle = { truth, options, common: attempt(traits, truth, options, world) };
+    let answers = REGISTERED.crowds.A.map(() => firstVote(traits, puzzle, alone));
+    return range(REGISTERED.rounds + 1).flatMap((round) => {
+      if (round > 0) answers = answers.map((own, _, heard) => nextVote(traits, puzzle, own, heard, talk));
+      const about = { truth, simulated: true, options: options.length };
+      return answers.map((answer, seat) => ({ crowd, question, round, mind: seat + 1, answer, ...about }));
+    });
+  });
+}

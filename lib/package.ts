@@ -1,0 +1,15 @@
+import { existsSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+/** A file that ships with the package, wherever the package is installed. */
+export function packagePath(relative: string): string {
+  // This file is lib/package.ts in the tests, and dist/lib/package.js once built.
+  return fileURLToPath(new URL(`${import.meta.url.endsWith(".ts") ? ".." : "../.."}/${relative}`, import.meta.url));
+}
+
+/** A recording that ships with the package is found by its name, or as the book names it, unless the user has such a file. */
+export function orRecording(path: string): string {
+  const [, name] = /^(?:\.\.\/data\/)?(\w+)$/.exec(path) ?? [];
+  const isRecording = name !== undefined && !existsSync(path) && existsSync(packagePath(`data/${name}/record.jsonl`));
+  return isRecording ? packagePath(`data/${name}`) : path;
+}

@@ -1,0 +1,274 @@
+// A user's own questions, from a file's text.
+import type { AnswerWith } from "../../debate/plan.js";
+import { CrowdsError, quoted } from "../../errors.js";
+import { at, countOf, distinct, ensure, range } from "../../lists.js";
+import { counted } from "../../phrases.js";
+import { seeded, shuffled } from "../../random.js";
+import { REGISTERED } from "../../registered.js";
+import { letterAt, LETTERS, optionAt, questionId, type Question } from "../question.js";
+import { fieldNamed, howToName, type FieldNames, type Part } from "./fields.js";
+import { canName, numberKey, rightPlaces, withDecimalPoint, type KeyForm } from "./keys.js";
+import { listedOptions, structured, textOf, withoutLetter } from "./options.js";
+import * as names from "./rows.js";
+import { isOptionField, shapeOf, type Shaped } from "./shapes.js";
+import { columnName } from "./table.js";
+
+export const QUESTION_FILE_MIB = 64;
+
+const PASSAGE_FIELDS = ["preface", "instruction", "passage", "context", "article", "paragraph", "story", "body"];
+/** Fields that hold prose, and that are either read or rightly kept from the minds. */
+const KNOWN_PROSE =
+  /answer|question|target|explanation|rationale|solution|cot|support|source|canary|feedback|comment|ctx|subject|category|^code$|equation|formula/;
+
+export interface FileSettings {
+  answerIs?: KeyForm;
+  answerWith?: AnswerWith;
+  fields?: FieldNames;
+  /** Leave out the rows whose key is no number, before any sample. */
+  numbersOnly?: boolean;
+  /** A sample of this many, in the file's order. */
+  count?: number;
+  seed?: number;
+  shuffleOptions?: boolean;
+}
+
+/** A row, with the names that the user gave its fields. */
+type Row = names.Row & { named: FieldNames };
+type Draft = Shaped & Omit<Question, "answer"> & { row: Row; place: string };
+type Warn = (kind: string, place: string) => void;
+
+/** Where each part is looked for, unless the user names its fields: in the first group of which the row has any. */
+const USUAL_FIELDS = {
+  question: [names.TEXT_FIELDS, names.OTHER_TEXT_FIELDS],
+  answer: [names.KEY_FIELDS, names.INDEX_FIELDS, names.OTHER_KEY_FIELDS, names.SOLUTION_FIELDS],
+};
+const WORDS = { question: "question", answer: "key" };
+const KIND_FIELDS = ["kind", "subject", "category"];
+/** As SVAMP, MATH, ASDiv and GSM-Plus have it. Files with options use `type` for other things. */
+const NUMBER_KIND_FIELDS = [...KIND_FIELDS, "type", "solutiontype", "perturbationtype"];
+
+/** A list of one, such as MultiArith's [60.0], is its item. */
+function textIn(value: unknown): string {
+  return Array.isArray(value) ? value.map(textOf).join(", ") : textOf(value);
+}
+
+function valuesOf({ fields }: Row, wanted: string[]): string[] {
+  const valueOf = (name: string): string =>
+    name === "lsolutions" ? textIn(structured(fields.get(name))) : textOf(fields.get(name));
+  return distinct(wanted.map(valueOf).filter(Boolean));
+}
+
+function fieldList({ fields }: Row): string {
+  return `Its fields are ${quoted([...fields.keys()].filter(Boolean).join(", "))}`;
+}
+
+/** The values of the fields that the user named for a part. */
+function namedValues(row: Row, part: Part): unknown[] | undefined {
+  return row.named[part]?.map((name) => {
+    const value = fieldNamed(row.fields, name);
+    if (value !== undefined) return value;
+    throw new CrowdsError(
+      `${row.place}: there is no field ${quoted(name)}, which questions.fields or --fields names. ${fieldList(row)}.`,
+    );
+  });
+}
+
+function namedText(row: Row, part: Part): string | undefined {
+  const texts = namedValues(row, part)?.map(textIn).filter(Boolean);
+  return texts?.join(part === "question" ? "\n\n" : " ");
+}
+
+/** Empty where the row has none. Two fields of a group must agree. */
+function partOf(row: Row, part: "question" | "answer"): string {
+  const named = namedText(row, part);
+  if (named !== undefined) return named;
+  const found = USUAL_FIELDS[part].map((group) => valuesOf(row, group)).find(({ length }) => length > 0);
+  const [value = "", rival] = found ?? [];
+  if (rival === undefined) return value;
+  throw new CrowdsError(
+    `${row.place}: two fields give the ${WORDS[part]}, as ${quoted(value)} and ${quoted(rival)}. To choose one, ${howToName(part)}.`,
+  );
+}
+
+function required(row: Row, part: "question" | "answer"): string {
+  const value = partOf(row, part);
+  if (value) return value;
+  throw new CrowdsError(
+    `${row.place}: the ${WORDS[part]} is missing. ${fieldList(row)}. If it is one of those, ${howToName(part)}.`,
+  );
+}
+
+function keyOf(row: Row): string {
+  return required(row, "answer");
+}
+
+/** One named field holds a list of options, and several hold one each. A named key outweighs a shape's own. */
+function optionsOf(row: Row, asked: string): Shaped {
+  const values = namedValues(row, "options");
+  if (values) return values.length === 1 ? listedOptions(row.place, values[0]) : { options: values.map(textOf) };
+  const shaped = shapeOf(row, asked);
+  return row.named.answer ? { ...shaped, right: undefined } : shaped;
+}
+
+function warnOfUnseenProse({ fields, named, place }: Row, warn: Warn): void {
+  const read = [
+    ...Object.values(named).flatMap((own) => own.map(columnName)),
+    ...(named.question ? [] : [...PASSAGE_FIELDS, ...USUAL_FIELDS.question.flat()]),
+    ...names.KEY_FIELDS,
+  ];
+  for (const [name, value] of fields) {
+    const isProse = textOf(value).split(/\s+/, 6).length > 5;
+    if (isProse && !read.includes(name) && !isOptionField(name) && !KNOWN_PROSE.test(name))
+      warn(`Minds won't see the field "${name}". If they need it, list it under questions.fields.question`, place);
+  }
+}
+
+function draftsOf(rows: Row[], { answerWith }: FileSettings, warn: Warn): Draft[] {
+  const seen = new Set<string>();
+  const kinds = new Map<string, string>();
+  const kindFields = answerWith === "number" ? NUMBER_KIND_FIELDS : KIND_FIELDS;
+  return rows.map((row, index) => {
+    const { place } = row;
+    const id = (namedText(row, "id") ?? valuesOf(row, ["id", "questionid"])[0]) || questionId(index);
+    if (seen.has(id.toLowerCase()))
+      throw new CrowdsError(
+        `${place}: an earlier question also has the id ${quoted(id)}. If another field tells them apart, ${howToName("id")}.`,
+      );
+    seen.add(id.toLowerCase());
+    warnOfUnseenProse(row, warn);
+    const kind = (namedText(row, "kind") ?? valuesOf(row, kindFields)[0]) || "own";
+    const asked = required(row, "question");
+    if (/^(?:grand )?totals?:?$/i.test(asked)) throw new CrowdsError(`${place}: this is a row of totals. Remove it.`);
+    const shaped = optionsOf(row, asked);
+    const passages = row.named.question ? [] : valuesOf(row, PASSAGE_FIELDS);
+    const text = [...passages.filter((passage) => !asked.includes(passage)), shaped.text ?? asked].join("\n\n");
+    return { ...shaped, id, kind: ensure(kinds, kind.toLowerCase(), () => kind), text, row, place };
+  });
+}
+
+function checkedOptions({ options: cells, place, right, shuffle, row }: Draft, warn: Warn): string[] {
+  const isPadding = (cell: string): boolean => /^(?:NA|NaN|nan|<NA>)?$/.test(cell) && cell !== keyOf(row);
+  let options = right === undefined ? cells.slice(0, cells.findLastIndex((cell) => !isPadding(cell)) + 1) : cells;
+  if (cells.slice(options.length).some(Boolean)) warn("A last option of NA is taken for an empty cell", place);
+  if (shuffle && right === 0 && options.length > LETTERS.length) {
+    warn(`Only the right option and the first ${LETTERS.length - 1} wrong ones are kept`, place);
+    options = options.slice(0, LETTERS.length);
+  }
+  if (options.length < 2 || options.length > LETTERS.length)
+    throw new CrowdsError(
+      `${place}: found ${options.length} options, and a question needs 2 to ${LETTERS.length}. Give a \`choices\` or \`options\` list, ` +
+        `or columns named A, B, C and so on. Where they have other names, ${howToName("options")}. ` +
+        "Where the answer is a number, set `answerWith: number`, or pass --answer-with number.",
+    );
+  if (options.includes("")) throw new CrowdsError(`${place}: option ${letterAt(options.indexOf(""))} is empty.`);
+  return options;
+}
+
+/** "A. baumannii, B. cereus" may be lettered options or initials. Other questions of the file tell which. */
+function withoutLetters(drafts: Draft[], warn: Warn): void {
+  const isLettered = ({ options }: Draft): boolean => options.every(withoutLetter);
+  const areAll = drafts.length > 1 && drafts.every(isLettered);
+  for (const draft of drafts.filter(isLettered)) {
+    if (!areAll && draft.options.every((option) => /^[A-J]\. \p{Ll}/u.test(option)))
+      warn('Options that start as "A. x", "B. y" keep those letters, which may be initials', draft.place);
+    else draft.options = draft.options.map((option, place) => withoutLetter(option, place) ?? option);
+  }
+}
+
+/** Sets `right` where the shape did not. A key that is one of the row's own labels needs no guess. */
+function findRightPlaces(drafts: Draft[], answerIs: KeyForm | undefined): void {
+  for (const draft of drafts.filter(({ labels, right }) => labels && right === undefined && !answerIs)) {
+    const key = keyOf(draft.row);
+    const place = draft.labels?.indexOf(key.toUpperCase()) ?? -1;
+    if (place >= 0 && place < draft.options.length && !draft.options.includes(key)) draft.right = place;
+  }
+  const open = drafts.filter(({ right }) => right === undefined);
+  const keyed = open.map(({ place, options, row }) => ({ place, options, key: keyOf(row) }));
+  rightPlaces(keyed, answerIs ?? open[0]?.keyForm).forEach((place, index) => (at(open, index).right = place));
+  for (const { row, place, options, right = -1 } of drafts.filter(({ row }) => !row.named.answer)) {
+    const other = valuesOf(row, names.INDEX_FIELDS).find((key) => !canName({ place, options, key }, right));
+    if (other !== undefined)
+      throw new CrowdsError(
+        `${place}: the key gives option ${letterAt(right)}, and its index, ${other}, gives another. To choose one, ${howToName("answer")}.`,
+      );
+  }
+}
+
+function withOptions(drafts: Draft[], settings: FileSettings, seed: number, warn: Warn): Question[] {
+  for (const draft of drafts) draft.options = checkedOptions(draft, warn);
+  withoutLetters(drafts, warn);
+  const isAlwaysFirst = drafts.length > 1 && drafts.every(({ right }) => right === 0);
+  findRightPlaces(drafts, settings.answerIs);
+  return drafts.map(({ id, kind, text, options, right = -1, shuffle, place }) => {
+    const isShuffled = shuffle ?? (isAlwaysFirst || settings.shuffleOptions);
+    if (isShuffled && options.some((option) => /\bof the above\b|^(?:both )?[A-D] and [A-D]\b/i.test(option)))
+      warn('A shuffled option such as "all of the above" may no longer make sense', place);
+    const order = isShuffled ? shuffled(range(options.length), seeded("options", seed, id)) : range(options.length);
+    return { id, kind, text, options: order.map((from) => at(options, from)), answer: letterAt(order.indexOf(right)) };
+  });
+}
+
+/** In a file that has options, the right option's text is the number. */
+function withNumbers(drafts: Draft[], settings: FileSettings, warn: Warn): Question[] {
+  const lettered = drafts.some(({ options }) => options.length > 0) ? withOptions(drafts, settings, 0, warn) : [];
+  const keys = drafts.map(({ row }, index) => {
+    const question = lettered[index];
+    const key = question ? optionAt(question, question.answer) : partOf(row, "answer");
+    return row.hasDecimalCommas ? withDecimalPoint(row.place, key) : key;
+  });
+  const numbers = keys.map(numberKey);
+  const others = countOf(numbers, (number) => number === undefined);
+  if (others === drafts.length || (others > 0 && !settings.numbersOnly)) {
+    const first = numbers.indexOf(undefined);
+    const { row, place } = at(drafts, first);
+    const key = others === drafts.length ? at(keys, first) || keyOf(row) : at(keys, first);
+    const ending = key.length > 70 ? `…${key.slice(-60)}` : key;
+    const cure =
+      others === drafts.length
+        ? `No key of this file is. If they are in another field, ${howToName("answer")}`
+        : `To leave out ${counted(others, "such question")}, set \`questions.numbersOnly: true\` in study.yaml, or pass --numbers-only`;
+    const header = first === 0 && others === 1 ? ` If this row is a header, ${howToName("answer")}.` : "";
+    throw new CrowdsError(
+      `${place}: the key ${quoted(ending)} is not a number, such as 1200, -38, 2.5 or 3/4. ${cure}.${header}`,
+    );
+  }
+  return drafts.flatMap(({ id, kind, text, place }, index) => {
+    const answer = numbers[index];
+    if (answer && /\.\d{7}/.test(answer))
+      warn("A key has more than 6 decimals, so a reply that rounds it counts as wrong", place);
+    return answer === undefined ? [] : [{ id, kind, text, options: [], answer }];
+  });
+}
+
+/** `path` is for messages. Each kind of warning is given once, with its first place. `leftOut` is by `numbersOnly`. */
+export function parseQuestions(
+  path: string,
+  text: string,
+  settings: FileSettings = {},
+): { questions: Question[]; warnings: string[]; leftOut: number } {
+  const { seed = REGISTERED.questions.seed, answerWith, fields: named = {} } = settings;
+  if (settings.numbersOnly && answerWith !== "number")
+    throw new CrowdsError(
+      "questions.numbersOnly needs `answerWith: number`, and --numbers-only needs --answer-with number.",
+    );
+  const places = new Map<string, string[]>();
+  const warn: Warn = (kind, place) => void ensure(places, kind, () => []).push(place);
+  const rows = names.parseRows(path, text, named).map((row) => ({ ...row, named }));
+  const drafts = draftsOf(rows, settings, warn);
+  const all = answerWith === "number" ? withNumbers(drafts, settings, warn) : withOptions(drafts, settings, seed, warn);
+  const leftOut = drafts.length - all.length;
+  const { count = all.length } = settings;
+  if (count < 1 || count > all.length)
+    throw new CrowdsError(
+      `${path} has ${counted(all.length, "question")}${leftOut ? " with a number for a key" : ""}, so the count must be from 1 to that.`,
+    );
+  const chosen = new Set(shuffled(all, seeded("sample", seed)).slice(0, count));
+  return {
+    questions: all.filter((question) => chosen.has(question)),
+    warnings: [...places].map(
+      ([kind, where]) =>
+        `${kind} (${counted(where.length, "question")}, first at ${where[0]?.slice(path.length + 2)}).`,
+    ),
+    leftOut,
+  };
+}

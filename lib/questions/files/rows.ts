@@ -1,0 +1,167 @@
+// A question file as rows of named fields, whether it is CSV, TSV, JSON or JSON Lines.
+import { CrowdsError, messageOf, quoted } from "../../errors.js";
+import { at, countOf, isObject } from "../../lists.js";
+import { MOST_QUESTIONS } from "../question.js";
+import type { FieldNames } from "./fields.js";
+import { columnName, delimiterOf, eachRow } from "./table.js";
+
+export const TEXT_FIELDS = ["question", "text", "prompt", "input", "questiontext"];
+export const OTHER_TEXT_FIELDS = ["ctx", "problem", "questionstem", "inputs", "squestion"];
+export const KEY_FIELDS = ["answer", "correct", "target", "answerkey", "correctanswer"];
+export const INDEX_FIELDS = ["answerindex", "answeridx"];
+export const OTHER_KEY_FIELDS = [
+  "label",
+  "gold",
+  "bestanswer",
+  "mc1targets",
+  "targetscores",
+  "finalanswer",
+  "finalans",
+];
+/** MATH's key ends its worked solution, and MultiArith's is a list of one. */
+export const SOLUTION_FIELDS = ["solution", "lsolutions"];
+
+export interface Row {
+  /** The file and the line or item, for messages. */
+  place: string;
+  fields: Map<string, unknown>;
+  /** It is from a table with semicolons between its cells. */
+  hasDecimalCommas?: boolean;
+}
+
+interface Line {
+  cells: string[];
+  place: string;
+}
+
+function requireFew(path: string, count: number): void {
+  if (count > MOST_QUESTIONS)
+    throw new CrowdsError(`${path} has more than ${MOST_QUESTIONS} questions, which is the limit.`);
+}
+
+function rowOf(place: string, entries: [string, unknown][]): Row {
+  const fields = new Map<string, unknown>();
+  for (const [key, value] of entries) {
+    const name = columnName(key);
+    if (name && fields.has(name)) throw new CrowdsError(`${place}: two fields are named "${name}".`);
+    fields.set(name, value);
+  }
+  return { place, fields };
+}
+
+function objectRow(place: string, value: unknown, shared: object = {}): Row {
+  if (!isObject(value)) throw new CrowdsError(`${place}: a question must be a JSON object.`);
+  // ARC and its kin keep the stem and the choices inside `question`.
+  const nested = isObject(value.question) && { question: value.question.stem, choices: value.question.choices };
+  return rowOf(place, Object.entries({ ...shared, ...value, ...nested }));
+}
+
+/** Numbers come back as text, so that 2.50 stays 2.50. A key of digits gains a space, so that it keeps its place. */
+function parseJson(place: string, text: string): unknown {
+  try {
+    JSON.parse(text);
+  } catch (error) {
+    const position = /position (\d+)/.exec(messageOf(error))?.[1];
+    const line = position && text.includes("\n") ? `, line ${text.slice(0, Number(position)).split("\n").length}` : "";
+    throw new CrowdsError(`${place}${line}: this is not valid JSON (${messageOf(error)}).`);
+  }
+  const asText = (token: string): string => (/^"(?!\d+"$)/.test(token) ? token : `" ${token.replaceAll('"', "")}"`);
+  return JSON.parse(text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g, asText));
+}
+
+function jsonRows(path: string, text: string): Row[] {
+  const isOneDocument = /^\s*(\[|\{\s*\n)/.test(text);
+  const isJsonLines = /^\s*\{.*\}[ \t]*\n\s*\S/.test(text) || (/\.(jsonl|ndjson)$/i.test(path) && !isOneDocument);
+  if (isJsonLines) {
+    const lines = text.split("\n").map((json, index) => ({ json, place: `${path}, line ${index + 1}` }));
+    const filled = lines.filter(({ json }) => json.trim());
+    requireFew(path, filled.length);
+    return filled.map(({ json, place }) => objectRow(place, parseJson(place, json)));
+  }
+  const whole = parseJson(path, text);
+  const wrapped = isObject(whole) ? (whole.questions ?? whole.data ?? whole.examples ?? whole.items) : whole;
+  const items: unknown[] = Array.isArray(wrapped) ? wrapped : [whole];
+  // What stands beside the list belongs to every question in it, as BIG-bench's task_prefix does.
+  const shared = isObject(whole) && Array.isArray(wrapped) ? (whole.task_prefix ?? whole.passage) : undefined;
+  requireFew(path, items.length);
+  return items.map((item, index) => objectRow(`${path}, item ${index + 1}`, item, shared ? { preface: shared } : {}));
+}
+
+function isHeader({ cells }: Line, named: FieldNames): boolean {
+  const has = (...fields: string[]): boolean => cells.some((cell) => fields.includes(columnName(cell)));
+  const texts = named.question?.map(columnName) ?? [...TEXT_FIELDS, ...OTHER_TEXT_FIELDS];
+  const keys = named.answer?.map(columnName) ?? [
+    ...KEY_FIELDS,
+    ...INDEX_FIELDS,
+    ...OTHER_KEY_FIELDS,
+    ...SOLUTION_FIELDS,
+  ];
+  return has(...texts) && has(...keys);
+}
+
+/** R's write.table numbers its rows, and gives that column no place in the header. */
+function headedRows(header: string[], lines: Line[]): Row[] {
+  const isNumbered = lines.every(({ cells }, row) => cells.length === header.length + 1 && cells[0] === `${row + 1}`);
+  return lines.map(({ cells, place }) => {
+    if (cells.length > header.length && !isNumbered)
+      throw new CrowdsError(
+        `${place}: this row has more cells than the header. Quote any cell that holds the delimiter.`,
+      );
+    return rowOf(
+      place,
+      header.map((name, column) => [name, cells[column + Number(isNumbered)] ?? ""]),
+    );
+  });
+}
+
+/** With no header, a row is the question, its options and the key. Whatever puts that in doubt is refused. */
+function bareRows(all: Line[]): Row[] {
+  const widest = Math.min(3, Math.max(...all.map(({ cells }) => countOf(cells, Boolean))));
+  const lines = all
+    .slice(all.findIndex(({ cells }) => countOf(cells, Boolean) >= widest))
+    .map(({ cells, place }) => ({ cells: cells.slice(cells.findIndex(Boolean)), place }));
+  const { cells: first, place: top } = at(lines, 0);
+  const fix =
+    "Add a header that names the columns, such as question,A,B,C,D,answer. If it has one with other names, give them with questions.fields, or --fields.";
+  const odd = lines.find(({ cells }) => cells.length !== first.length);
+  if (odd)
+    throw new CrowdsError(
+      `${odd.place}: this row has ${odd.cells.length} cells, and the first has ${first.length}. Quote any cell that holds the delimiter. Do the questions differ in their options? ${fix}`,
+    );
+  if (first.length > 2 && lines.every(({ cells: [id = ""] }) => /^[\w-]*\d[\w-]*$/.test(id) && !/\d-\d+$/.test(id)))
+    throw new CrowdsError(
+      `${top}: the first column, ${quoted(first[0])}, looks like an index and not a question. ${fix}`,
+    );
+  return lines.map(({ cells: [question, ...rest], place }) =>
+    rowOf(place, Object.entries({ question, options: rest.slice(0, -1), answer: rest.at(-1) })),
+  );
+}
+
+function tableRows(path: string, text: string, named: FieldNames): Row[] {
+  const lines: Line[] = [];
+  eachRow(path, text, (cells, line) => {
+    lines.push({ cells: cells.slice(0, cells.findLastIndex(Boolean) + 1), place: `${path}, line ${line}` });
+    requireFew(path, lines.length - 20);
+  });
+  const top = lines.slice(0, 20).findIndex((line) => isHeader(line, named));
+  if (lines.length === 0) return [];
+  // A file whose fields are named has a header. If none fits, the first row's refusal says which name is amiss.
+  const isBare = top < 0 && Object.keys(named).length === 0;
+  const rows = isBare
+    ? bareRows(lines)
+    : headedRows(at(lines, Math.max(0, top)).cells, lines.slice(Math.max(0, top) + 1));
+  const hasDecimalCommas = delimiterOf(text) === ";";
+  return rows.map((row) => ({ ...row, hasDecimalCommas }));
+}
+
+export function parseRows(path: string, text: string, named: FieldNames): Row[] {
+  if (/^\s*<\?xml/.test(text))
+    throw new CrowdsError(
+      `${path} is XML. Convert it with: pandas.read_xml(FILE, xpath=".//ROW").to_csv("new.csv", index=False)`,
+    );
+  const isJson = /\.(json|jsonl|ndjson)$/i.test(path) || /^\s*(\[\s*)?\{\s*"/.test(text);
+  const rows = isJson && text.trim() ? jsonRows(path, text) : tableRows(path, text, named);
+  if (rows.length === 0) throw new CrowdsError(`${path} has no questions.`);
+  requireFew(path, rows.length);
+  return rows;
+}

@@ -1,0 +1,45 @@
+// A crowd's answer, from its votes. A missing vote is null.
+import { listOf, NUMBER, requireKind, TEXT } from "../options.js";
+
+export type Ballot = string | null;
+
+const BALLOTS = listOf(
+  "one round's answers, with null for a missing vote",
+  (vote) => vote === null || typeof vote === "string" || typeof vote === "number",
+);
+
+/** The options with the most votes: one, several in a tie, or none where no vote was cast. */
+export function leadersOf(votes: readonly Ballot[]): string[] {
+  const tally = new Map<string, number>();
+  let most = 0;
+  for (const vote of votes) {
+    if (vote === null) continue;
+    const count = (tally.get(vote) ?? 0) + 1;
+    tally.set(vote, count);
+    most = Math.max(most, count);
+  }
+  return [...tally.keys()].filter((option) => tally.get(option) === most);
+}
+
+/** The one answer that has the most votes, or null where there is a tie or no vote. */
+export function plurality(votes: readonly Ballot[]): Ballot {
+  requireKind("plurality takes", BALLOTS, votes);
+  const [leader = null, tied] = leadersOf(votes);
+  return tied === undefined ? leader : null;
+}
+
+/** 1 for a right plurality and 0 for a wrong one. A tie scores the chance that a random pick among the tied is right. */
+export function crowdScore(votes: readonly Ballot[], truth: string): number {
+  requireKind("crowdScore takes", BALLOTS, votes);
+  const areNumbers = typeof (votes.find((vote) => vote !== null) ?? truth) === "number";
+  requireKind("Like its votes, crowdScore's truth is", areNumbers ? NUMBER : TEXT, truth);
+  const leaders = leadersOf(votes);
+  return leaders.includes(truth) ? 1 / leaders.length : 0;
+}
+
+/** At least two votes were cast, and all that were cast agree. */
+export function isUnanimous(votes: readonly Ballot[]): boolean {
+  requireKind("isUnanimous takes", BALLOTS, votes);
+  const cast = votes.filter((vote) => vote !== null);
+  return cast.length >= 2 && cast.every((vote) => vote === cast[0]);
+}

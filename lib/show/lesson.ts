@@ -1,0 +1,150 @@
+// What a chapter needs in order to teach: a study that fits it, a check of its method, and a check of the reader's.
+import { CrowdsError } from "../errors.js";
+import { isObject } from "../lists.js";
+import { requireKind, SUBJECT } from "../options.js";
+import type { Vote } from "../scoring/polls.js";
+import { studyOf, tableOf, whyUnfinished, type Subject } from "../study/subject.js";
+import { html, note } from "./html.js";
+import { show } from "./show.js";
+import { banner } from "./study.js";
+
+/** What a notebook may need of its study: generated questions, a pilot that has been run, all its debates, or a single run. */
+export type Need = "generated" | "pilot" | "finished" | "single";
+
+const TO_RUN = "To make its calls, write `live: true`, or use `crowds run`.";
+
+function isOneRun(votes: readonly Vote[]): boolean {
+  const planted = new Set(votes.flatMap(({ role, crowd }) => (role === "planted" ? crowd : [])));
+  return votes.every(({ run }) => run === votes[0]?.run) && votes.some(({ crowd }) => !planted.has(crowd));
+}
+
+/** Why the subject doesn't meet a need. With `ever`, only what running it can't mend. */
+export function unmet(subject: Subject, need: Need, ever = false): string | undefined {
+  const study = studyOf(subject);
+  if (need === "finished") return !ever && whyUnfinished(subject) ? `${whyUnfinished(subject)} ${TO_RUN}` : undefined;
+  if (need === "single") {
+    const isPlain = study ? study.plan.crowds.some(({ planted }) => !planted) : isOneRun(tableOf(subject));
+    return isPlain
+      ? undefined
+      : "This notebook works through one run of a crowd with no planted minds. The report takes any votes.";
+  }
+  if (!study || "items" in study.plan.questions || study.plan.answerWith === "number")
+    return "This notebook follows the generated counting questions and their options, which this study doesn't use.";
+  if (need === "generated") return undefined;
+  if (!study.plan.pilot) return "This study gives the sizes of its questions, so it has no pilot.";
+  return ever || study.decision ? undefined : `This study's pilot has not been run. ${TO_RUN}`;
+}
+
+/** Says whose results follow. If the study lacks what the notebook needs, it says that, and stops the notebook. */
+export function introduce(subject: Subject, ...needs: Need[]): void {
+  requireKind("introduce takes", SUBJECT, subject);
+  const why = needs.map((need) => unmet(subject, need)).find(Boolean);
+  show(banner(subject, !why));
+  if (why) throw new CrowdsError(why);
+}
+
+function isNear(one: unknown, other: unknown, within: number): boolean {
+  return differenceOf(one, other, within) === undefined;
+}
+
+interface Difference {
+  /** Such as `[2].vote`. It is empty where the values differ as wholes. */
+  path: string;
+  ours: unknown;
+  theirs: unknown;
+}
+
+/** The first place at which two values differ. */
+function differenceOf(ours: unknown, theirs: unknown, within: number, path = ""): Difference | undefined {
+  const here = { path, ours, theirs };
+  // A mean of no cases is NaN in a cell, and null in a score.
+  if (Number.isNaN(ours)) return theirs === null || theirs === undefined ? undefined : here;
+  if (typeof ours === "number" && typeof theirs === "number")
+    return Math.abs(ours - theirs) <= within ? undefined : here;
+  if (typeof ours !== "object" || typeof theirs !== "object" || !ours || !theirs)
+    return ours === theirs ? undefined : here;
+  const theirParts = new Map(Object.entries(theirs));
+  if (Object.keys(ours).length !== theirParts.size) return here;
+  return Object.entries(ours)
+    .map(([key, value]) =>
+      differenceOf(value, theirParts.get(key), within, path + (Array.isArray(ours) ? `[${key}]` : `.${key}`)),
+    )
+    .find(Boolean);
+}
+
+function brief(value: unknown, digits = 4): string {
+  const rounded = (_: string, item: unknown): unknown =>
+    typeof item === "number" ? Number(item.toPrecision(digits)) : item;
+  const isJson = isObject(value) || Array.isArray(value) || typeof value === "string";
+  const text = isJson ? JSON.stringify(value, rounded) : String(rounded("", value));
+  return text.length > 70 ? `${text.slice(0, 67)}…` : text;
+}
+
+function describeDifference({ path, ours, theirs }: Difference): string {
+  const where = path && `at ${path}, `;
+  if (Array.isArray(ours) && Array.isArray(theirs))
+    return `${where}this cell gets a list of ${ours.length}, and it should get a list of ${theirs.length}`;
+  const digits = brief(ours) === brief(theirs) ? 12 : 4;
+  return `${where}this cell gets ${brief(ours, digits)}, and it should get ${brief(theirs, digits)}`;
+}
+
+let stopsAtFailedCheck = true;
+
+/** Where a reader edits the cells, to depart from the library is the point. A failed check then stops nothing. */
+export function showFailedChecks(): void {
+  stopsAtFailedCheck = false;
+}
+
+/** Compares a cell's own working with the library's. Numbers may differ by `within`, in lists and objects too. */
+export function check(ours: unknown, theirs: unknown, within = 1e-9): void {
+  const difference = differenceOf(ours, theirs, within);
+  if (difference) {
+    const failure = `The check failed: ${describeDifference(difference)} to agree with the library.`;
+    if (stopsAtFailedCheck) throw new CrowdsError(failure);
+    return show(html`<p class="wrong"><strong>✗</strong> ${failure}</p>`);
+  }
+  const words = `✓ Checked against the library${within > 1e-9 ? `, to within ${brief(within)}` : ""}.`;
+  // A page hides this with the code.
+  show(html`<div class="code">${note(words)}</div>`);
+}
+
+function kindOf(value: unknown): string {
+  if (Array.isArray(value)) return "a list";
+  const kinds: Record<string, string> = {
+    string: "text",
+    number: "a number",
+    boolean: "true or false",
+    function: "a function",
+  };
+  return value === null ? "null" : (kinds[typeof value] ?? "an object");
+}
+
+function numberHint(answer: number, right: number, within: number): string {
+  const decimals = String(answer).split(".")[1]?.length ?? 0;
+  if (Number.isNaN(answer)) return "NaN comes of a sum with a missing value, or of 0 divided by 0.";
+  if (isNear(answer / 100, right, Math.max(within, 0.005)) && right !== 0)
+    return "Check the scale: this wants a share from 0 to 1, and not a percentage.";
+  if (isNear(answer * 100, right, Math.max(within, 0.5)) && answer !== 0)
+    return "Check the scale: this wants a figure out of 100, and not a share from 0 to 1.";
+  const isRounded = decimals > 0 && Math.abs(answer - right) < 10 ** -decimals;
+  return isRounded ? "That is close. Don't round it." : "";
+}
+
+/** For an answer that is wrong in its form. */
+function hintFor(answer: unknown, right: unknown, within: number): string {
+  if (answer instanceof Promise)
+    return "That is only a promise of a result. Write await before the call that makes it.";
+  if (kindOf(answer) !== kindOf(right)) return `That is ${kindOf(answer)}, and the answer is ${kindOf(right)}.`;
+  if (typeof answer === "number" && typeof right === "number") return numberHint(answer, right, within);
+  const bare = (text: unknown): string => String(text).toLowerCase().replace(/[\s,]/g, "");
+  return typeof answer === "string" && bare(answer) === bare(right) ? "Check the capitals, commas and spaces." : "";
+}
+
+/** Marks a reader's answer, without giving the right one away. An answer of `undefined` has not been tried yet. */
+export function exercise(answer: unknown, right: unknown, within = 1e-9): void {
+  if (answer === undefined) return show(html`<div class="marked">${note("Not answered yet.")}</div>`);
+  const given = `you have ${brief(answer)}.`;
+  if (isNear(answer, right, within))
+    return show(html`<p class="marked right"><strong>✓ That's right:</strong> ${given}</p>`);
+  show(html`<p class="marked wrong"><strong>✗ Not yet:</strong> ${given} ${hintFor(answer, right, within)}</p>`);
+}

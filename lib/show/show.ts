@@ -1,0 +1,52 @@
+// Puts views before the reader: in a notebook, in a page, or as text in a script.
+import { CrowdsError } from "../errors.js";
+import { isObject, texts } from "../lists.js";
+import { requireSound } from "./chart-check.js";
+import { styled, titleOf, VEGA_LITE, type Spec } from "./chart.js";
+import { html, note, sentence, SIMULATED_STAMP, textOf, type Content } from "./html.js";
+import type { Sheet } from "./sheet.js";
+
+/** The key of an output's tables, as data. As a symbol, it reaches `crowds render` and stays out of a saved notebook. */
+export const SHEETS = Symbol("sheets");
+
+/** One output, by MIME type. */
+export type Bundle = Record<string, unknown> & { [SHEETS]?: Sheet[] };
+
+let send: (bundle: Bundle) => void | Promise<void> = () => undefined;
+
+/** The package's entry point sets this, and so does whatever runs cells. Gives the screen that it replaces. */
+export function showOn(screen: typeof send): typeof send {
+  const replaced = send;
+  send = screen;
+  return replaced;
+}
+
+/** Shows tables and other views. Text stays text, whatever markup it holds. */
+export function show(...views: Content[]): void {
+  // These classes keep Jupyter from typesetting a model's dollar signs as mathematics.
+  const view = html`<div class="tex2jax_ignore mathjax_ignore">${views}</div>`;
+  void send({ "text/html": view.markup, "text/plain": textOf(view), [SHEETS]: view.sheets });
+}
+
+/** Shows computed sentences, one to a paragraph. */
+export function say(...sentences: string[]): void {
+  show(sentences.map(sentence));
+}
+
+/** Draws any Vega-Lite spec whose data is inline. Await it, so that the chart lands in its own cell. */
+export async function draw(chart: Spec): Promise<void> {
+  if (
+    !isObject(chart) ||
+    !["mark", "layer", "facet", "repeat", "concat", "hconcat", "vconcat"].some((key) => key in chart)
+  )
+    throw new CrowdsError(
+      'draw takes a Vega-Lite spec, such as { data: { values: rows }, mark: "bar", encoding: { … } }.',
+    );
+  const { values } = isObject(chart.data) ? chart.data : {};
+  if (Array.isArray(values) && values.length === 0) return show(note("There is nothing to draw."));
+  requireSound(chart);
+  const spec = styled(chart);
+  const { text, subtitle } = titleOf(spec);
+  const words = texts(subtitle.includes(SIMULATED_STAMP) && SIMULATED_STAMP, text || "A chart", spec.description);
+  await send({ [VEGA_LITE]: spec, "text/plain": words.join(". ") });
+}

@@ -1,0 +1,138 @@
+// A study and its crowds, in words.
+import { bareName, isSameModel, TRUE_NAMES } from "../../ask/providers/names.js";
+import { keepsChat } from "../../debate/debate.js";
+import { ORDER_WORDS } from "../../debate/order.js";
+import {
+  hearsNoOther,
+  isControl,
+  talkOf,
+  usesKey,
+  type Calibration,
+  type Crowd,
+  type Design,
+  type Hearing,
+} from "../../debate/plan.js";
+import { distinct, groupBy, texts } from "../../lists.js";
+import { listed, whole } from "../../phrases.js";
+import { REGISTERED } from "../../registered.js";
+import type { Vote } from "../../scoring/polls.js";
+import { placesOf, sourcesOf, withoutPath, type Responder } from "../../study/sources.js";
+import { isAmendment, type Study } from "../../study/study.js";
+import { isSimulated, studyOf, tableOf, type Subject } from "../../study/subject.js";
+
+export const TABLE_TITLE = "A table of votes";
+
+export const USES_KEY =
+  "hears answers in an order that the key sets, so it is a probe, and no method that one could use";
+
+/** Half the size of the registered calibration. */
+const LEAST_REAL_BYTES = 85_000;
+
+const HEARS: Record<Hearing, string> = {
+  everyone: "everyone",
+  ring: "its two neighbours in a ring",
+  star: "the hub of a star, which hears everyone",
+  self: "only its own last answer",
+  nothing: "nothing",
+};
+
+/** Declared as one, or far too short to be the registered calibration. */
+export function isStandIn({ standIn, bytes }: Calibration): boolean {
+  return standIn === true || bytes < LEAST_REAL_BYTES;
+}
+
+export function describeCalibration(calibration: Calibration | undefined): string {
+  if (!calibration) return "none";
+  if (!calibration.sha256) return "a file that is not there yet";
+  return `${isStandIn(calibration) ? "a stand-in" : "a file"} of ${whole(calibration.bytes)} bytes, SHA-256 ${calibration.sha256.slice(0, 12)}…`;
+}
+
+export function describeModels(models: string[]): string {
+  return listed(
+    [...groupBy(models, String)].map(([model, { length }]) => (length > 1 ? `${length} × ${model}` : model)),
+  );
+}
+
+export function describeMinds({ minds }: Crowd): string {
+  return describeModels(minds.map(({ model, simulate }) => withoutPath(model) + (simulate ? " (simulated)" : "")));
+}
+
+export function describeTalk(design: Design, crowd: Crowd): string {
+  const { hears, startFrom, planted } = crowd;
+  const { order } = talkOf(design, crowd);
+  const how = texts(
+    order && !hearsNoOther(crowd) && `, ${ORDER_WORDS[order]}`,
+    usesKey(design, crowd) && " (a probe that uses the key)",
+    keepsChat(design, crowd) && ", and keeps its chat",
+  ).join("");
+  const among = planted ? `, among ${planted.seats.length} planted ${planted.answer}` : "";
+  return `hears ${HEARS[hears]}${how}${among}${startFrom ? `; round 0 is ${startFrom}'s` : ""}`;
+}
+
+/** The study's A, B or C, in either letter case. */
+export function registeredCrowd({ plan }: Study, name: string): Crowd | undefined {
+  return plan.crowds.find((crowd) => crowd.name.toUpperCase() === name);
+}
+
+/** Why a crowd's results are exploratory, or undefined for one of the registered three. */
+export function whyExploratory(study: Study, crowd: Crowd): string | undefined {
+  const time = study.record.amendments.find((made) => made.crowd.name === crowd.name)?.time;
+  if (isAmendment(study, crowd)) return `added as an amendment${time ? ` on ${time.slice(0, 10)}` : ""}`;
+  if (isControl(crowd)) return "a control, outside the pre-registration";
+  if (!Object.hasOwn(REGISTERED.crowds, crowd.name.toUpperCase())) return "not one of the registered crowds";
+  return usesKey(study.plan, crowd) ? "a probe, outside the pre-registration" : undefined;
+}
+
+export function hasModels(crowd: Crowd | undefined, models: string[]): boolean {
+  const left = crowd?.minds.map(({ simulate, answersAs, model }) => (simulate ? "" : (answersAs ?? model))) ?? [];
+  const takes = (wanted: string): boolean => {
+    const seat = left.findIndex((model) => isSameModel(wanted, model));
+    return seat >= 0 && left.splice(seat, 1).length > 0;
+  };
+  return models.every(takes) && left.length === 0;
+}
+
+/** Where the id that answered says more than, or other than, the one that was asked for. */
+export function describeSwaps(sources: Responder[]): string[] {
+  const swaps = sources.filter(({ mind, model }) => bareName(model) !== bareName(mind.model) || TRUE_NAMES.has(model));
+  const named = (model: string): string => (TRUE_NAMES.has(model) ? `${model} (${TRUE_NAMES.get(model)})` : model);
+  return distinct(swaps.map(({ mind, model }) => `${named(model)}, for ${withoutPath(mind.model)}`));
+}
+
+/** A subject's title, and whose results it holds. */
+export function headingOf(subject: Subject): [title: string, about: string] {
+  const study = studyOf(subject);
+  return study ? [study.title, aboutOf([study])] : [TABLE_TITLE, aboutOf([], tableOf(subject))];
+}
+
+/** Whose results these are. `studies` are runs of one plan, and there are none behind a table of votes. */
+export function aboutOf(studies: Study[], votes: readonly Vote[] = []): string {
+  const plan = studies[0]?.plan;
+  const probes = plan?.crowds.filter((crowd) => usesKey(plan, crowd)).map(({ name }) => name) ?? [];
+  const subject = probes.length > 1 ? `Each of crowds ${listed(probes)}` : `Crowd ${probes[0]}`;
+  return texts(whoseResults(studies, votes), probes.length > 0 && `${subject} ${USES_KEY}.`).join(" ");
+}
+
+function whoseResults(studies: Study[], votes: readonly Vote[]): string {
+  const [study] = studies;
+  const not = "This is not the registered run.";
+  if (isSimulated(study ?? votes))
+    return `SIMULATED: some or all of these minds are simulated, so this is no evidence about language models. ${not}`;
+  if (!study) return `These votes were supplied as a table, so how they were made is not known here. ${not}`;
+  const models = listed(
+    distinct(study.plan.crowds.flatMap(({ minds }) => minds.map(({ model }) => withoutPath(model)))),
+  );
+  const sources = sourcesOf(studies);
+  const swaps = describeSwaps(sources);
+  const hasIds = Object.entries(REGISTERED.crowds).every(([name, wanted]) =>
+    hasModels(registeredCrowd(study, name), wanted),
+  );
+  const isHosted = sources.every(({ host }) => host !== "loopback" && !host.startsWith("server "));
+  return texts(
+    hasIds ? `The study asks for the registered models' ids: ${models}.` : `The minds are ${models}.`,
+    hasIds && sources.length > 0 && `The replies came from ${listed(placesOf(sources))}.`,
+    hasIds && !isHosted && "Nothing shows which models ran there.",
+    swaps.length > 0 && `The ids that answered were ${swaps.join("; ")}.`,
+    hasIds && isHosted ? "The table of differences says where this study departs from the registration." : not,
+  ).join(" ");
+}

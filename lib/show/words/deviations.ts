@@ -1,0 +1,197 @@
+// How a study differs from the registered one, derived from its plan and its record.
+import { capOf } from "../../ask/providers/request.js";
+import { GIVEN_UP } from "../../ask/record/entries.js";
+import { talkOf, type Mind, type Plan, type Prompts } from "../../debate/plan.js";
+import { at, countOf, distinct, texts } from "../../lists.js";
+import { counted, listed, whole } from "../../phrases.js";
+import { REGISTERED } from "../../registered.js";
+import type { Rules } from "../../scoring/hypotheses.js";
+import { settingsAt, valueIn, type Level } from "../../study/settings.js";
+import { placesOf, publicFields, sourcesOf, withoutPath } from "../../study/sources.js";
+import type { Study } from "../../study/study.js";
+import * as words from "./describe.js";
+
+export interface Deviation {
+  what: string;
+  registered: string;
+  here: string;
+}
+
+/** A row that has nothing under "here", or just what was registered, is left out. */
+type Row = [what: string, registered: string, here: string | undefined, inMethods?: true];
+
+/** Services that host only their own models, where no temperature means the maker's default. */
+const MAKERS = ["deepseek", "moonshot", "zai", "openai"];
+
+function crowdRows(study: Study): Row[] {
+  const registered = Object.entries(REGISTERED.crowds).flatMap(([name, models]): Row[] => {
+    const crowd = words.registeredCrowd(study, name);
+    const { tokens, crowd: calibrated } = REGISTERED.calibration;
+    const minds = crowd ? words.describeMinds(crowd) : "left out";
+    const calibration = name === calibrated ? `the private one, of about ${whole(tokens)} tokens` : "none";
+    return [
+      [`Crowd ${name}`, words.describeModels(models), words.hasModels(crowd, models) ? undefined : minds],
+      [`Crowd ${name}'s calibration`, calibration, crowd && words.describeCalibration(crowd.calibration)],
+    ];
+  });
+  const others = study.plan.crowds.map((crowd): Row => {
+    const why = words.whyExploratory(study, crowd);
+    const calibration = crowd.calibration ? `; calibration: ${words.describeCalibration(crowd.calibration)}` : "";
+    return [
+      `Crowd ${crowd.name}`,
+      "not registered",
+      why && `${why}: ${words.describeMinds(crowd)}; ${words.describeTalk(study.plan, crowd)}${calibration}`,
+    ];
+  });
+  return [...registered, ...others];
+}
+
+export function describeQuestions(questions: Plan["questions"] | typeof REGISTERED.questions): string {
+  if (!("items" in questions)) return `${counted(questions.count, "counting question")} from seed ${questions.seed}`;
+  const { count, seed = REGISTERED.questions.seed, shuffleOptions } = questions.sample ?? {};
+  const drawn = texts(count && "sampled", shuffleOptions && "with their options shuffled");
+  const others = questions.leftOut ? `, after leaving out ${whole(questions.leftOut)} whose key is not a number` : "";
+  return `${counted(questions.items.length, "question")} from a file${drawn.length > 0 ? `, ${listed(drawn)} by seed ${seed}` : ""}${others}`;
+}
+
+function designRows({ plan }: Study): Row[] {
+  const { questions, pilot, h4 } = plan;
+  const sizes = "sizes" in questions && questions.sizes;
+  const noPilot = sizes ? `none: N = ${sizes.words} and M = ${sizes.numbers} were given` : "none";
+  const takers = (rule: typeof REGISTERED.pilot): string =>
+    `taken by ${listed(rule.crowds)}, from N = ${rule.words} and M = ${rule.numbers}`;
+  const bands = ({ thresholds }: Rules): string =>
+    (["h1", "h2", "h3"] as const)
+      .map((name) => `${name.toUpperCase()} ${thresholds[name].holds} and ${thresholds[name].fails}`)
+      .join(", ");
+  return [
+    ["Wording", "not given", "The word list, the generator and the prompts' wording are this project's."],
+    ["Questions", describeQuestions(REGISTERED.questions), describeQuestions(questions)],
+    ["Pilot", takers(REGISTERED.pilot), pilot ? takers(pilot) : noPilot],
+    ["Thresholds", bands(REGISTERED), bands(plan)],
+    [
+      "H4's crowds",
+      REGISTERED.h4.join(" minus "),
+      h4.join().toUpperCase() === REGISTERED.h4.join() ? undefined : h4.join(" minus "),
+    ],
+  ];
+}
+
+/** The study's value where it is not the registered one, and then each crowd's where it is not the study's. */
+function talkRow(plan: Plan, what: string, registered: string, wordsFor: (holder: object) => string): Row {
+  const shared = wordsFor(plan);
+  const own = plan.crowds.flatMap(({ name, talk }) =>
+    talk && wordsFor(talk) !== shared ? `in crowd ${name}, ${wordsFor(talk)}` : [],
+  );
+  return [what, registered, texts(shared !== registered && shared, ...own).join("; ")];
+}
+
+function settingRows({ plan }: Study): Row[] {
+  const rowsAt = (level: Level): Row[] =>
+    settingsAt(level).flatMap(([name, { report, default: usual }]): Row[] => {
+      if (!report) return [];
+      const registered = report.registered ?? report.words(usual);
+      const wordsFor = (holder: object): string => {
+        const value = valueIn(level === "talk" ? holder : plan, name) ?? usual;
+        return value === usual ? registered : report.words(value);
+      };
+      const [what, , here] = talkRow(plan, report.what, registered, wordsFor);
+      return [[what, registered, here, report.inMethods]];
+    });
+  const promptRow = (name: keyof Prompts, what: string, registered: string): Row =>
+    talkRow(plan, what, registered, ({ prompts }: { prompts?: Prompts }) =>
+      prompts?.[name] ? `the study's own: ${JSON.stringify(prompts[name])}` : registered,
+    );
+  return [
+    ...(["study", "reading", "talk"] as const).flatMap(rowsAt),
+    promptRow("alone", "Prompt alone", "asks for the answer, then a reason"),
+    promptRow("talk", "Prompt in talk", "asks for the answer, then a reason"),
+    promptRow("answer", "A heard answer", "the mind's number, its answer and its reason"),
+  ];
+}
+
+function mindRows({ plan }: Study): Row[] {
+  const minds = plan.crowds.flatMap((crowd) => crowd.minds).filter(({ simulate }) => !simulate);
+  const each = (say: (mind: Mind) => unknown): string =>
+    distinct(minds.flatMap((mind) => texts(say(mind)).map((text) => `${withoutPath(mind.model)}: ${text}`))).join("; ");
+  const temperature = ({ request, dialect = "" }: Mind): string | undefined => {
+    if (typeof request.temperature === "number") return `${request.temperature}, from the study file`;
+    return MAKERS.includes(dialect) ? undefined : "none sent, so the host's default";
+  };
+  const fields = ({ body = {} }: Mind): string =>
+    Object.entries(publicFields(body))
+      .map(([key, value]) => `${key} ${JSON.stringify(value)}`)
+      .join(", ");
+  const crowdCaps = new Map(
+    plan.crowds.flatMap((crowd) =>
+      crowd.minds.map((mind) => [mind, talkOf(plan, crowd).maxTokens ?? REGISTERED.maxTokens]),
+    ),
+  );
+  const personas = plan.crowds.flatMap(({ name, minds }) =>
+    texts(
+      ...minds.map(
+        ({ seat, instruction }) =>
+          instruction !== undefined &&
+          `${name}, mind ${seat}: ${instruction ? `"${instruction}"` : "no system message"}`,
+      ),
+    ),
+  );
+  return [
+    ["Minds' own instructions", "none", personas.join("; ")],
+    ["Temperature", "each maker's default", each(temperature), true],
+    ["Other request fields", "none", each(fields), true],
+    ...settingsAt("mind").flatMap(([name, { report }]): Row[] => {
+      if (!report) return [];
+      const here = minds
+        .filter((mind) => valueIn(mind, name) !== undefined)
+        .map((mind) => texts(withoutPath(mind.model), report.words(valueIn(mind, name))).join(": "));
+      return [[report.what, report.registered ?? "none", distinct(here).join("; "), report.inMethods]];
+    }),
+    ["A model's own token cap", "none", each((mind) => capOf(mind) !== crowdCaps.get(mind) && String(capOf(mind)))],
+  ];
+}
+
+function runRows(studies: Study[]): Row[] {
+  const replies = studies.flatMap(({ record }) => [...record.replies.values()]);
+  const reasoned = countOf(replies, ({ reasoning }) => reasoning);
+  const probed = studies.flatMap(({ record }) => record.probes).filter(({ reasoning }) => reasoning);
+  const givenUp = replies.filter(({ finish }) => finish === GIVEN_UP);
+  const statuses = distinct(
+    givenUp.map(({ cause = "" }) => /^HTTP \d+/.exec(cause)?.[0] ?? "a reply past the size limit"),
+  );
+  const sources = sourcesOf(studies);
+  return [
+    ["Reasoning seen", "none", reasoned > 0 ? `in ${counted(reasoned, "reply", "replies")}` : undefined],
+    ["Reasoning in a probe", "none", distinct(probed.map(({ model }) => withoutPath(model ?? "a model"))).join("; ")],
+    ["Model that answers", "the one asked for", words.describeSwaps(sources).join("; ")],
+    ["Where it ran", "not given", listed(placesOf(sources))],
+    [
+      "Calls given up on",
+      "none",
+      givenUp.length > 0
+        ? `${counted(givenUp.length, "call")}, as missing votes, after ${listed(statuses)}`
+        : undefined,
+    ],
+  ];
+}
+
+/** The differences that a methods paragraph gives as they stand, such as how minds are sampled. */
+export function samplingOf(study: Study): string[] {
+  const sentences = (rows: Row[], joint: string): string[] =>
+    rows.flatMap(([what, , here, inMethods]) => (inMethods && here ? `${what}${joint} ${here}.` : []));
+  return [...sentences(settingRows(study), ":"), ...sentences(mindRows(study), ", for")];
+}
+
+/** `studies` are runs of one plan. */
+export function deviationsOf(studies: Study[]): Deviation[] {
+  const study = at(studies, 0);
+  const [wording, ...design] = designRows(study);
+  return [
+    wording as Row,
+    ...crowdRows(study),
+    ...design,
+    ...settingRows(study),
+    ...mindRows(study),
+    ...runRows(studies),
+  ].flatMap(([what, registered, here]) => (here && here !== registered ? [{ what, registered, here }] : []));
+}

@@ -1,0 +1,71 @@
+// Replies that gave no vote: why, and how a few of them end, which shows what to mend in a prompt.
+import { isRefusal } from "../ask/providers/outcome.js";
+import { GIVEN_UP, type Reply } from "../ask/record/entries.js";
+import type { Call } from "../debate/debate.js";
+import { groupBy } from "../lists.js";
+import { counted, whole } from "../phrases.js";
+import { oneLine } from "../reading/kinds.js";
+import { whatWasStated } from "../reading/reply.js";
+import { splitThinking } from "../reading/thinking.js";
+import { gistOf } from "./gist.js";
+import type { Study } from "./study.js";
+
+const MOST_SHOWN = 5;
+const ENDING_CHARACTERS = 120;
+
+export interface Unread {
+  /** How many there were, in a sentence. */
+  summary: string;
+  examples: { place: string; ending: string }[];
+}
+
+function endingOf({ text, finish }: Reply): string {
+  const characters = [...oneLine(splitThinking(text).said.slice(-10 * ENDING_CHARACTERS))];
+  const ending = (characters.length > ENDING_CHARACTERS ? "…" : "") + characters.slice(-ENDING_CHARACTERS).join("");
+  return (ending || "(it says nothing)") + (finish === "length" ? " (cut off at the cap)" : "");
+}
+
+/** Why a reply has no vote, in a sentence or two. */
+export function whyNoVote(call: Call, reply: Reply): string {
+  const { finish, text } = reply;
+  const { answerWith, answerPattern } = call.talk;
+  if (finish === GIVEN_UP) return "The call failed for good, and was given up on.";
+  if (isRefusal(finish)) return "A content filter stopped the reply.";
+  if (!splitThinking(text).said.trim())
+    return text.trim() ? "It only thought, and said nothing." : "The reply is empty.";
+  const { vote } = gistOf(call, reply);
+  if (vote !== null)
+    return `The reader that this study ran with found no answer here. Today's reads ${vote}, but the recorded vote stands, as the debate was held with it.`;
+  if (finish === "length") return "It reached the token cap before it had stated a whole answer.";
+  if (reply.withheld) return "The reader found no answer in its words, which are withheld.";
+  if (answerPattern !== undefined) return "The study's answerPattern finds no readable answer in it.";
+  const kind = answerWith === "number" ? "number" : "option";
+  return {
+    unclear: `What it gives as its answer is not exactly one ${kind}, and in doubt a vote is missing.`,
+    quoted:
+      "Its answer stands under a mind's heading, or in a quotation, and the rest of the reply leaves in doubt whether that is its own.",
+    none: `It never marks one ${kind} as its own answer, with a label, a box or a plain statement.`,
+  }[whatWasStated(text, call.question.options, call.talk)];
+}
+
+/** Undefined where every reply gave a vote. Models take turns, and a reply that quotes a calibration is never shown. */
+export function unreadOf(studies: Study[]): Unread | undefined {
+  const replies = studies.flatMap(({ record }) => [...record.replies.values()]);
+  const unread = replies.filter(({ vote, finish }) => vote === null && finish !== GIVEN_UP && !isRefusal(finish));
+  const byModel = groupBy(
+    unread.filter(({ quotes }) => !quotes),
+    ({ model }) => model,
+  );
+  const shown = [...byModel.values()]
+    .flatMap((own) => own.slice(0, MOST_SHOWN).map((reply, turn) => ({ reply, turn })))
+    .sort((one, other) => one.turn - other.turn)
+    .slice(0, MOST_SHOWN);
+  if (shown.length === 0) return undefined;
+  return {
+    summary: `${whole(unread.length)} of ${counted(replies.length, "reply", "replies")} gave no vote. Here is how ${shown.length === 1 ? "one ends" : `${shown.length} of them end`}.`,
+    examples: shown.map(({ reply }) => ({
+      place: `crowd ${reply.crowd}, ${reply.phase === "pilot" ? "pilot " : ""}question ${reply.question}, round ${reply.round}, mind ${reply.mind}`,
+      ending: endingOf(reply),
+    })),
+  };
+}

@@ -1,0 +1,25 @@
+// Reads a text file, within a limit on its size.
+import { readFileSync, statSync } from "node:fs";
+import { decodeText } from "./decode.js";
+import { codeOf, CrowdsError, messageOf } from "./errors.js";
+
+const MIB = 2 ** 20;
+
+function readBytes(path: string, mostMiB: number): Buffer {
+  let problem: string;
+  try {
+    const file = statSync(path);
+    if (file.isDirectory()) problem = "it is a folder";
+    else if (file.size > mostMiB * MIB)
+      problem = `it has ${Math.ceil(file.size / MIB)} MiB, and the limit is ${mostMiB} MiB`;
+    else return readFileSync(path);
+  } catch (error) {
+    problem = codeOf(error) === "ENOENT" ? "there is no such file" : messageOf(error);
+  }
+  throw new CrowdsError(`Can't read ${path}: ${problem}.`);
+}
+
+/** The file's text, with LF line ends and no byte-order mark. */
+export function readText(path: string, mostMiB: number): string {
+  return decodeText(path, readBytes(path, mostMiB));
+}

@@ -1,0 +1,148 @@
+// The commands that read questions and votes.
+import { Command, Option } from "commander";
+import { setFlagsFromString } from "node:v8";
+import { ANSWER_WITH } from "../../lib/debate/plan.js";
+import { CrowdsError } from "../../lib/errors.js";
+import { at } from "../../lib/lists.js";
+import { counted } from "../../lib/phrases.js";
+import { balanceWarnings } from "../../lib/questions/files/balance.js";
+import { parseFieldNames } from "../../lib/questions/files/fields.js";
+import { KEY_FORMS } from "../../lib/questions/files/keys.js";
+import { parseQuestions, QUESTION_FILE_MIB, type FileSettings } from "../../lib/questions/files/questions.js";
+import { generateQuestions } from "../../lib/questions/generate.js";
+import type { Question, Sizes } from "../../lib/questions/question.js";
+import { letterAt } from "../../lib/questions/question.js";
+import { ANSWER_KINDS } from "../../lib/reading/kinds.js";
+import { REGISTERED } from "../../lib/registered.js";
+import type { Predictions } from "../../lib/scoring/predictions.js";
+import { power, type PowerOptions } from "../../lib/scoring/score/power.js";
+import { reportOn } from "../../lib/scoring/score/report.js";
+import { type ScoreOptions } from "../../lib/scoring/score/score.js";
+import { openSubject, openSubjects } from "../../lib/scoring/tables/open.js";
+import { votesCsv } from "../../lib/scoring/tables/votes.js";
+import { tell } from "../../lib/show/display.js";
+import { predictionsFile } from "../../lib/study/predictions.js";
+import { tableOf } from "../../lib/study/subject.js";
+import { readYaml } from "../../lib/study/yaml.js";
+import { readText } from "../../lib/text.js";
+import { powerText, scoreText, severalText } from "./score-text.js";
+import { listOf, optionCount, pointsOf, twoCrowds, wholeNumber } from "./values.js";
+
+import { print, printEither, type Json } from "./print.js";
+
+type Scoring = Json & ScoreOptions & { options?: number };
+
+function questionText({ id, text, options, answer }: Question): string {
+  return [
+    `${id}. ${text}`,
+    ...options.map((option, place) => `  ${letterAt(place)}) ${option}`),
+    `  Answer: ${answer}`,
+  ].join("\n");
+}
+
+/** The options of the commands that take a study or a table of votes. */
+function scoring(command: Command): Command {
+  return command
+    .option("--h4 <first,second>", "H4's two crowds (default: C,A)", twoCrowds)
+    .option("--options <count>", "for a table of votes, how many options its questions have", optionCount)
+    .option("--predictions <file>", "a YAML file of predictions to score too, marked as not frozen", readPredictions);
+}
+
+function readPredictions(path: string): Predictions {
+  return readYaml(path, readText(path, 1), predictionsFile).value.predictions;
+}
+
+function questionsFor(file: string | undefined, settings: FileSettings & Partial<Sizes>): Question[] {
+  if (file === undefined)
+    return generateQuestions({ ...REGISTERED.pilot, ...REGISTERED.questions, ...settings }).map((question) =>
+      ANSWER_KINDS[settings.answerWith ?? "letter"].pose(question),
+    );
+  const { questions, warnings, leftOut } = parseQuestions(file, readText(file, QUESTION_FILE_MIB), settings);
+  for (const warning of [...warnings, ...balanceWarnings(questions)]) tell(`Warning: ${warning}`);
+  if (leftOut > 0) tell(`Left out ${counted(leftOut, "question")} whose key is not a number.`);
+  return questions;
+}
+
+export function addQuestions(program: Command): void {
+  program
+    .command("questions [file]")
+    .description("print generated questions, or a question file as it is understood")
+    .option(
+      "--seed <seed>",
+      `for the generator, or for a file's sample and shuffles (default: ${REGISTERED.questions.seed})`,
+      wholeNumber,
+    )
+    .option(
+      "--count <count>",
+      `how many questions (default: ${REGISTERED.questions.count}, or all of a file)`,
+      wholeNumber,
+    )
+    .option("--words <N>", "words in a passage", wholeNumber, REGISTERED.pilot.words)
+    .option("--numbers <M>", "numbers in a list", wholeNumber, REGISTERED.pilot.numbers)
+    .addOption(new Option("--answer-is <form>", "what a file's keys are").choices(KEY_FORMS))
+    .addOption(new Option("--answer-with <kind>", "number, for questions with no options").choices(ANSWER_WITH))
+    .option("--fields <names>", "a file's own names, as in question=setup+ask,answer=golden", parseFieldNames)
+    .option("--numbers-only", "leave out the rows whose key is not a number")
+    .option("--shuffle-options", "shuffle a file's options, by the seed")
+    .option("--json", "print JSON")
+    .action((file: string | undefined, settings: FileSettings & Sizes & Json) =>
+      printEither(settings.json, questionsFor(file, settings), (questions) => questions.map(questionText).join("\n\n")),
+    );
+}
+
+export function addVotes(program: Command): void {
+  program
+    .command("votes <dir>")
+    .description("print the test set's votes as CSV")
+    .action((path: string) => print(votesCsv(tableOf(openSubject(path))).trimEnd()));
+}
+
+export function addScore(program: Command): void {
+  scoring(program.command("score <dir-or-votes...>"))
+    .description("score a study, several, or anyone's table of votes")
+    .option(
+      "--compare <first,second>",
+      "paired differences between two crowds; may be repeated",
+      (value, pairs: [string, string][] = []) => [...pairs, twoCrowds(value)],
+    )
+    .option("--json", "print JSON")
+    .action((paths: string[], { json, options, ...settings }: Scoring) => {
+      const subjects = openSubjects(paths, options).map(({ name, subject }) => [name, subject] as const);
+      const { finished, unfinished, pooled } = reportOn(Object.fromEntries(subjects), settings);
+      const [notDone] = unfinished;
+      if (notDone)
+        throw new CrowdsError(
+          `${paths.length > 1 ? `${notDone.name}: ` : ""}${notDone.why} \`crowds run\` makes them.`,
+        );
+      if (paths.length === 1) return printEither(json, at(finished, 0).score, scoreText);
+      const all = { studies: finished.map((one) => one.score), pooled: pooled?.score ?? null };
+      printEither(json, all, () => severalText([...finished, ...(pooled ? [pooled] : [])]));
+    });
+}
+
+export function addPower(program: Command): void {
+  scoring(program.command("power <dir-or-votes>"))
+    .description("the chance of each verdict in a new study like this one")
+    .option("--questions <counts>", "sizes of study (default: 100,200,400)", listOf(wholeNumber))
+    .option(
+      "--effects <points>",
+      "true effects besides 0, in points (default: 5,10 for H2, and 10,20 for H4)",
+      listOf(pointsOf),
+    )
+    .option("--json", "print JSON")
+    .action((path: string, { json, options, ...settings }: Scoring & PowerOptions) =>
+      printEither(json, power(openSubject(path, options), settings), powerText),
+    );
+}
+
+export function addRender(program: Command): void {
+  scoring(program.command("render [dir-or-votes...]"))
+    .description("write a study's report, explorer and chapters as pages; with no study, the book")
+    .option("--out <site>", "the folder for the pages", "site")
+    .action(async (paths: string[], { out, ...settings }: Scoring & { out: string }) => {
+      // By default the heap may grow to four times what is in use, and a large study has hundreds of megabytes in use.
+      setFlagsFromString("--heap-growing-percent=30");
+      const { renderSite } = await import("../site/site.js");
+      print(await renderSite(paths, out, settings));
+    });
+}

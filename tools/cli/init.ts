@@ -1,0 +1,52 @@
+// Starts a study folder: from the template, or from another study's file, without its record.
+import { appendFileSync, constants, copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, isAbsolute, join, normalize, sep } from "node:path";
+import { CrowdsError } from "../../lib/errors.js";
+import { distinct } from "../../lib/lists.js";
+import { packagePath } from "../../lib/package.js";
+import { readStudyFile } from "../../lib/study/file.js";
+import { folderAt } from "../../lib/study/folder.js";
+
+function isInside(path: string): boolean {
+  return !isAbsolute(path) && normalize(path).split(sep)[0] !== "..";
+}
+
+function ignore(folder: string, paths: string[]): void {
+  const file = join(folder, ".gitignore");
+  const had = existsSync(file) ? readFileSync(file, "utf8") : "";
+  const lines = distinct(paths).filter((line) => !had.split(/\r?\n/).includes(line));
+  appendFileSync(file, `${had && !had.endsWith("\n") ? "\n" : ""}${lines.map((line) => `${line}\n`).join("")}`);
+}
+
+/** Gives what the user should know about the new folder. It overwrites nothing. `from` may name a study that ships in data/. */
+export function initStudy(folder: string, from?: string): string[] {
+  const taken = ["study.yaml", "record.jsonl"].find((name) => existsSync(join(folder, name)));
+  if (taken) throw new CrowdsError(`${folder} already has a ${taken}. Choose a new folder.`);
+  const isShipped =
+    from !== undefined && /^\w+$/.test(from) && !existsSync(from) && existsSync(packagePath(`data/${from}`));
+  const source = folderAt(from === undefined || isShipped ? packagePath(`data/${from ?? "template"}`) : from);
+  const { file } = readStudyFile(source);
+  const calibrations = Object.values(file.crowds).flatMap(({ calibration }) => calibration ?? []);
+  const named = distinct([...calibrations, ...(file.questions.file ? [file.questions.file] : [])]);
+  mkdirSync(folder, { recursive: true });
+  const patterns = calibrations.filter(isInside).map((path) =>
+    normalize(path)
+      .replaceAll(sep, "/")
+      .replace(/[[\]*?!#]/g, "\\$&"),
+  );
+  ignore(folder, [".env", "run.lock/", "calibration.md", ...patterns]);
+  writeFileSync(join(folder, "study.yaml"), source.read("study.yaml", 1), { flag: "wx" });
+  const reusing = (file.reuse ?? []).map(
+    (path) => `study.yaml reuses the replies of ${path}. Check that path, or remove \`reuse\` to make every call anew.`,
+  );
+  const notCopied = named.flatMap((path) => {
+    const old = source.pathOf(path);
+    const copy = join(folder, path);
+    if (isAbsolute(path) || existsSync(copy)) return [];
+    if (!isInside(path) || !existsSync(old)) return [`study.yaml names ${path}, which is not there yet.`];
+    mkdirSync(dirname(copy), { recursive: true });
+    copyFileSync(old, copy, constants.COPYFILE_EXCL);
+    return [];
+  });
+  return [...notCopied, ...reusing];
+}

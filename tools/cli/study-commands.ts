@@ -1,0 +1,100 @@
+// The commands that start, run and check a study.
+import { Command } from "commander";
+import { costOf } from "../../lib/ask/record/cost.js";
+import { CrowdsError } from "../../lib/errors.js";
+import { firstFew } from "../../lib/phrases.js";
+import { score } from "../../lib/scoring/score/score.js";
+import { listener, tell } from "../../lib/show/display.js";
+import { describeCost } from "../../lib/show/words/criteria.js";
+import { advance, type RunOptions } from "../../lib/study/advance.js";
+import { estimate } from "../../lib/study/estimate.js";
+import { openStudy, verify } from "../../lib/study/folder.js";
+import { unaskedCalls } from "../../lib/study/replay.js";
+import { describeUnasked, isSimulated, whyUnfinished } from "../../lib/study/subject.js";
+import { unreadOf } from "../../lib/study/unread.js";
+import { initStudy } from "./init.js";
+import { scoreText } from "./score-text.js";
+import { estimateText, unreadText, verificationText } from "./study-text.js";
+import { usd, wholeNumber } from "./values.js";
+
+import { print, printEither, type Json } from "./print.js";
+
+export function addInit(program: Command): void {
+  program
+    .command("init <dir>")
+    .description("start a study folder")
+    .option(
+      "--from <old>",
+      "copy a study's file, without its record: a folder, or registered, local, sums, working or order",
+    )
+    .action((folder: string, { from }: { from?: string }) => {
+      for (const notice of initStudy(folder, from)) tell(notice);
+      print(
+        `Started a study in ${folder}${from ? "" : ", on simulated minds"}. Read its study.yaml, then: crowds run ${folder}`,
+      );
+    });
+}
+
+export function addEstimate(program: Command): void {
+  program
+    .command("estimate <dir>")
+    .description("the messages, and the calls, tokens and dollars still to spend; makes no call")
+    .option("--json", "print JSON")
+    .action((folder: string, { json }: Json) => {
+      const study = openStudy(folder);
+      const lead = isSimulated(study) ? "This study has simulated minds, which cost nothing.\n\n" : "";
+      for (const notice of study.notices) tell(`Warning: ${notice}`);
+      printEither(json, { ...estimate(study), simulated: lead !== "" }, (value) => lead + estimateText(value));
+    });
+}
+
+export function addRun(program: Command): void {
+  program
+    .command("run <dir>")
+    .description("pilot, test set and debate; resumes; prints the verdicts")
+    .option("--concurrency <count>", "calls in flight for each provider", wholeNumber)
+    .option("--budget <usd>", "dollars for the whole study, earlier runs included", usd)
+    .option("--limit <count>", "stop after this many questions; 0 only probes and freezes the plan", wholeNumber)
+    .option("--give-up", "record stuck calls as missing votes, if their model still answers others")
+    .option("--offline", "make no call, and fail if the record lacks one")
+    .action(async (folder: string, { offline, ...options }: RunOptions & { offline?: boolean }) => {
+      const study = openStudy(folder);
+      if (!offline) await advance(study, { ...options, until: "test" }, listener());
+      const unfinished = options.limit !== undefined && !offline && whyUnfinished(study);
+      print(unfinished ? `${unfinished}\nSo far: ${describeCost(costOf([study.record]))}` : scoreText(score(study)));
+      const unread = options.limit === undefined ? undefined : unreadOf([study]);
+      if (unread) print(`\n${unreadText(unread)}`);
+      const unasked = offline ? unaskedCalls(study) : [];
+      if (unasked.length > 0) throw new CrowdsError(`The record lacks ${describeUnasked(unasked)}.`);
+    });
+}
+
+export function addVerify(program: Command): void {
+  program
+    .command("verify <dir>")
+    .description("re-derive a study from its raw replies, and check it against its frozen plan")
+    .option("--json", "print JSON")
+    .action((folder: string, { json }: Json) => {
+      const verification = verify(folder);
+      const { problems, plan, record } = verification;
+      if (json) printEither(json, verification, verificationText);
+      if (problems.length > 0) throw new CrowdsError(`Verification failed:\n${firstFew(problems, 30)}`);
+      if (!plan)
+        throw new CrowdsError(
+          `The plan is not frozen yet, so there is nothing to verify. Freeze it with: crowds run ${folder} --limit 0`,
+        );
+      if (!json) print(verificationText(verification) + (record ? `\n\n${scoreText(score(openStudy(folder)))}` : ""));
+    });
+}
+
+export function addShare(program: Command): void {
+  program
+    .command("share <dir> <out>")
+    .description(
+      "write a copy that is safe to publish: with no calibration, no reply's words that quote it, no key or address",
+    )
+    .action(async (folder: string, out: string) => {
+      const { shareStudy } = await import("../site/share.js");
+      print(shareStudy(folder, out));
+    });
+}

@@ -1,0 +1,66 @@
+// An estimate and a verification, as plain text.
+import type { Message } from "../../lib/debate/messages.js";
+import { isSame } from "../../lib/hash.js";
+import { texts } from "../../lib/lists.js";
+import { counted, dollars, firstFew, listed, whole } from "../../lib/phrases.js";
+import { estimateRows } from "../../lib/show/study.js";
+import type { Estimate } from "../../lib/study/estimate.js";
+import type { Unread } from "../../lib/study/unread.js";
+import type { Verification } from "../../lib/study/verify.js";
+import { aligned, paragraphs } from "./print.js";
+
+export function estimateText(estimate: Estimate): string {
+  const { spentUsd, budget, assumptions, needs, examples } = estimate;
+  const shown = (messages: Message[]): string[] =>
+    messages.flatMap(({ role, content }) => [`  ${role}:`, content.replace(/^/gm, "  | ")]);
+  const whose = (crowds: string[]): string => (examples.length > 1 ? `, for ${listed(crowds)}` : "");
+  const calls = examples.flatMap(({ crowds, alone, talk }, index) => {
+    const isNew = examples.slice(0, index).every((earlier) => !isSame(earlier.alone, alone));
+    const askedSo = examples.filter((other) => isSame(other.alone, alone)).flatMap((other) => other.crowds);
+    return [
+      isNew ? [`The prompt in round 0${whose(askedSo)}:`, ...shown(alone)] : [],
+      isSame(talk, alone)
+        ? [`In later rounds${whose(crowds)}, it is round 0's again.`]
+        : [`The prompt in talk, with made-up answers${whose(crowds)}:`, ...shown(talk)],
+    ];
+  });
+  return paragraphs(...calls, aligned(estimateRows(estimate)), [
+    `Counted against the budget so far: ${dollars(spentUsd)}. Budget: ${budget === null ? "none" : dollars(budget)}.`,
+    ...assumptions,
+    ...needs.map((need) => `It needs ${need}.`),
+  ]);
+}
+
+function trustLines({ plan, shared }: Verification): string[] {
+  if (!shared) return [];
+  return texts(
+    "This is a shared copy, with a chain of its own. Only the original can show the following, which is taken on trust:",
+    shared.withheld > 0 &&
+      `  - that the votes of ${counted(shared.withheld, "withheld reply", "withheld replies")} are what their words gave, and that those words quoted the calibration`,
+    shared.requests > 0 && `  - that ${counted(shared.requests, "request")} passed those words on as they were said`,
+    shared.plan !== plan &&
+      `  - that the plan differs only in an address or a path from the one with the fingerprint ${shared.plan}`,
+    `  - that nothing else but addresses, paths and servers' errors differs from the record with the fingerprint ${shared.record}`,
+  );
+}
+
+export function verificationText(verification: Verification): string {
+  const { replies, plan, amendments, record, shared } = verification;
+  return [
+    `Verified: ${whole(replies)} replies follow from the plan and from one another${shared ? ", but for what is listed below" : ""}.`,
+    `Plan fingerprint:   ${plan}`,
+    ...amendments.map(
+      ({ crowd, time, fingerprint }) => `Amendment:          ${fingerprint} (crowd ${crowd}, ${time.slice(0, 10)})`,
+    ),
+    record
+      ? `Record fingerprint: ${record}`
+      : "The study is unfinished, so it has no record fingerprint and no verdict.",
+    ...trustLines(verification),
+  ].join("\n");
+}
+
+export function unreadText({ summary, examples }: Unread): string {
+  const cure =
+    "To mend that, change `prompts` or `maxTokens`, or set `answerPattern`, in a copy: crowds init NEW --from OLD";
+  return [summary, firstFew(examples.map(({ place, ending }) => `${place}: ${ending}`)), cure].join("\n");
+}

@@ -1,0 +1,60 @@
+// The notebooks that ship with the package: which studies each fits, and how it is pointed at one.
+import { join } from "node:path";
+import { packagePath } from "../../lib/package.js";
+import type { Need } from "../../lib/show/lesson.js";
+import { pointed, type Scoring, type Target } from "../cells/point.js";
+import { readNotebook, type Cell, type Notebook } from "./notebook.js";
+
+export const NOTEBOOKS = packagePath("notebooks");
+export const RECORDINGS = ["local", "sums", "working", "order"];
+/** Each recording's one name, in prose and in the navigation. */
+export const RECORDING_NAMES: Record<string, string> = {
+  local: "the counting study",
+  sums: "the sums study",
+  working: "the working study",
+  order: "the order study",
+};
+
+export interface Chapter {
+  notebook: string;
+  page: string;
+  label: string;
+  /** What it needs of a study. A chapter without this is about its own recordings, and fits no other study. */
+  needs?: Need[];
+}
+
+export const CHAPTERS: Chapter[] = [
+  { notebook: "1-generation.ipynb", page: "generation.html", label: "1 Questions", needs: ["generated"] },
+  { notebook: "2-pilot.ipynb", page: "pilot.html", label: "2 Pilot", needs: ["pilot"] },
+  { notebook: "3-debate.ipynb", page: "debate.html", label: "3 Debate", needs: ["generated", "finished"] },
+  { notebook: "4-scoring.ipynb", page: "scoring.html", label: "4 Scoring", needs: ["finished", "single"] },
+  { notebook: "5-controls.ipynb", page: "controls.html", label: "5 Controls" },
+  { notebook: "6-power.ipynb", page: "power.html", label: "6 Power" },
+  { notebook: "7-working.ipynb", page: "working.html", label: "7 Showing work" },
+  { notebook: "8-order.ipynb", page: "order.html", label: "8 Skill or seat" },
+];
+export const FRONT: Chapter = { notebook: "index.ipynb", page: "index.html", label: "Crowds of minds" };
+export const PREREGISTRATION: Chapter = {
+  notebook: "preregistration.ipynb",
+  page: "preregistration.html",
+  label: "Pre-registration",
+};
+export const REPORT: Chapter = { notebook: "report.ipynb", page: "report.html", label: "Report", needs: [] };
+
+export function shipped(name: string): Notebook {
+  return readNotebook(join(NOTEBOOKS, name));
+}
+
+/** The source, with the recordings that it names found in the folder `data`. */
+export function withRecordingsIn(data: string, source: string): string {
+  return source.replaceAll('"../data/', () => JSON.stringify(`${data.replaceAll("\\", "/")}/`).slice(0, -1));
+}
+
+export function hasTag({ metadata }: Cell, tag: string): boolean {
+  return metadata.tags?.includes(tag) ?? false;
+}
+
+/** The cell's source. The one cell that chooses the study, which is tagged `parameters`, is pointed at `targets`. */
+export function pointedAt(cell: Cell, targets: Target[], scoring?: Scoring): string {
+  return hasTag(cell, "parameters") ? pointed(cell.source, targets, scoring) : cell.source;
+}

@@ -1,0 +1,131 @@
+// `crowds lab`: copies of the notebooks beside a study, and JupyterLab on them, with a kernel that is installed nowhere.
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { homedir, tmpdir } from "node:os";
+import { basename, delimiter, join, relative, resolve } from "node:path";
+import { CrowdsError } from "../../lib/errors.js";
+import { fingerprint } from "../../lib/hash.js";
+import { orRecording, packagePath } from "../../lib/package.js";
+import { tell } from "../../lib/show/display.js";
+import { unmet } from "../../lib/show/lesson.js";
+import { openStudy } from "../../lib/study/folder.js";
+import { setupOf, type Study } from "../../lib/study/study.js";
+import { CHAPTERS, FRONT, pointedAt, PREREGISTRATION, REPORT, shipped, withRecordingsIn } from "./book.js";
+import { LAUNCHER } from "./kernel.js";
+import { notebookJson, readNotebook, type Notebook } from "./notebook.js";
+
+const WORKBENCH = { notebook: "workbench.ipynb", needs: [] };
+const IS_WINDOWS = process.platform === "win32";
+
+function sourcesOf({ cells }: Notebook): string {
+  return fingerprint(cells.map(({ source }) => source));
+}
+
+/** A copy is replaced only where it is as we wrote it, and today's is another. Its outputs alone are no edit. */
+function isReplaceable(path: string, wanted: string): boolean {
+  try {
+    const copy = readNotebook(path);
+    return copy.metadata?.copied === sourcesOf(copy) && copy.metadata.copied !== wanted;
+  } catch {
+    return !existsSync(path);
+  }
+}
+
+/** A notebook that fits the study is pointed at it, and loses its outputs. The others stay on the package's recordings. */
+export function copyNotebooks(home: string, study?: Study, studyPath = ".."): void {
+  const folder = join(home, "notebooks");
+  mkdirSync(folder, { recursive: true });
+  // A kernel's ".." leads up from the real folder, and not from a link to it.
+  const data = relative(realpathSync(folder), packagePath("data"));
+  for (const { notebook, needs } of [FRONT, PREREGISTRATION, ...CHAPTERS, REPORT, WORKBENCH]) {
+    const fits = study && needs?.every((need) => !unmet(study, need, true));
+    const original = shipped(notebook);
+    const cells = original.cells.map((cell) => {
+      const source = pointedAt(
+        cell,
+        fits ? [{ name: "study", path: studyPath, isTable: false, thresholds: study.plan.thresholds }] : [],
+      );
+      if (cell.cell_type !== "code") return cell;
+      return {
+        ...cell,
+        source: withRecordingsIn(data, source),
+        ...(fits && { outputs: [], execution_count: null }),
+      };
+    });
+    const path = join(folder, notebook);
+    const copied = sourcesOf({ cells });
+    if (isReplaceable(path, copied))
+      writeFileSync(path, notebookJson({ ...original, cells, metadata: { ...original.metadata, copied } }));
+  }
+}
+
+function works(command: string, ...args: string[]): boolean {
+  return spawnSync(command, args, { stdio: "ignore" }).status === 0;
+}
+
+function labCommand(): string[] {
+  if (works("jupyter-lab", "--version")) return ["jupyter-lab"];
+  if (works("uvx", "--version")) return ["uvx", "--from", "jupyterlab", "jupyter-lab"];
+  const home = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "crowds-of-minds");
+  const python = join(home, "venv", IS_WINDOWS ? "Scripts" : "bin", "python");
+  // -I keeps Python from importing anything out of the folder where the command was typed.
+  const lab = [python, "-I", "-m", "jupyterlab"];
+  if (works(python, "-I", "-m", "jupyterlab", "--version")) return lab;
+  tell(`Installing JupyterLab into ${home}, once.`);
+  const made = ["python3", "python"].some((system) => works(system, "-I", "-m", "venv", join(home, "venv")));
+  if (
+    !made ||
+    spawnSync(python, ["-I", "-m", "pip", "install", "--quiet", "jupyterlab"], { stdio: ["ignore", 2, 2] }).status !== 0
+  )
+    throw new CrowdsError(
+      "JupyterLab needs Python 3 with venv, or uv. Install one of them, or put jupyter-lab on PATH.",
+    );
+  // Lab runs a CommonJS script of its own, which fails below a package.json that says "type": "module".
+  writeFileSync(join(home, "package.json"), "{}\n");
+  return lab;
+}
+
+/** Copies the notebooks, and gives the folder that Lab opens on. A recording's go in the current folder, not the package. */
+function prepareLab(given: string | undefined): string {
+  if (given === undefined) {
+    copyNotebooks(".");
+    return resolve(".");
+  }
+  const path = orRecording(given);
+  const study = openStudy(path);
+  const isRecording = path !== given;
+  const home = resolve(isRecording ? `${basename(path)}-lab` : setupOf(study).folder);
+  copyNotebooks(home, study, isRecording ? basename(path) : "..");
+  return home;
+}
+
+/** With no study, and none in the current folder, it opens the book. `args` go to JupyterLab. Gives its exit code. */
+export async function openLab(given: string | undefined, args: string[]): Promise<number> {
+  const study = given ?? (existsSync("study.yaml") ? "." : undefined);
+  const home = prepareLab(study);
+  const [command = "", ...lead] = labCommand();
+  const specs = mkdtempSync(join(tmpdir(), "crowds-lab-"));
+  const spec = {
+    argv: [process.execPath, LAUNCHER, "{connection_file}"],
+    display_name: "TypeScript",
+    language: "typescript",
+    // Only a signal can stop an endless loop, and Windows has none.
+    interrupt_mode: IS_WINDOWS ? "message" : "signal",
+  };
+  mkdirSync(join(specs, "kernels/tslab"), { recursive: true });
+  writeFileSync(join(specs, "kernels/tslab/kernel.json"), JSON.stringify(spec));
+  const first = study ? WORKBENCH.notebook : FRONT.notebook;
+  const settings = [`--ServerApp.root_dir=${home}`, `--LabApp.default_url=/lab/tree/notebooks/${first}`];
+  const env = {
+    INIT_CWD: process.cwd(),
+    ...process.env,
+    JUPYTER_PATH: [specs, process.env.JUPYTER_PATH ?? []].flat().join(delimiter),
+  };
+  const lab = spawn(command, [...lead, ...settings, ...args], { stdio: "inherit", env, cwd: specs });
+  // Ctrl-C is for JupyterLab, which asks before it shuts down.
+  process.on("SIGINT", () => undefined).on("SIGTERM", () => lab.kill());
+  const [code] = (await once(lab, "exit")) as [number | null];
+  rmSync(specs, { recursive: true, force: true });
+  return code ?? 1;
+}

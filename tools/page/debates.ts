@@ -1,0 +1,107 @@
+// The explorer's entries: every debate of a study or a table, with what happened in it.
+import { callFor, type Debate, type Topic } from "../../lib/debate/debate.js";
+import { hearsNoOther, usesKey, type Crowd } from "../../lib/debate/plan.js";
+import { at, distinct, groupBy, texts } from "../../lib/lists.js";
+import { movesOf, scoreIn, stillWrong, WHOLE } from "../../lib/scoring/outcomes.js";
+import { arrange, type Poll } from "../../lib/scoring/polls.js";
+import { debateView, replyView } from "../../lib/show/debate.js";
+import { html, note, verbatim, type Html } from "../../lib/show/html.js";
+import { describeMinds, describeTalk, USES_KEY } from "../../lib/show/words/describe.js";
+import { replay, replyTo } from "../../lib/study/replay.js";
+import { messagesFor } from "../../lib/study/sent.js";
+import { crowdOf, type Study } from "../../lib/study/study.js";
+import { isSimulated, studyOf, tableOf, type Subject } from "../../lib/study/subject.js";
+import { whyNoVote } from "../../lib/study/unread.js";
+
+export const HELD = "wrong consensus held";
+const LOST = "began right, ended wrong";
+export const EVENTS = [HELD, LOST, "caved", "corrected", "missing vote"];
+
+export interface Listing extends Poll {
+  /** Absent for a table of votes. */
+  topic?: Topic;
+  events: string[];
+  /** What it counts for in H3's "still wrong". A tie with the truth counts in part. */
+  held: number;
+  hearsNobody: boolean;
+  /** Made when it is shown, from the words that the study has by then. */
+  card(): Html;
+}
+
+function debateOf({ crowd, question, truth, minds, votes }: Poll, simulated: boolean): Debate {
+  return {
+    crowd,
+    question: { id: question, kind: "", text: "", options: [], answer: truth },
+    minds: minds.map((_, index) => ({ seat: index + 1, role: "member", simulated })),
+    answers: votes.map((ballots) => ballots.map((vote, index) => ({ seat: index + 1, vote, reason: "" }))),
+  };
+}
+
+function tag(text: string): Html {
+  return html` <span class="tag">${text}</span>`;
+}
+
+function aboutCrowd({ plan }: Study, crowd: Crowd, hasCase: boolean): string {
+  return texts(
+    `${describeMinds(crowd)}${crowd.calibration ? ", with a calibration" : ""}. Each mind ${describeTalk(plan, crowd)}.`,
+    usesKey(plan, crowd) && `This crowd ${USES_KEY}.`,
+    hearsNoOther(crowd) && hasCase && "So it never heard the other minds that it is counted against.",
+  ).join(" ");
+}
+
+/** Under a member's answer: why it has no vote, if it has none, and a fold that `sentView` fills once it is opened. */
+function underAnswer(study: Study, topic: Topic, round: number, seat: number): Html {
+  const mind = topic.crowd.minds[seat - 1];
+  const call = mind && callFor(study.plan, topic, round, mind);
+  const reply = call && replyTo(study, call);
+  if (!call || !reply) return html``;
+  const why = reply.vote === null && html`<p class="why"><small>${whyNoVote(call, reply)}</small></p>`;
+  const unshown = reply.text && !(call.retoldFor ?? call.talk).peersSee && (reply.vote === null || reply.long);
+  const which = JSON.stringify({ crowd: topic.crowd.name, question: topic.question.id, round, seat });
+  return html`${why}${unshown && replyView(reply.text)}<details class="folded sent" data-call="${which}"><summary>what it was sent</summary></details>`;
+}
+
+/** `which` is a fold's `data-call`. */
+export function sentView(study: Study, which: string): Html {
+  const messages = messagesFor(study, JSON.parse(which) as Parameters<typeof messagesFor>[1]);
+  return html`${messages.map(({ role, content }) => html`<p class="role"><small><strong>${role}</strong></small></p>${verbatim(content)}`)}`;
+}
+
+function headingOf({ crowd, question, run, events, held }: Omit<Listing, "card">, hasOthers: boolean): Html {
+  const link = (filters: Record<string, string>): string => `#${String(new URLSearchParams(filters))}`;
+  return html`<h2>
+      <a href="${link({ crowd, question })}">Question ${question}, crowd ${crowd}${run !== undefined && `, run ${run}`}</a>
+      ${events.map((event) => tag(event === HELD && held < 1 ? `${event} in part: a tie` : event))}
+    </h2>
+    ${hasOthers && html`<p class="compare"><a href="${link({ question, replies: "open" })}">Compare every crowd on this question</a></p>`}`;
+}
+
+/** A question's debates stand together. */
+export function entriesOf(subject: Subject): Listing[] {
+  const study = studyOf(subject);
+  const simulated = isSimulated(subject);
+  const questions = new Map(study?.questions.map((question) => [question.id, question]));
+  const crowds = arrange(tableOf(subject));
+  const entries = crowds.flatMap(({ name, rounds, polls }) => {
+    const crowd = study && crowdOf(study, name);
+    return polls.map((poll): Listing => {
+      const question = questions.get(poll.question);
+      const topic = crowd && question && { phase: "test" as const, crowd, question };
+      const held = poll.planted.length > 0 ? 0 : stillWrong(poll) / WHOLE;
+      const isLost = scoreIn(poll, 0) === WHOLE && scoreIn(poll, -1) === 0;
+      const turns = movesOf(poll).map((turn) => (turn === "caved" || turn === "corrected" ? turn : undefined));
+      const isMissing = poll.votes.flat().includes(null);
+      const events = distinct(texts(held > 0 && HELD, isLost && LOST, ...turns, isMissing && "missing vote"));
+      const entry = { ...poll, topic, events, held, hearsNobody: hearsNoOther(crowd) };
+      const body = (): Html => {
+        const labels = { marks: turns.map((turn) => turn && tag(turn)), names: poll.minds, rounds };
+        if (!study || !topic) return debateView(debateOf(poll, simulated), labels);
+        const under = (round: number, seat: number): Html => underAnswer(study, topic, round, seat);
+        const view = debateView(at(replay(study, [topic]).debates, 0), { ...labels, under });
+        return html`${note(aboutCrowd(study, topic.crowd, turns.some(Boolean)))}${view}`;
+      };
+      return { ...entry, card: () => html`<article>${headingOf(entry, crowds.length > 1)}${body()}</article>` };
+    });
+  });
+  return [...groupBy(entries, ({ question }) => question).values()].flat();
+}

@@ -1,0 +1,187 @@
+// Runs in the explorer's page. The filters live in the address, so any view has a link.
+import { addEntry } from "../../lib/ask/record/record.js";
+import { distinct, sumOf } from "../../lib/lists.js";
+import type { Study } from "../../lib/study/study.js";
+import { studyOf } from "../../lib/study/subject.js";
+import { entriesOf, EVENTS, HELD, sentView, type Listing } from "./debates.js";
+import { load } from "./shared.js";
+import { readSnapshot, wordsFile, type Words } from "./snapshot.js";
+
+const PAGE = 20;
+
+/** What Back needs, to find the list as it was. `open` has the places of the folds that were open. */
+interface View {
+  shown: number;
+  top: number;
+  open: number[];
+}
+
+const byId = (id: string): HTMLElement => document.getElementById(id) as HTMLElement;
+const form = byId("filters");
+const list = byId("debates");
+const prefix = byId("content").dataset.prefix ?? "";
+const selects = [...form.querySelectorAll("select")];
+const questionBox = form.querySelector("[name=question]") as HTMLInputElement;
+const opensAll = form.querySelector("[name=replies]") as HTMLInputElement;
+
+let study: Study | undefined;
+let entries: Listing[] = [];
+let matching: Listing[] = [];
+/** In a large study: by question, the file that has its words, until they are loaded. */
+const unloaded = new Map<string, string>();
+
+function folds(selector = "details"): HTMLDetailsElement[] {
+  return [...list.querySelectorAll<HTMLDetailsElement>(selector)];
+}
+
+function fill(fold: HTMLDetailsElement): void {
+  const { call } = fold.dataset;
+  if (study && call && fold.open && fold.childElementCount === 1)
+    fold.insertAdjacentHTML("beforeend", sentView(study, call).markup);
+}
+
+function tell(error: Error): void {
+  byId("count").textContent = error.message;
+}
+
+async function loadWords(wanted: Listing[]): Promise<void> {
+  const files = distinct(wanted.flatMap(({ question }) => unloaded.get(question) ?? []));
+  for (const entry of (await Promise.all(files.map((file) => load<Words>(file)))).flat()) {
+    if (study) addEntry(study.record, entry);
+    unloaded.delete(entry.question);
+  }
+}
+
+/** False where the filters changed while words were loading. */
+async function showUpTo(count: number): Promise<boolean> {
+  const asked = matching;
+  await loadWords(asked.slice(0, count));
+  if (asked !== matching) return false;
+  const before = folds(".reply").length;
+  const cards = matching.slice(list.childElementCount, count).map((entry) => entry.card().markup);
+  list.insertAdjacentHTML("beforeend", cards.join(""));
+  for (const fold of folds(".reply").slice(before)) fold.open = opensAll.checked;
+  byId("more").hidden = list.childElementCount === matching.length;
+  return true;
+}
+
+/** An id in any case; or else a number, in an id or as a place in the list; or else some of a question's words. */
+function askedLike(typed: string): (entry: Listing) => boolean {
+  const squeezed = (text: string): string => text.toLowerCase().replace(/\s/g, "");
+  const number = Number(/^[#q]?(\d+)$/.exec(squeezed(typed))?.[1]);
+  const inPlace = distinct(entries.map(({ question }) => question))[number - 1];
+  const tests: ((entry: Listing) => boolean)[] = [
+    ({ question }) => squeezed(question) === squeezed(typed),
+    ({ question }) => Number(/^\D*(\d+)$/.exec(question)?.[1]) === number,
+    ({ question }) => question === inPlace,
+  ];
+  const byWords = ({ question, topic }: Listing): boolean =>
+    squeezed(question + (topic?.question.text ?? "")).includes(squeezed(typed));
+  return tests.find((test) => entries.some(test)) ?? byWords;
+}
+
+/** Sets the form from the address. Gives a sentence for each choice there that the study doesn't have. */
+function readAddress(): string[] {
+  const wanted = new URLSearchParams(location.hash.slice(1));
+  questionBox.value = wanted.get("question") ?? "";
+  opensAll.checked = wanted.has("replies");
+  return selects.flatMap((select) => {
+    const value = wanted.get(select.name) ?? "";
+    const choices = [...select.options].map((option) => option.value);
+    const found = choices.includes(value) ? value : choices.find((one) => one.toLowerCase() === value.toLowerCase());
+    select.value = found ?? "";
+    return found === undefined ? `There is no ${select.name} “${value}” here, so that filter is off.` : [];
+  });
+}
+
+async function showMatching(): Promise<void> {
+  const unknown = readAddress();
+  const [crowd, kind, event] = selects.map(({ value }) => value);
+  const typed = questionBox.value;
+  matching = (typed ? entries.filter(askedLike(typed)) : entries).filter(
+    (entry) =>
+      (!crowd || entry.crowd === crowd) &&
+      (!kind || entry.topic?.question.kind === kind) &&
+      (!event || entry.events.includes(event)),
+  );
+  // A mind that hears nobody gives way to nobody, so crowds that talk come first.
+  if (event) matching.sort((one, other) => Number(one.hearsNobody) - Number(other.hearsNobody));
+  const held = event === HELD ? Number(sumOf(matching, (entry) => entry.held).toFixed(2)) : matching.length;
+  const inPart = held === matching.length ? "" : ` With ties counted in part, as H3 counts them, that is ${held}.`;
+  byId("count").textContent = [...unknown, `${matching.length} of ${entries.length} debates match.${inPart}`].join(" ");
+  const view = history.state as View | null;
+  list.replaceChildren();
+  if (!(await showUpTo(view?.shown || PAGE))) return;
+  if (!view) return location.hash ? form.scrollIntoView({ block: "nearest" }) : undefined;
+  folds().forEach((fold, place) => {
+    fold.open = view.open.includes(place);
+    fill(fold);
+  });
+  scrollTo(0, view.top);
+}
+
+function remember(): void {
+  const open = folds().flatMap((fold, place) => (fold.open ? place : []));
+  history.replaceState({ shown: list.childElementCount, top: scrollY, open } satisfies View, "");
+}
+
+function filterBy(pairs: string[][]): void {
+  const chosen = pairs.filter(([, value]) => value);
+  remember();
+  location.hash = chosen.length > 0 ? new URLSearchParams(chosen).toString() : "all";
+}
+
+async function showMore(): Promise<void> {
+  const first = list.childElementCount;
+  if (await showUpTo(first + PAGE)) list.children[first]?.querySelector("a")?.focus({ preventScroll: true });
+}
+
+/** Paper has no folds to open. */
+function openForPrint(): void {
+  const shut = folds(".reply:not([open])");
+  for (const fold of shut) fold.open = true;
+  addEventListener("afterprint", () => shut.forEach((fold) => (fold.open = false)), { once: true });
+}
+
+function listen(): void {
+  form.addEventListener("change", () =>
+    filterBy([
+      ...[...selects, questionBox].map(({ name, value }) => [name, value.trim()]),
+      ["replies", opensAll.checked ? "open" : ""],
+    ]),
+  );
+  form.addEventListener("reset", () => filterBy([]));
+  form.addEventListener("submit", (event) => event.preventDefault());
+  // The second click of a double click on "Show more" lands on whatever has taken its place.
+  list.addEventListener("click", (event) => (event.detail > 1 ? event.preventDefault() : remember()));
+  list.addEventListener("toggle", ({ target }) => fill(target as HTMLDetailsElement), { capture: true });
+  byId("more").addEventListener("click", () => void showMore().catch(tell));
+  // The address holds the filters, so the skip link must leave it alone.
+  document.querySelector(".skip")?.addEventListener("click", (event) => {
+    event.preventDefault();
+    byId("content").focus();
+  });
+  addEventListener("beforeprint", openForPrint);
+  addEventListener("pagehide", remember);
+  addEventListener("hashchange", () => void showMatching().catch(tell));
+}
+
+function start(json: string): Promise<void> {
+  const { subject, elsewhere } = readSnapshot(json);
+  study = studyOf(subject);
+  entries = entriesOf(subject);
+  elsewhere.forEach((questions, index) => questions.forEach((id) => unloaded.set(id, prefix + wordsFile(index))));
+  const choices = [
+    entries.map(({ crowd }) => crowd),
+    entries.flatMap(({ topic }) => topic?.question.kind || []),
+    EVENTS,
+  ];
+  choices.forEach((values, index) =>
+    selects[index]?.append(...distinct(values).map((value) => new Option(value, value))),
+  );
+  history.scrollRestoration = "manual";
+  listen();
+  return showMatching();
+}
+
+load<string>(`${prefix}data.js`).then(start).catch(tell);

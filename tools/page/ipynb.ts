@@ -1,0 +1,126 @@
+// The chapter as a Jupyter notebook, and back again.
+import { CrowdsError } from "../../lib/errors.js";
+import { sha256 } from "../../lib/hash.js";
+import { isObject } from "../../lib/lists.js";
+import { html, Html, textOf } from "../../lib/show/html.js";
+import { pictureBundle, svgImage } from "../../lib/show/outputs.js";
+import type { Bundle } from "../../lib/show/show.js";
+import type { Notebook } from "../jupyter/notebook.js";
+import type { PageData } from "../site/chapter.js";
+import type { CellState, Output, Work } from "./model.js";
+
+/** A site about one study calls it "study". In `crowds lab`, it is the folder above the notebooks. */
+const IN_PAGE = 'openStudy("study")';
+const IN_LAB = 'openStudy("..")';
+
+function displayed(data: Bundle, metadata = {}): object {
+  return { output_type: "display_data", data, metadata };
+}
+
+function markupBundle(markup: string): Bundle {
+  // A browser writes these three by name, where `textOf` reads numbers.
+  const numbered = markup.replaceAll("&lt;", "&#60;").replaceAll("&gt;", "&#62;").replaceAll("&amp;", "&#38;");
+  return { "text/html": markup, "text/plain": textOf(new Html(numbered)) };
+}
+
+function savedOutputs(shown: Element): object[] {
+  const text = shown.textContent ?? "";
+  if (shown.matches(".error")) return [{ output_type: "error", ename: "Error", evalue: text, traceback: [text] }];
+  if (shown.matches(".mark")) {
+    const mark = shown.parentElement?.dataset.mark;
+    return [displayed({ "text/html": html`<p><strong>${text}</strong></p>`.markup, "text/plain": text }, { mark })];
+  }
+  if (shown.firstElementChild?.matches(".verbatim"))
+    return [{ output_type: "stream", name: "stdout", text: `${text}\n` }];
+  const svg = shown.querySelector(".wide svg");
+  if (svg) {
+    const words = shown.querySelector("[role=img]")?.getAttribute("aria-label") ?? "A chart";
+    const caption = `<p>${shown.querySelector("figcaption")?.innerHTML}</p>`;
+    return [
+      displayed(markupBundle(caption)),
+      displayed(pictureBundle(new XMLSerializer().serializeToString(svg), words)),
+    ];
+  }
+  const copy = shown.cloneNode(true) as Element;
+  for (const links of copy.querySelectorAll(".downloads")) links.remove();
+  return [displayed(markupBundle(copy.innerHTML))];
+}
+
+/** The outputs are those that the page shows, with their marks. */
+export function toNotebook(page: PageData, states: CellState[], elementOf: (id: string) => Element): string {
+  const codeCell = ({ id, source, number }: CellState): object => ({
+    cell_type: "code",
+    id,
+    metadata: {},
+    ...page.notebook.cells.find((cell) => cell.key === id),
+    key: undefined,
+    source: source.replaceAll(IN_PAGE, IN_LAB),
+    execution_count: number,
+    outputs: [...elementOf(id).querySelectorAll(":scope > .outputs > :not([hidden])")].flatMap(savedOutputs),
+  });
+  const cells = page.notebook.cells.flatMap((cell) => {
+    if (cell.cell_type !== "code") return cell;
+    const [first, ...below] = states.slice(states.findIndex(({ id }) => id === cell.key));
+    const next = below.findIndex(({ published }) => published);
+    return first ? [first, ...(next < 0 ? below : below.slice(0, next))].map(codeCell) : [];
+  });
+  const metadata = { ...page.notebook.metadata, chapter: page.name };
+  return `${JSON.stringify({ ...page.notebook, metadata, cells }, null, 1)}\n`;
+}
+
+/** Jupyter keeps a text whole, or as a list of its lines. */
+function joined(text: unknown): string {
+  return [text]
+    .flat()
+    .filter((line) => typeof line === "string")
+    .join("");
+}
+
+function openedOutputs({ data, text, traceback, metadata }: Record<string, unknown>): Output[] {
+  // Over a file's outputs, the page puts a mark of its own.
+  if (isObject(metadata) && metadata.mark === "edited") return [];
+  const { "image/svg+xml": svg, "text/html": view, "text/plain": plain } = isObject(data) ? data : {};
+  const markup = svg ? svgImage(joined(svg), joined(plain)).markup : joined(view);
+  return [markup ? { key: sha256(markup), markup } : { text: joined(text ?? traceback ?? plain) }];
+}
+
+function parsed(name: string, text: string): Notebook {
+  try {
+    const notebook = JSON.parse(text) as Notebook;
+    if (notebook.cells.every(isObject)) return notebook;
+  } catch {
+    // It is told below.
+  }
+  throw new CrowdsError(`${name} is not a notebook. Open an .ipynb file that this page gave.`);
+}
+
+/** A notebook's cells and saved outputs. Nothing in it is trusted, and nothing is run. */
+export function fromNotebook(
+  page: PageData,
+  name: string,
+  text: string,
+): { work: Work; outputs: Map<string, Output[]> } {
+  const { cells, metadata } = parsed(name, text);
+  const titleOf = (all: { source: unknown }[]): string | undefined => joined(all[0]?.source).split("\n")[0];
+  if (metadata?.chapter !== page.name && titleOf(cells) !== titleOf(page.notebook.cells))
+    throw new CrowdsError(`${name} is not this chapter. It begins: ${titleOf(cells)?.slice(0, 80)}`);
+  const unmatched = new Set(page.notebook.cells);
+  const work: Work = [];
+  const outputs = new Map<string, Output[]>();
+  for (const [index, cell] of cells.entries()) {
+    const source = joined(cell.source).replaceAll(IN_LAB, IN_PAGE);
+    if (cell.cell_type !== "code") {
+      // Prose that was written in Lab is shown as a comment.
+      const isPublished = page.notebook.cells.some((one) => one.source === source);
+      if (!isPublished) work.push({ id: `opened-${index}`, source: source.replace(/^/gm, "// ") });
+      continue;
+    }
+    const published = [...unmatched].find((one) => one.key && (one.id ?? one.key) === cell.id);
+    const id = published?.key ?? `opened-${index}`;
+    if (published) unmatched.delete(published);
+    work.push({ id, source });
+    outputs.set(id, [cell.outputs as unknown].flat().filter(isObject).flatMap(openedOutputs));
+  }
+  const deleted = [...unmatched].flatMap(({ key }) => (key ? { id: key, source: "" } : []));
+  return { work: [...work, ...deleted], outputs };
+}

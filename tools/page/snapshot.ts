@@ -1,0 +1,108 @@
+// A study, or a table of votes, as a page carries it: the record, with no key, address, path or calibration.
+import { SAMPLE_DIGITS, type Reply, type Retelling, type Stamped } from "../../lib/ask/record/entries.js";
+import { recordOf } from "../../lib/ask/record/record.js";
+import { distinct, groupBy, sumOf } from "../../lib/lists.js";
+import { VOTE_FIELDS, type Vote } from "../../lib/scoring/polls.js";
+import { publicStudy } from "../../lib/study/sources.js";
+import { Study } from "../../lib/study/study.js";
+import type { Subject } from "../../lib/study/subject.js";
+import { withoutWords } from "../../lib/study/withhold.js";
+
+/** In characters. A snapshot holds the first questions' words up to this, and the rest are in files of their own. */
+const MOST_WORDS = 8e6;
+const WORDS_IN_A_FILE = 1e6;
+/** Of each model's replies with no vote, the report shows how the first few end. */
+const UNREAD_KEPT = 5;
+
+const LEFT_OUT = "(Not loaded, in so large a study. The explorer has its words.)";
+
+type Spoken = Stamped<Reply | Retelling>;
+
+/** The entries of some questions, with their words. */
+export type Words = Spoken[];
+
+export function wordsFile(index: number): string {
+  return `words-${index + 1}.js`;
+}
+
+type Snapshot =
+  | { votes: unknown[][] }
+  | (Pick<Study, "title" | "fingerprint" | "plan" | "notices" | "remarks"> & {
+      entries: Stamped[];
+      elsewhere: string[][];
+    });
+
+/** A page replays the record and doesn't verify it, so it keeps only enough of a hash to tell replies apart. */
+function shortened<E extends Stamped>(entry: E): E {
+  const hash = entry.hash.slice(0, SAMPLE_DIGITS);
+  return entry.type === "reply" ? { ...entry, hash, request: "", provider: undefined } : { ...entry, hash };
+}
+
+/** The words that don't fit in a snapshot, file by file. */
+function overflowOf({ record, questions }: Study, most: number): Words[] {
+  const spoken = record.entries.filter((entry): entry is Spoken => "phase" in entry && entry.phase === "test");
+  const byQuestion = groupBy(spoken, ({ question }) => question);
+  const files: Words[] = [];
+  let total = 0;
+  let room = 0;
+  for (const { id } of questions) {
+    const entries = byQuestion.get(id) ?? [];
+    const size = sumOf(entries, (entry) => entry.reason.length + (entry.type === "reply" ? entry.text.length : 0));
+    total += size;
+    if (total <= most) continue;
+    if (room <= 0) {
+      files.push([]);
+      room = Math.min(most, WORDS_IN_A_FILE);
+    }
+    files.at(-1)?.push(...entries.map(shortened));
+    room -= size;
+  }
+  return files;
+}
+
+function withoutOverflow(study: Study, words: Words[]): Study {
+  const questions = new Set(words.flat().map(({ question }) => question));
+  if (questions.size === 0) return study;
+  const unread = [...study.record.replies.values()].filter(
+    ({ vote, quotes, text }) => vote === null && !quotes && text,
+  );
+  const kept = new Set<Reply>(
+    [...groupBy(unread, ({ model }) => model).values()].flatMap((own) => own.slice(0, UNREAD_KEPT)),
+  );
+  const isLeftOut = (reply: Reply): boolean =>
+    reply.phase === "test" && questions.has(reply.question) && !reply.withheld && !kept.has(reply);
+  return withoutWords(study, (reply) => (isLeftOut(reply) ? { text: LEFT_OUT } : undefined));
+}
+
+/** A study must have had its private words withheld. `words` is empty unless the study is large. */
+export function snapshotOf(subject: Subject, most = MOST_WORDS): { json: string; words: Words[] } {
+  if (!(subject instanceof Study)) {
+    const votes = subject.map((vote) => VOTE_FIELDS.map((name) => vote[name]));
+    return { json: JSON.stringify({ votes }), words: [] };
+  }
+  const words = overflowOf(publicStudy(subject), most);
+  const { title, fingerprint, plan, notices, remarks, record } = publicStudy(withoutOverflow(subject, words));
+  const last = record.entries.at(-1);
+  const entries = record.entries.map((entry) =>
+    entry === last ? { ...shortened(entry), hash: last.hash } : shortened(entry),
+  );
+  const elsewhere = words.map((file) => distinct(file.map(({ question }) => question)));
+  return { json: JSON.stringify({ title, fingerprint, notices, remarks, plan, entries, elsewhere }), words };
+}
+
+/** `elsewhere` has, for each file of words, the ids of its questions. */
+export function readSnapshot(json: string): { subject: Study | Vote[]; elsewhere: string[][] } {
+  const snapshot = JSON.parse(json) as Snapshot;
+  if ("entries" in snapshot) {
+    const { entries, elsewhere, ...parts } = snapshot;
+    return { subject: new Study({ ...parts, record: recordOf(entries) }), elsewhere };
+  }
+  const fieldsOf = (row: unknown[]): [string, unknown][] =>
+    VOTE_FIELDS.map((name, index) => [name, name === "answer" ? row[index] : (row[index] ?? undefined)]);
+  const subject = snapshot.votes.map((row) => Object.fromEntries(fieldsOf(row)) as unknown as Vote);
+  return { subject, elsewhere: [] };
+}
+
+export function fromSnapshot(json: string): Study | Vote[] {
+  return readSnapshot(json).subject;
+}

@@ -1,0 +1,112 @@
+// Runs a chapter's cells from the top, and sends back each output as it comes.
+import { format } from "node-inspect-extracted";
+import { CrowdsError, quoted } from "../../lib/errors.js";
+import type { Vote } from "../../lib/scoring/polls.js";
+import { parseVotes } from "../../lib/scoring/tables/votes.js";
+import { outputView } from "../../lib/show/figure.js";
+import { showFailedChecks } from "../../lib/show/lesson.js";
+import { keyOf } from "../../lib/show/outputs.js";
+import type { Bundle } from "../../lib/show/show.js";
+import type { Study } from "../../lib/study/study.js";
+import { libraryOn } from "../cells/library.js";
+import type { Problem } from "../cells/problem.js";
+import { Run } from "../cells/run.js";
+import type { Output, Tables } from "./model.js";
+import { LIBRARY, shapeOf, type Shape } from "./names.js";
+import { fromSnapshot } from "./snapshot.js";
+
+export interface Job {
+  sources: string[];
+  /** By cell, the keys of its published outputs. The page has those, so they are not drawn again. */
+  published: string[][];
+  /** By its path, each of the site's studies: its snapshot, if the code names it. */
+  studies: Map<string, string | undefined>;
+  tables: Tables;
+}
+
+/** `cell` is an index. Lines that are printed in a row share a slot, as they share an output on the kernel. */
+export type Report =
+  { cell: number; slot: number; output: Output } | { cell: number; ended: true; problem?: Problem } | { shapes: Shape };
+
+const MOST_OUTPUTS = 200;
+const MOST_LINES = 2000;
+
+function send(report: Report): void {
+  postMessage(report);
+}
+
+function open({ studies, tables }: Job, path: string, options?: number): Study | Vote[] {
+  const [, table] = Object.entries(tables).find(([name]) => name === path) ?? [];
+  if (table) return parseVotes(path, table.text, options);
+  const snapshot = studies.get(path) ?? studies.get(`../data/${path}`);
+  if (snapshot) return fromSnapshot(snapshot);
+  const held = [...studies.keys(), ...Object.keys(tables)].map(quoted).join(", ");
+  throw new CrowdsError(
+    `This page doesn't hold ${quoted(path)}. It holds ${held}. For a file on your disk, use "Open a table of votes".`,
+  );
+}
+
+/** One cell's outputs. Text goes at once, so that it is seen even if the cell never ends. */
+class Outputs {
+  readonly drawings: Promise<void>[] = [];
+  private slot = -1;
+  private lines = 0;
+  private isPrinting = false;
+
+  constructor(
+    private readonly cell: number,
+    private readonly published: string[] = [],
+  ) {}
+
+  print(line: string): void {
+    if (++this.lines > MOST_LINES + 1) return;
+    if (!this.isPrinting) this.slot++;
+    this.isPrinting = true;
+    const text = this.lines > MOST_LINES ? `These are the first ${MOST_LINES} lines.` : line;
+    send({ cell: this.cell, slot: this.slot, output: { text: `${text}\n` } });
+  }
+
+  display(bundle: Bundle): void | Promise<void> {
+    if (this.slot >= MOST_OUTPUTS) throw new CrowdsError(`A cell may show ${MOST_OUTPUTS} outputs at most.`);
+    this.isPrinting = false;
+    const place = { cell: this.cell, slot: ++this.slot };
+    const key = keyOf(bundle);
+    const markup = bundle["text/html"] as string | undefined;
+    if (this.published.includes(key)) return send({ ...place, output: { key } });
+    if (markup !== undefined) return send({ ...place, output: { key, markup } });
+    const drawing = outputView(bundle).then((view) => send({ ...place, output: { key, markup: view.markup } }));
+    this.drawings.push(drawing);
+    return drawing;
+  }
+}
+
+async function runChapter(job: Job): Promise<void> {
+  let cell = 0;
+  let outputs = new Outputs(cell);
+  const run = new Run(job.sources, {
+    library: libraryOn((path, options) => open(job, path, options)),
+    types: LIBRARY.types,
+    format,
+    print: (line) => outputs.print(line),
+    display: (bundle) => outputs.display(bundle),
+  });
+  // Such as the error of a `draw` that nothing awaits.
+  onunhandledrejection = (event) => {
+    event.preventDefault();
+    send({ cell, ended: true, problem: run.problemOf(event.reason) });
+  };
+  const names = (): object => Object.fromEntries([...run.scope.names].map((name) => [name, run.scope.valueOf(name)]));
+  for (; cell < job.sources.length; cell++) {
+    outputs = new Outputs(cell, job.published[cell]);
+    const problem = await run.cell(cell);
+    await Promise.allSettled(outputs.drawings);
+    // An unhandled rejection is told only after a turn of the event loop.
+    await new Promise((turned) => setTimeout(turned));
+    if (problem || cell === job.sources.length - 1) send({ shapes: shapeOf(names()) });
+    send({ cell, ended: true, problem });
+    if (problem) return;
+  }
+}
+
+showFailedChecks();
+onmessage = ({ data }: MessageEvent<Job>) => void runChapter(data);

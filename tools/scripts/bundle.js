@@ -1,0 +1,29 @@
+// Bundles the scripts that run in a page into dist/bundles. A page loads them as classic scripts, with no network.
+import { appendFileSync, readdirSync, readFileSync } from "node:fs";
+import { build } from "esbuild";
+import { libraryNames } from "./names.js";
+
+const { metafile } = await build({
+  entryPoints: ["chapter", "explorer", "editor", "worker"].map((name) => `tools/page/${name}.ts`),
+  outdir: "dist/bundles",
+  bundle: true,
+  minify: true,
+  target: "es2022",
+  legalComments: "none",
+  define: { LIBRARY_NAMES: JSON.stringify(libraryNames()) },
+  metafile: true,
+  logLevel: "warning",
+});
+
+// A site hands these packages on, so each bundle ends with their licences.
+for (const [bundle, { inputs }] of Object.entries(metafile.outputs)) {
+  const folders = new Set(
+    Object.keys(inputs).flatMap((path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []),
+  );
+  const licences = [...folders].sort().map((folder) => {
+    const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
+    const { name, license } = JSON.parse(readFileSync(`${folder}/package.json`, "utf8"));
+    return `${name}\n${file ? readFileSync(`${folder}/${file}`, "utf8").trim() : license}`;
+  });
+  if (licences.length > 0) appendFileSync(bundle, `/*\n${licences.join("\n\n").replaceAll("*/", "* /")}\n*/\n`);
+}

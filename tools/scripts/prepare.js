@@ -1,0 +1,52 @@
+// Installs and builds, where either is out of date. It needs only Node and npm, so it imports no package.
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
+
+process.chdir(fileURLToPath(new URL("../..", import.meta.url)));
+
+function run(command, args, options) {
+  const { status } = spawnSync(command, args, { stdio: ["ignore", 2, 2], ...options });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+function hashOf(files) {
+  return files.reduce((hash, file) => hash.update(file).update(readFileSync(file)), createHash("sha256")).digest("hex");
+}
+
+/** Does the work unless its stamp shows that it was done for these very files. */
+function refresh(stamp, files, work) {
+  if (existsSync(stamp) && readFileSync(stamp, "utf8") === hashOf(files)) return;
+  work();
+  writeFileSync(stamp, hashOf(files));
+}
+
+if (!process.features.require_module) {
+  console.error(`This needs Node 20.19, or 22.12 or later. You have ${process.version}.`);
+  process.exit(1);
+}
+
+// npm also runs this as its own `prepare` step. After an install it must not start another, and for `npm pack` it may have to.
+const isInstalled = process.env.npm_lifecycle_event === "prepare" && existsSync("node_modules/esbuild");
+refresh("node_modules/.installed", ["package.json", "package-lock.json"].filter(existsSync), () => {
+  // `npm pack --dry-run` hands its flag on through the environment.
+  if (!isInstalled) run("npm ci --include=dev --ignore-scripts --no-audit --no-fund --no-dry-run", [], { shell: true });
+});
+
+const sources = ["lib", "tools"]
+  .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => `${folder}/${file}`))
+  .filter((file) => file.endsWith(".ts"))
+  .sort();
+refresh(
+  "dist/.built",
+  ["tsconfig.json", "tools/scripts/bundle.js", "tools/scripts/names.js", "node_modules/.installed", ...sources],
+  () => {
+    rmSync("dist", { recursive: true, force: true });
+    // By path, since node_modules/.bin/tsc may be tslab's old fork. Checking is left to `npm run typecheck`.
+    run(process.execPath, [createRequire(import.meta.url).resolve("typescript/bin/tsc"), "--noCheck"]);
+    run(process.execPath, ["tools/scripts/bundle.js"]);
+    chmodSync("dist/tools/cli/main.js", 0o755);
+  },
+);

@@ -1,0 +1,201 @@
+// One notebook, run, as a page.
+import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { sha256 } from "../../lib/hash.js";
+import { packagePath } from "../../lib/package.js";
+import { openSubject } from "../../lib/scoring/tables/open.js";
+import { outputView } from "../../lib/show/figure.js";
+import { grid, html, Html, sentence } from "../../lib/show/html.js";
+import { cellFrame, keyOf } from "../../lib/show/outputs.js";
+import type { Bundle } from "../../lib/show/show.js";
+import { estimateRows } from "../../lib/show/study.js";
+import { estimate } from "../../lib/study/estimate.js";
+import { studyOf } from "../../lib/study/subject.js";
+import {
+  CHAPTERS,
+  hasTag,
+  NOTEBOOKS,
+  pointedAt,
+  REPORT,
+  shipped,
+  withRecordingsIn,
+  type Chapter,
+} from "../jupyter/book.js";
+import type { Kernel } from "../jupyter/kernel.js";
+import { executeInProcess, executeNotebook, type Cell, type Notebook, type Output } from "../jupyter/notebook.js";
+import { pageOf, type Contents, type Page, type Part } from "./contents.js";
+import { Downloads } from "./downloads.js";
+import type { Text } from "./folder.js";
+import { asset, downloads, framed } from "./frame.js";
+import { highlighted, prose, type Heading } from "./markdown.js";
+
+/** By tag, the label behind which a cell is folded. */
+const FOLDED = { imports: "Imports", marker: "How it is marked, which gives the answer away" };
+
+async function shownOutput(bundle: Bundle, files?: Downloads): Promise<Html> {
+  return html`${await outputView(bundle)}${await files?.of(bundle)}`;
+}
+
+/** What a page tells its editor. */
+export interface PageData {
+  /** The notebook's file name. */
+  name: string;
+  /** A hash of all that the page shows. */
+  edition: string;
+  /** By a study's path in the cells, the file that holds it. */
+  files: Record<string, string>;
+  /** A code cell has its key, and the keys of its outputs. */
+  notebook: Omit<Notebook, "cells"> & { cells: (Omit<Cell, "outputs"> & { key?: string; outputs?: string[] })[] };
+}
+
+function bundleOf(output: Output): Bundle {
+  return output.output_type === "stream" ? { "text/plain": output.text } : output.data;
+}
+
+/** Saved edits find their cell by this. */
+function cellKey({ execution_count, source }: Cell): string {
+  return `${execution_count}-${sha256(source).slice(0, 8)}`;
+}
+
+function pageData({ parts }: Contents, chapter: Chapter, notebook: Notebook): Html {
+  const cells = notebook.cells.map(({ outputs, ...cell }) =>
+    outputs ? { ...cell, key: cellKey(cell), outputs: outputs.map(bundleOf).map(keyOf) } : cell,
+  );
+  const data: PageData = {
+    name: chapter.notebook,
+    edition: sha256(JSON.stringify(cells)),
+    files: Object.fromEntries(parts.map(({ shownPath, prefix }) => [shownPath, `${prefix}data.js`])),
+    notebook: { ...notebook, cells },
+  };
+  const json = JSON.stringify(data).replaceAll("<", "\\u003c");
+  return new Html(`<script type="application/json" id="page-data">${json}</script>`);
+}
+
+async function codeView(cell: Cell, files?: Downloads): Promise<Html> {
+  const outputs: Html[] = [];
+  for (const bundle of (cell.outputs ?? []).map(bundleOf))
+    outputs.push(html`<div class="output" data-output="${keyOf(bundle)}">${await shownOutput(bundle, files)}</div>`);
+  return cellFrame({
+    key: cellKey(cell),
+    code: highlighted(cell.source),
+    number: cell.execution_count ?? undefined,
+    classes: ["code", "exercise"].filter((tag) => hasTag(cell, tag)),
+    folded: Object.entries(FOLDED).find(([tag]) => hasTag(cell, tag))?.[1],
+    outputs,
+  });
+}
+
+const WORK = html`<section class="work" aria-label="Your work">
+  <div>
+    <button type="button" data-action="runChapter">Run the chapter</button>
+    <button type="button" data-action="stop" aria-disabled="true">Stop</button>
+    <button type="button" data-action="resetChapter">Reset the chapter</button>
+    <button type="button" data-action="undoChapter">Undo</button>
+    <button type="button" data-action="download">Download the notebook</button>
+    <label>Open a notebook<input type="file" name="notebook" accept=".ipynb" /></label>
+    <label>Open a table of votes<input type="file" name="table" /></label>
+  </div>
+  <p class="status" role="status"></p>
+</section>`;
+
+function sidebar(headings: Heading[], showsCode: boolean, hasCode: boolean): Html {
+  const items = headings
+    .filter(({ level }) => level === 2)
+    .map(({ id, text }) => html`<li><a href="#${id}">${text}</a></li>`);
+  return html`<aside>
+    ${hasCode && html`<label class="toggle"><input type="checkbox" id="show-code" autocomplete="off" ${showsCode && "checked"} /> Show the code</label>`}
+    ${items.length > 0 && html`<details class="contents" open><summary>On this page</summary><nav aria-label="On this page"><ol>${items}</ol></nav></details>`}
+    ${hasCode && WORK}
+  </aside>`;
+}
+
+/** A file of docs/ as a page, such as the library's reference. */
+export function docPage(contents: Contents, name: string, page: Page): string {
+  const { view, headings } = prose(asset(`docs/${name}`), (linked) => pageOf(contents, page, linked));
+  const body = html`<div class="columns">${sidebar(headings, true, false)}<main id="content">${view}</main></div>`;
+  return framed(contents, page, headings[0]?.text ?? page.label, body);
+}
+
+/** It takes the study's own folder, so it is no cell of the report. */
+function stillToSpend({ subject, isFinished, name, prefix }: Part): Html {
+  const study = studyOf(subject);
+  if (!study || isFinished) return html``;
+  const left = estimate(study);
+  const [header = [], ...rows] = estimateRows(left);
+  const needs = left.needs.map((need) => `It needs ${need.replace(/(?<=put its text in ).*[/\\]/, "")}.`);
+  return html`<h2>To finish ${prefix ? name : "this study"}</h2>${grid(header, rows)}${[...left.assumptions, ...needs].map(sentence)}`;
+}
+
+function onward(contents: Contents, page: Page, chapter: Chapter): Html {
+  const later = chapter === REPORT ? [] : CHAPTERS.slice(CHAPTERS.indexOf(chapter) + 1);
+  const next = later
+    .map(({ notebook }) => contents.pages.find(({ file }) => file === pageOf(contents, page, notebook)))
+    .find(Boolean);
+  const about = contents.pages.filter(
+    (other) => other !== page && other.parts.length === 1 && (!other.chapter || other.chapter === REPORT),
+  );
+  const links = page.parts.map((part) => {
+    const own = about
+      .filter(({ parts }) => parts[0] === part)
+      .map(({ file, label }) => html` <a href="${file}">${label}</a>`);
+    return own.length > 0 && html`<p>More on ${part.prefix ? part.label : "this study"}:${own}</p>`;
+  });
+  return html`<nav class="onward" aria-label="Onward">${next && html`<p><a rel="next" href="${next.file}">Next: ${next.label}</a></p>`}${links}</nav>`;
+}
+
+/** The notebook as the page shows it: pointed at the page's studies, and run. With no kernel, it runs in this process. */
+async function executed(contents: Contents, page: Page, chapter: Chapter, kernel?: Kernel): Promise<Notebook> {
+  const { options, ...scoring } = contents.settings;
+  const targets = page.parts.map(({ name, shownPath, subject }) => {
+    const study = studyOf(subject);
+    return { name, path: shownPath, isTable: !study, options, thresholds: study?.plan.thresholds };
+  });
+  const original = shipped(chapter.notebook);
+  const cells = original.cells.map((cell) => ({
+    ...cell,
+    source: pointedAt(cell, page.isPointed ? targets : [], scoring),
+  }));
+  const notebook = { ...original, cells };
+  if (kernel)
+    return executeNotebook(kernel, chapter.notebook, notebook, ({ source }) =>
+      withRecordingsIn(packagePath("data"), source),
+    );
+  const open = (path: string): Part["subject"] =>
+    contents.parts.find(({ shownPath }) => shownPath === path)?.subject ?? openSubject(join(NOTEBOOKS, path));
+  return executeInProcess(chapter.notebook, notebook, open);
+}
+
+/** A report adds its figures and tables to the site's `made` files. */
+export async function chapterPage(
+  contents: Contents,
+  page: Page,
+  chapter: Chapter,
+  made: Map<string, Text>,
+  kernel?: Kernel,
+): Promise<string> {
+  const notebook = await executed(contents, page, chapter, kernel);
+  const { cells } = notebook;
+  const isReport = chapter === REPORT;
+  const prefix = page.parts.length > 1 ? "all-" : (page.parts[0]?.prefix ?? "");
+  const files = isReport ? new Downloads(prefix, made) : undefined;
+  const views: Html[] = [];
+  const headings: Heading[] = [];
+  for (const cell of cells) {
+    if (cell.cell_type === "code") {
+      views.push(await codeView(cell, files));
+      // Charts are slow to draw, and a kernel may be waiting for its next cell.
+      await setImmediate();
+      continue;
+    }
+    const written = prose(cell.source, (linked) => pageOf(contents, page, linked));
+    views.push(hasTag(cell, "code") ? html`<div class="code">${written.view}</div>` : written.view);
+    headings.push(...written.headings);
+  }
+  if (isReport) views.splice(1, 0, downloads(page));
+  const hasCode = cells.some(({ cell_type }) => cell_type === "code");
+  const body = html`<div class="columns">
+    ${sidebar(headings, CHAPTERS.includes(chapter), hasCode)}
+    <main id="content">${views}${isReport && page.parts.map(stillToSpend)}${onward(contents, page, chapter)}</main>
+  </div>${hasCode && pageData(contents, chapter, notebook)}`;
+  return framed(contents, page, headings[0]?.text ?? page.label, body);
+}

@@ -1,0 +1,142 @@
+// What a site holds: its pages in reading order.
+import { existsSync, readFileSync } from "node:fs";
+import { basename } from "node:path";
+import { lastHash } from "../../lib/ask/record/record.js";
+import { distinct } from "../../lib/lists.js";
+import { packagePath } from "../../lib/package.js";
+import { openSubjects, type Opened } from "../../lib/scoring/tables/open.js";
+import { unmet } from "../../lib/show/lesson.js";
+import { studyOf, whyUnfinished } from "../../lib/study/subject.js";
+import { withheld } from "../../lib/study/withhold.js";
+import type { Scoring } from "../cells/point.js";
+import {
+  CHAPTERS,
+  FRONT,
+  PREREGISTRATION,
+  RECORDING_NAMES,
+  RECORDINGS,
+  REPORT,
+  shipped,
+  type Chapter,
+} from "../jupyter/book.js";
+
+export interface Settings extends Scoring {
+  options?: number;
+}
+
+/** A study, or a table of votes, on a site. */
+export interface Part extends Opened {
+  /** What the pages call it. */
+  label: string;
+  /** Starts the names of its files. Empty where it is the only one. */
+  prefix: string;
+  /** Its path in the page's cells. A page never shows where a study lies on its author's machine. */
+  shownPath: string;
+  isFinished: boolean;
+}
+
+export interface Page {
+  file: string;
+  label: string;
+  /** The heading under which the navigation lists it. */
+  group: string;
+  /** Absent for an explorer, and for the library's reference. */
+  chapter?: Chapter;
+  /** The studies that it is about. */
+  parts: Part[];
+  /** Whether its first cell is pointed at them, or runs as it ships. */
+  isPointed: boolean;
+}
+
+export interface Contents {
+  parts: Part[];
+  pages: Page[];
+  settings: Settings;
+  /** The pages that are made from docs/, by the name of their file there. */
+  docs: Map<string, Page>;
+}
+
+export const LIBRARY: Page = { file: "library.html", label: "Library", group: "", parts: [], isPointed: false };
+
+const GUIDE: Page = { ...LIBRARY, file: "own-study.html", label: "A study of your own" };
+
+function recordingsIn({ notebook }: Chapter): string[] {
+  const code = shipped(notebook).cells.flatMap(({ cell_type, source }) => (cell_type === "code" ? source : []));
+  return distinct([...code.join().matchAll(/openStudy\("\.\.\/data\/(\w+)"\)/g)].map(([, name = ""]) => name));
+}
+
+/** A chapter about one recording fits that very record, and no repeat of it, since its prose describes the replies. */
+function fits(chapter: Chapter, { subject }: Part): boolean {
+  if (chapter.needs) return chapter.needs.every((need) => !unmet(subject, need));
+  const study = studyOf(subject);
+  const [recording, another] = recordingsIn(chapter);
+  const hash = study && !another && !whyUnfinished(study) && lastHash(study.record);
+  const seal = packagePath(`data/${recording}/seal.json`);
+  return !!hash && existsSync(seal) && readFileSync(seal, "utf8").includes(hash);
+}
+
+function ownPages(part: Part, reportFile: string, chapters: Chapter[]): Page[] {
+  const about = { group: part.prefix && part.label, parts: [part], isPointed: true };
+  return [
+    { ...about, file: reportFile, label: REPORT.label, chapter: REPORT },
+    ...(part.isFinished ? [{ ...about, file: `${part.prefix}explorer.html`, label: "Explorer" }] : []),
+    ...chapters.map((chapter) => ({ ...about, file: part.prefix + chapter.page, label: chapter.label, chapter })),
+  ];
+}
+
+function bookPage(chapter: Chapter, recordings: Part[]): Page {
+  const parts = recordings.filter(({ name }) => recordingsIn(chapter).includes(name));
+  return { file: chapter.page, label: chapter.label, group: "", chapter, parts, isPointed: false };
+}
+
+function pagesOf(parts: Part[], isBook: boolean): Page[] {
+  if (isBook)
+    return [
+      ...[FRONT, PREREGISTRATION, ...CHAPTERS].map((chapter) => bookPage(chapter, parts)),
+      ...parts.flatMap((part) => ownPages(part, part.prefix + REPORT.page, [])),
+    ];
+  const together = { file: FRONT.page, label: "Report on all", group: "", chapter: REPORT, parts, isPointed: true };
+  return [
+    ...(parts.length > 1 ? [together] : []),
+    ...parts.flatMap((part) =>
+      ownPages(
+        part,
+        part.prefix ? part.prefix + REPORT.page : FRONT.page,
+        CHAPTERS.filter((chapter) => fits(chapter, part)),
+      ),
+    ),
+    bookPage(PREREGISTRATION, []),
+  ];
+}
+
+/** With no paths, it is the book, on the package's recordings. */
+export function contentsOf(paths: string[], settings: Settings): Contents {
+  const isBook = paths.length === 0;
+  const opened = openSubjects(isBook ? RECORDINGS.map((name) => packagePath(`data/${name}`)) : paths, settings.options);
+  const parts = opened.map((one): Part => {
+    const name = opened.length === 1 && studyOf(one.subject) ? "study" : one.name;
+    const prefix = opened.length === 1 ? "" : `${one.slug}-`;
+    return {
+      ...one,
+      // Every page and file is made from this, so none can hold a private calibration's words.
+      subject: Array.isArray(one.subject) ? one.subject : withheld(one.subject),
+      name,
+      label: (isBook && RECORDING_NAMES[name]) || name,
+      prefix,
+      shownPath: isBook ? `../data/${name}` : name,
+      isFinished: !whyUnfinished(one.subject),
+    };
+  });
+  const pages = pagesOf(parts, isBook);
+  const docs = new Map([["library.md", LIBRARY]]);
+  if (isBook) docs.set("own-study.md", GUIDE);
+  return { parts, pages, settings, docs };
+}
+
+/** Where a link to a notebook leads: to the page of it that is about this page's study, or else to the book's. */
+export function pageOf({ pages, docs }: Contents, from: Page, notebook: string): string | undefined {
+  if (notebook.endsWith(".md")) return docs.get(basename(notebook))?.file;
+  const all = pages.filter(({ chapter }) => chapter?.notebook === notebook);
+  const own = all.find(({ parts }) => parts.length === 1 && parts[0] === from.parts[0]);
+  return (own ?? all.find(({ isPointed }) => !isPointed))?.file;
+}

@@ -1,0 +1,112 @@
+// Runs the notebooks, and makes the pages. The same studies give the same bytes.
+import { availableParallelism } from "node:os";
+import { setImmediate } from "node:timers/promises";
+import { at, range, texts } from "../../lib/lists.js";
+import { reportOn } from "../../lib/scoring/score/report.js";
+import type { Score } from "../../lib/scoring/score/score.js";
+import { votesCsv } from "../../lib/scoring/tables/votes.js";
+import { tell } from "../../lib/show/display.js";
+import { headingOf } from "../../lib/show/words/describe.js";
+import { studyOf, tableOf, whyUnfinished } from "../../lib/study/subject.js";
+import { describeWithheld } from "../../lib/study/withhold.js";
+import { Kernel } from "../jupyter/kernel.js";
+import { snapshotOf, wordsFile } from "../page/snapshot.js";
+import { answersCsv } from "./answers.js";
+import { chapterPage, docPage } from "./chapter.js";
+import { contentsOf, type Contents, type Page, type Part, type Settings } from "./contents.js";
+import { explorerPage } from "./explorer.js";
+import { writeSite, type Text } from "./folder.js";
+import { asset } from "./frame.js";
+
+/** Starting a kernel costs more than most notebooks do, and each holds a compiler of about 400 MiB. */
+const NOTEBOOKS_PER_KERNEL = 4;
+const MOST_KERNELS = 4;
+
+type Files = [file: string, make: () => Text][];
+
+/** A page that is opened from a file can load a classic script, and nothing else. */
+function loadable(file: string, value: () => unknown): Files[number] {
+  function* script(): Generator<string> {
+    yield `crowdsLoaded(${JSON.stringify(file)}, ${JSON.stringify(value())});\n`;
+  }
+  return [file, script];
+}
+
+function filesOf({ name, prefix, subject, isFinished }: Part, { h4, predictions }: Settings): Files {
+  const study = studyOf(subject);
+  const results = (): Score => at(reportOn({ [name]: subject }, { h4, predictions }).finished, 0).score;
+  const { json, words } = snapshotOf(subject);
+  const files: Files = [
+    loadable(`${prefix}data.js`, () => json),
+    ...words.map((entries, index) => loadable(prefix + wordsFile(index), () => entries)),
+  ];
+  if (isFinished)
+    files.push(
+      [`${prefix}results.json`, () => `${JSON.stringify(results(), null, 2)}\n`],
+      [`${prefix}votes.csv`, () => votesCsv(tableOf(subject))],
+    );
+  if (isFinished && study) files.push([`${prefix}answers.csv`, () => answersCsv(study)]);
+  return files;
+}
+
+/** The book's own chapters run on the kernel, which also checks their types. A study's pages run in this process. */
+function needsKernel({ isPointed, parts }: Page): boolean {
+  return !isPointed && parts.length > 0;
+}
+
+async function makeAll(contents: Contents, chapters: Page[], files: Files): Promise<Map<string, Text>> {
+  const made = new Map<string, Text>();
+  const onKernels = chapters.filter(needsKernel);
+  const inProcess = chapters.filter((page) => !needsKernel(page));
+  const makePages = async (waiting: Page[], kernel?: Kernel): Promise<void> => {
+    for (let page; (page = waiting.shift())?.chapter;) {
+      made.set(page.file, await chapterPage(contents, page, page.chapter, made, kernel));
+      tell(`Made ${page.file}`);
+    }
+  };
+  const makeTheRest = async (): Promise<void> => {
+    for (const [file, make] of files) {
+      made.set(file, make());
+      // Lets each kernel be handed its next cell.
+      await setImmediate();
+    }
+    await makePages(inProcess);
+  };
+  const kernels = Math.min(MOST_KERNELS, availableParallelism(), Math.ceil(onKernels.length / NOTEBOOKS_PER_KERNEL));
+  // Not in the notebooks' own folder: below a node_modules, TypeScript can't name the library's types.
+  const workers = range(kernels).map(() =>
+    Kernel.use(null, { CROWDS_HEADLESS: "site" }, (kernel) => makePages(onKernels, kernel)),
+  );
+  workers.push(makeTheRest());
+  try {
+    await Promise.all(workers);
+  } finally {
+    // After an error, no more pages are begun. All end first, so that the error is the last thing said.
+    onKernels.length = inProcess.length = 0;
+    await Promise.allSettled(workers);
+  }
+  return made;
+}
+
+/** Gives what to tell the user. Only the package's own notebooks are run, and nothing is written unless every page was made. */
+export async function renderSite(paths: string[], out: string, settings: Settings = {}): Promise<string> {
+  const contents = contentsOf(paths, settings);
+  const { parts, pages } = contents;
+  const chapters = pages.filter(({ chapter }) => chapter);
+  const files: Files = [
+    ...parts.flatMap((part) => filesOf(part, settings)),
+    ...pages
+      .filter(({ chapter }) => !chapter)
+      .map((page): Files[number] => [page.file, () => explorerPage(contents, page)]),
+    ...[...contents.docs].map(([name, page]): Files[number] => [page.file, () => docPage(contents, name, page)]),
+    ["editor.js", () => asset("dist/bundles/editor.js")],
+    loadable("worker.js", () => asset("dist/bundles/worker.js")),
+  ];
+  const names = [...chapters.map(({ file }) => file), ...files.map(([file]) => file)];
+  const index = await writeSite(out, names, () => makeAll(contents, chapters, files));
+  const abouts = parts.map(({ subject }) => {
+    const study = studyOf(subject);
+    return texts(headingOf(subject).join(". "), whyUnfinished(subject), study && describeWithheld(study)).join(" ");
+  });
+  return [...abouts, `Open ${index}`].join("\n");
+}
