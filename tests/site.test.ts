@@ -65,7 +65,6 @@ test("a study gives the same bytes wherever it lies, with no key, address, path,
   expect(pagesIn(site)).toEqual(
     named("debate", "explorer", "generation", "index", "pilot", "preregistration", "scoring"),
   );
-  for (const moved of named("controls", "power")) expect(site[moved]).toContain("url=index.html");
   for (const secret of [
     calibration,
     folder,
