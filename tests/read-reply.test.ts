@@ -9,7 +9,15 @@ const OPTIONS = ["11", "12", "13", "14"];
 const numberIn = (text) => readReply(text, [], "number").vote;
 
 test.each(
-  ["replies", "long-replies", "second-thoughts", "numbers", "boxes-and-endings", "neighbours"].flatMap(casesIn),
+  [
+    "replies",
+    "long-replies",
+    "second-thoughts",
+    "numbers",
+    "boxes-and-endings",
+    "neighbours",
+    "debate-replies",
+  ].flatMap(casesIn),
 )("$text gives $vote", ({ text, options, vote, orMissing }) => {
   expect([vote, ...(orMissing ? [null] : [])]).toContain(options ? readReply(text, options).vote : numberIn(text));
 });
@@ -53,6 +61,37 @@ test.each([
   ["Updated answer: A\nANSWER: B, which is wrong", "A"],
   ["<answer>D</answer>", "D"],
   ["B) 12\nC) 13\nD) 14", null],
+  ["I count again. (X) C\nI stand by it.", "C"],
+  ["(X) A and (X) C", null],
+  ["(X) B) 12 and also, on a recount, (D)", null],
+  ["(X) (A + C)", null],
+  ["The answer is (B).\n\n(X) None of the above", null],
+  ["(X) B) 12 is incorrect.", null],
+  ["(X) A) too few\n\n(X) B) too few\n\n(X) D) too many", null],
+  ["Agent 2 says that the answer is:\n\n(X) B", null],
+  ["My previous answer was (X) B.", null],
+  ["If 707 counted, the answer would be (X) B.", null],
+  ["(X) B\nBut the correct answer is (C).", null],
+  ["The answer is (B). However, I still think it is C.", null],
+  ["A) is too low.\nB) is too low.\nSo the answer is:\nC) 13", "C"],
+  ["Here is my answer:\n\nA) 11 is what a quick look gives.\n\nThat needs care.\n\nB) 12 is closer.", null],
+  ["Eleven is too few. (A)\n\nFourteen is too many. (D)", null],
+  ["That is not fourteen. (C)", "C"],
+  ["Answer A: too low\nAnswer B: too low", null],
+  ["The answer, according to Agent 2, is (B).", null],
+  ["The answer to step 1 is (B).", null],
+  ["My answer remains the same after reading theirs:\n\nB) 12", "B"],
+  ["I maintain that (D) is the correct answer.", "D"],
+  ["Either (A) or (D) is the correct answer.", null],
+  ["Agent 2's solution suggests (D) as the correct answer.", null],
+  ["Therefore, the count is (B) 12.", "B"],
+  ["Therefore, the count that is not even is (C).", "C"],
+  ["Therefore, the count is not (B).", null],
+  ["Therefore, we can eliminate (B).", null],
+  ["Therefore, the counts are (B) and (C).", null],
+  ["Therefore, the count is twelve (vitamin D).", null],
+  ["Therefore, the second agent favours (B).", null],
+  ["So the count is (B), if 707 is left out. Others made it (C).", null],
   ["<THINK>ANSWER: A</THINK>ANSWER: D", "D"],
 ])("%j gives %s", (text, vote) => {
   expect(readReply(text, OPTIONS).vote).toBe(vote);
@@ -125,7 +164,9 @@ test.each([
   ["Answer: 123456789012345678901", "123456789012345678901"],
   ["The answer is 7. 3 of them are red.", "7"],
   ["Answer: 1,5", null],
-  ["Answer: 1 200", null],
+  ["Answer: 1 200", "1200"],
+  ["Answer: 3 500-gram bags", null],
+  ["Answer: 12 13", null],
   ["Answer: 5-6", null],
   ["Answer: 2x", null],
   ["Answer: 1/0", null],
@@ -194,6 +235,19 @@ test("a user's pattern gives a reason, and no vote from a number that the cap ma
   expect([read("=> 12", true).vote, read("=> 12 and", true).vote]).toEqual([null, "12"]);
 });
 
+test("readReply takes a pattern, and refuses an option that it doesn't know", () => {
+  expect(readReply("[[B]] ANSWER: C", OPTIONS, { answerPattern: "\\[\\[(.)" }).vote).toBe("B");
+  expect(readReply("=> 7. ANSWER: 8", [], { answerWith: "number", answerPattern: "=> (\\d)" }).vote).toBe("7");
+  expect(() => readReply("", OPTIONS, { answerPattern: "(a" })).toThrow(/missing closing/);
+  expect(() => readReply("", OPTIONS, { pattern: "(a)" })).toThrow(/no option "pattern"/);
+});
+
+test("an article or a term is no letter, though an option's text follows it", () => {
+  const options = ["B cells", "thin flange", "T cells", "D-dimer"];
+  for (const text of ["The answer is a thin flange.", "(X) B cells make them."])
+    expect(readReply(text, options).vote, text).toBeNull();
+});
+
 test("a bad pattern is named, and one that would backtrack for ever is read", () => {
   expect(patternProblem("(a")).toMatch(/missing closing/);
   expect(patternProblem("(?<=a)(b)")).toMatch(/no lookaround/);
@@ -229,6 +283,10 @@ test.each([
   "<think></think>",
   "> \n",
   "\\boxed{",
+  "(X) said ",
+  "(A) ",
+  "\nA) x\nB) y",
+  "answer, ",
 ])("half a megabyte of %j after an answer is read", (filler) => {
   const padding = filler.repeat(2 ** 19 / filler.length);
   expect(readReply(`ANSWER: A\n${padding}x`, OPTIONS).vote).toBe("A");

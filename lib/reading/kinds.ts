@@ -38,7 +38,7 @@ function optionKind(lettered: boolean): AnswerKind {
       lettersOf(question.options)
         .map((vote) => JSON.stringify(written(question, vote)))
         .join(" | "),
-    find: (text, options) => statedOption(text, options, lettered),
+    find: (text, options, isCutOff) => statedOption(text, options, lettered, isCutOff),
   };
 }
 

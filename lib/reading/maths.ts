@@ -18,6 +18,9 @@ const NOTATIONS: [notation: RegExp, plain: string][] = [
   [/\{,\}/g, ","],
   // 4\,500 and 1_000_000
   [/(?<=\d)(?:\\[,;: ]|[\u2009\u202f]|_(?=\d{3}))(?=\d{3}(?!\d))/g, ""],
+  // $9 500, and a 9 500 that ends the text. Elsewhere it may be two numbers, as in "3 500-gram bags".
+  [/(?<=[$€£]\d{1,3}(?: \d{3}){0,5}) (?=\d{3}(?!\d))/g, ""],
+  [/(?<=(?<![\d.,])\d{1,3}(?: \d{3}){0,5}) (?=\d{3}(?: \d{3}){0,5}(?:\.\d+)?[.*]{0,3}$)/g, ""],
   // \quad
   [/\\(?:[,;: ]|q?quad)|[\u2009\u202f]/g, " "],
   // 5\text{cm}, and then \textbf{5}

@@ -31,6 +31,9 @@ const CONJUNCTION = /^(?:,|,? ?(?:and|or))(?: ?[a-z] ?=)?$/i;
 /** "Answer: 16 - 3 = 13" and "Answer: 16 eggs are laid" may be only a first step, so they give way to a later result. */
 const FIRST_STEP = /\d.*=|\d(?: \p{L}+){3}/u;
 
+/** So does "Answer: 16 - 3", which is yet to be worked out. */
+const SUM = /\d ?[-+*/×÷] ?\(?\d/;
+
 /** The rest of the sentence after a marker, up to any explanation, in plain text. */
 function clauseAfter(after: string): { clause: string; rest: string } {
   const text = after.replace(GAP, "").replace(HEDGE, "");
@@ -129,7 +132,7 @@ export function statedNumber(text: string, isCutOff: boolean): Statement | undef
   if (mayBeCut || isTakenBack(text, last) || isHalfOfPair(text, last, stated.at(-2))) return { ...last, vote: null };
 
   const words = text.slice(last.start, last.end);
-  const mayBeStep = FIRST_STEP.test(words) && words.search(BOX) < 0;
+  const mayBeStep = (FIRST_STEP.test(words) || (last.vote === null && SUM.test(words))) && words.search(BOX) < 0;
   const isFirm = firm.some(({ vote }) => vote === last.vote) && !mayBeStep;
   if (isFirm || !closing || closing.start < last.end || closing.vote === last.vote) return last;
   return closing.concludes ? closing : { ...last, vote: null };

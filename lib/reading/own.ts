@@ -11,9 +11,11 @@ const WHOSE = String.raw`(?:${PEER}(?:['’]s?)?|their|his|her|others['’]?|pre
 /** What the sentence says before an answer that is not the mind's, or no longer is. */
 const ANOTHERS = [
   // Mind 2 says that, the other agents got, according to Mind 3
-  String.raw`\b${ANYONE}(?: \w+){0,3} ${SAYS}\b|\b${PEER}(?: \w+){0,3} ${FINDS}\b|\baccording to (?:the )?${ANYONE}`,
+  String.raw`\b${ANYONE}(?:['’]s?)?(?: \w+){0,3} ${SAYS}\b|\b${PEER}(?: \w+){0,3} ${FINDS}\b|\baccording to (?:the )?${ANYONE}`,
   // I first thought, earlier I got
   String.raw`\bI (?:\w+ )?(?:said|thought)\b|\b(?:(?:earlier|previously|initially|originally|at first|last round),? I|I (?:previously|initially|originally|mistakenly|wrongly)) \w+`,
+  // [Mind 2 found the sides but] wrongly concluded that
+  String.raw`\b(?:incorrectly|wrongly|mistakenly) \w+ that\b[^,;]*$`,
   // Agent 2's [answer is], my previous answer was
   String.raw`\b${WHOSE}(?: (?:final|own))?(?: (?:answer|result|solution|reply)s?(?: (?:is|was|of|(?:are|were)(?: all| both)?))?)?:? ?["“$\\([*]*$`,
   // Mind 2's total is
@@ -50,20 +52,21 @@ const IS_CONFIDENCE = /\b(?:confidence|certainty)(?: \w+)? (?:in|of|about|for) (
 
 /** Not another mind's answer, a denial or a supposition, going by the sentence that leads up to its marker. */
 export function isOwn(before: string, marker: string): boolean {
-  const sentence = (before.split(/[.!?]\s|\n/).at(-1) ?? "").replace(TURNS_TO_SELF, "");
+  const sentence = (before.split(/[.!?。]\s|\n/).at(-1) ?? "").replace(TURNS_TO_SELF, "");
   if (IS_ANOTHERS.test(sentence) || IS_CONFIDENCE.test(before)) return false;
   if (/^\\\w*box/.test(marker)) return true;
-  const isCounterfactual = /would be/i.test(marker) && /\b(?:if|had|were)\b/i.test(sentence);
+  const isCounterfactual =
+    /would be\W*$/i.test(sentence + marker.replace("(X)", "")) && /\b(?:if|had|were)\b/i.test(sentence);
   return !IS_SUPPOSED.test(sentence) && !isCounterfactual;
 }
 
-const WRONG = String.raw`(?:(?:is|was|seems|would be|must be|['’]s) (?:\w+ly )?(?:wrong|incorrect|mistaken|a mistake|an error|not (?:right|correct))|(?:isn['’]t|can(?:no|['’])t be) (?:right|correct))`;
+const WRONG = String.raw`(?:(?:is|was|seems|would be|must be|['’]s) (?:\w+ly |also )?(?:wrong|incorrect|mistaken|a mistake|an error|not (?:right|correct))|(?:isn['’]t|can(?:no|['’])t be) (?:right|correct))`;
 /** What follows an answer that is withdrawn at once. */
 const REJECTIONS = [
   // B? No
   String.raw` ?\?|[,.]? no[,.!]`,
   // B is too low, 5 can't be
-  String.raw`,? (?:(?:but |which )(?:that |this |it )?)?(?:(?:is|was|seems|would be) (?:too|not)|isn['’]t|can(?:no|['’])t)\b`,
+  String.raw`,? (?:(?:but |which )(?:that |this |it )?)?(?:(?:is|was|seems|would be) (?:also )?(?:too|not)|isn['’]t|can(?:no|['’])t)\b`,
   // B is wrong; 5. I think that is mistaken
   String.raw`[,.]?\s(?:(?:but|and|which|however|no|wait|I think),? ){0,3}(?:(?:that|this|it)(?: answer)? ?)?${WRONG}`,
   // B was what I said before; B, but now
@@ -79,7 +82,7 @@ export function isRejected(rest: string): boolean {
 
 /** "Wait,", "Actually", "On second thought", where they open a sentence or a clause. */
 const SECOND_THOUGHT =
-  /(?:^|[.!?,;\n—(-])[ *_]{0,5}(?:(?:but|oh|hmm),? )?(?:wait\b|actually\b|oops|sorry\b|no,|hold on|correction\b|on (?:second thought|reflection)|I (?:mean|change my)\b|let me (?:reconsider|correct|redo))/i;
+  /(?:^|[.!?,;\n—(-])[ *_]{0,5}(?:(?:but|oh|hmm),? )?(?:wait\b|actually\b|oops|sorry\b|no,|hold on|correction\b|on (?:second thought|reflection)|I (?:mean|change my)\b|let me (?:reconsider|correct|redo)|(?:however|but),? I (?:still )?(?:believe|think|disagree|maintain))/i;
 
 /** What the mind goes on to say once it has second thoughts about an answer. Empty if it has none. */
 export function secondThoughts(rest: string): string {

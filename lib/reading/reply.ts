@@ -1,20 +1,20 @@
 // Turns a reply into a vote and a reason. A wrong vote is far worse than a missing one, so in doubt it is missing.
 // The steps: drop thinking (thinking.ts), find the stated answers (statements.ts) that are the mind's own (own.ts,
-// quoted.ts), read each one whole, and choose (option.ts, number.ts). The rules are in docs/protocol.md.
+// quoted.ts), read each one whole (choices.ts, maths.ts), and choose (option.ts, number.ts). See docs/reading.md.
 import type { AnswerWith, Talk } from "../debate/plan.js";
 import { CrowdsError, quoted } from "../errors.js";
 import { distinct } from "../lists.js";
-import { listOf, requireKind, TEXT } from "../options.js";
+import { listOf, requireKind, requireOptions, TEXT } from "../options.js";
 import { REGISTERED } from "../registered.js";
 import { jsonAnswer } from "./json.js";
 import { ANSWER_KINDS, oneLine } from "./kinds.js";
-import { lastMatch } from "./pattern.js";
+import { lastMatch, patternProblem } from "./pattern.js";
 import { splitQuoted } from "./quoted.js";
 import type { Statement } from "./statements.js";
 import { splitThinking } from "./thinking.js";
 
 /** Raise this when a reply, or a question file, would be read otherwise than before. */
-export const READER = 3;
+export const READER = 4;
 
 const REASON_CHARACTERS = 400;
 /** More than any token has, on average. A server that ignores the cap can't flood the other minds. */
@@ -130,12 +130,25 @@ export function whatWasStated(
   return blocks.some((block) => ANSWER_KINDS[reading.answerWith].find(block, options, false)) ? "quoted" : "none";
 }
 
+export type ReplyOptions = Partial<Pick<Reading, "answerWith" | "answerPattern">>;
+
+export function requirePattern(answerPattern: string | undefined): void {
+  if (answerPattern === undefined) return;
+  requireKind("answerPattern takes", { ...TEXT, words: "a pattern as text" }, answerPattern);
+  const problem = patternProblem(answerPattern);
+  if (problem) throw new CrowdsError(`The answer pattern ${problem}.`);
+}
+
 /** The vote and the reason in a reply. `vote` is an option's letter, a number as text, or null where it is missing. */
-export function readReply(text: string, options: readonly string[], answerWith: AnswerWith = "letter"): Answer {
+export function readReply(text: string, options: readonly string[], how: AnswerWith | ReplyOptions = {}): Answer {
   requireKind("readReply takes", { ...TEXT, words: "a reply's text" }, text);
   requireKind("After the reply, readReply takes", listOf("the options' texts, or [] for a number", TEXT.fits), options);
+  const given = typeof how === "string" ? { answerWith: how } : how;
+  requireOptions(given, ["answerWith", "answerPattern"]);
+  const { answerWith = "letter", answerPattern } = given;
   if (!Object.hasOwn(ANSWER_KINDS, answerWith))
     throw new CrowdsError(`answerWith must be letter, text or number, not ${quoted(answerWith)}.`);
-  const { vote, reason } = readAnswer(text, options, { answerWith });
+  requirePattern(answerPattern);
+  const { vote, reason } = readAnswer(text, options, { answerWith, answerPattern });
   return { vote, reason };
 }

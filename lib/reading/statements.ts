@@ -5,6 +5,8 @@ import { isOwn, isRejected } from "./own.js";
 export interface Value {
   vote: string | null;
   rest: string;
+  /** The rest, past any repeat of the option's own words. */
+  remarks?: string;
 }
 
 /** An answer, and where it starts and ends in the reply. */
@@ -33,7 +35,7 @@ export const DECLARES = String.raw`[ *_"']{0,5}(?:(?:is|would be|must be|should 
 
 /** Words that lead to an answer and leave it standing: "I'm going with", "most likely". */
 export const HEDGE =
-  /^[ *_]*(?:(?:I(?:['’](?:m|d|ll)| am| would| will)? (?:go(?:ing)? with|say|think|believe|guess|choose|pick)|it(?:['’]s| is)|most likely|likely|probably|definitely|clearly|still|indeed|therefore)\b[,:]? ){1,3}/i;
+  /^[ *_]*(?:(?:I(?:['’](?:m|d|ll)| am| would| will)? (?:go(?:ing)? with|say|think|believe|guess|choose|pick)|it(?:['’]s| is)|most likely|likely|probably|definitely|clearly|still|indeed|therefore|also|again|now|the same|unchanged|consistent|as)\b[,:]?\s){1,3}/i;
 
 /** A way to state an answer. */
 export interface Form {
@@ -48,7 +50,8 @@ export function statementsIn(text: string, form: Form, reach: number): Statement
     const from = start + marker.length;
     const after = text.slice(from, from + reach);
     const value = form.read(after, marker);
-    if (!value || isRejected(value.rest) || !isOwn(text.slice(Math.max(0, start - 160), start), marker)) return [];
+    const before = text.slice(Math.max(0, start - 160), start);
+    if (!value || isRejected(value.remarks ?? value.rest) || !isOwn(before, marker)) return [];
     return [{ vote: value.vote, start, end: from + after.length - value.rest.length }];
   });
 }
