@@ -1,11 +1,12 @@
-import { readFileSync, truncateSync } from "node:fs";
 import fc from "fast-check";
+import iconv from "iconv-lite";
+import { readFileSync, truncateSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { readVotes, score } from "../lib/index.js";
-import { readText } from "../lib/text.js";
 import { balanceWarnings } from "../lib/questions/files/balance.js";
 import { parseQuestions } from "../lib/questions/files/questions.js";
 import { votesCsv } from "../lib/scoring/tables/votes.js";
+import { readText } from "../lib/text.js";
 import { crowds, fileWith } from "./helpers/study.js";
 
 const SAVED_AS = {
@@ -85,7 +86,11 @@ describe("question files", () => {
     ["question,a,b,answer\nOne?,x,y,A\n\nTwo?,x,y,C", /line 4: the key "C"/],
     ["question,a,b,answer\nOne?,x,,A", /line 2: found 1 options/],
     ["question,a,b,c,answer\nOne?,x,,z,A", /line 2: option B is empty/],
-    ["id,question,a,b,answer\n1,One?,x,y,A\n1,Two?,x,y,A", /line 3: an earlier question/],
+    ["id,question,a,b,answer\n1,One?,x,y,A\n1,One?,x,y,A", /line 3: an earlier row has the same id/],
+    ["question,a,b,answer\nOne?,x,x,A", /line 2: every option is "x"/],
+    ["question,a,b,subject\nOne?,x,y,sums", /line 2: the key is missing/],
+    ["question,choices,subject\nOne?,\"['x', 'y']\",sums", /line 2: the key is missing/],
+    ["question,text,a,b,answer\nOne?,Q: One? A: x,x,y,A", /line 2: two fields give the question/],
     ["question,a,b,answer,correct\nOne?,x,y,A,B", /line 2: two fields give the key/],
     ['question,a,b,answer\n"One?,x,y,A', /line 2: a quoted cell/],
     [`One?,${"x,".repeat(11)}A`, /line 1: found 11 options/],
@@ -194,11 +199,8 @@ test.each(expectedIn("questions"))("the question file %s", (name, { questions, r
     const { textContains = [], optionsInAnyOrder, answerText, ...same } = questions[index];
     expect(got).toMatchObject(same);
     for (const part of textContains) expect(got.text).toContain(part);
-    if (answerText)
-      expect([got.options.toSorted(), got.options["ABCD".indexOf(got.answer)]]).toEqual([
-        optionsInAnyOrder.toSorted(),
-        answerText,
-      ]);
+    if (answerText) expect(got.options["ABCD".indexOf(got.answer)]).toBe(answerText);
+    if (optionsInAnyOrder) expect(got.options.toSorted()).toEqual(optionsInAnyOrder.toSorted());
   });
 });
 
@@ -257,6 +259,35 @@ describe("more shapes of question", () => {
     expect(warnings.join()).toMatch(/won't see the field "background".*first 9 wrong ones/);
   });
 
+  test("an option that is given twice is kept once, whichever of the two the key names", () => {
+    const { questions, warnings } = parsed(
+      lines(["C", "D"].map((answer) => ({ question: "?", choices: [..."xyxz"], answer }))),
+    );
+    expect(questions).toMatchObject([{ options: [..."xyz"], answer: "A" }, { answer: "C" }]);
+    expect(warnings).toEqual(["An option that is given twice is kept once (2 questions, first at line 1)."]);
+  });
+
+  test("repeated ids are numbered, and take no other question's id", () => {
+    const rows = ["7", "7", "7-2", "7"].map((id, index) => ({ id, question: `${index}?`, answer: index % 2 === 0 }));
+    expect(parsed(lines(rows)).questions.map(({ id }) => id)).toEqual(["7", "7-3", "7-2", "7-4"]);
+  });
+
+  test("a key of true or false brings its options, under any name", () => {
+    const file = fileWith("q.csv", "question,valid\nIce is warm.,False\nIs ice cold?,TRUE\nIs it wet,no\n");
+    expect(parsed(file, { fields: { answer: ["valid"] } }).questions.map(keyed)).toEqual(["False", "Yes", "No"]);
+  });
+
+  test("the other fields are kept as the file has them, apart from the questions, and without the key", () => {
+    const own = { "Fact 1": "It is wet.", facts: ["a", "12"], weight: 2.5 };
+    const row = { id: "w", subject: "sky", question: "Rain?", choices: ["x", "y"], answer: "A", answer_idx: 0, ...own };
+    const { questions, fields } = parsed(lines([row]));
+    expect([...fields]).toEqual([["w", own]]);
+    expect(questions).toEqual([{ id: "w", kind: "sky", text: "Rain?", options: ["x", "y"], answer: "A" }]);
+    expect([...parsed(fileWith("q.csv", "question,Hint,answer\nOne?,odd,1"), { answerWith: "number" }).fields]).toEqual(
+      [["q001", { Hint: "odd" }]],
+    );
+  });
+
   test("a number's key may end a worked solution, and has one spelling", () => {
     const keys = ["3 * 400 = <<3*400=1200>>1200\n#### 1,200", "so $\\boxed{-38}$.", "2.50", 7];
     const path = lines(keys.map((answer) => ({ question: "How many?", answer })));
@@ -312,6 +343,26 @@ test.each(["é", "’", "€ and ñ", "–"])(
         expect(readText(fileWith("t.txt", bytes), 9) === text).toBe(true);
   },
 );
+
+test.each([
+  ["windows-1251", "Какой город является столицей России?", "Москва", "Казань"],
+  ["windows-1250", "Które miasto leży nad Wisłą?", "Kraków", "Łódź"],
+  ["windows-1250", "Které město leží na řece Vltavě?", "Praha", "Plzeň"],
+  ["gb18030", "中国的首都是哪个城市？", "北京", "上海"],
+  ["big5", "臺灣最高的山是哪一座？", "玉山", "雪山"],
+  ["cp932", "日本の首都はどこですか？", "東京", "大阪"],
+  ["cp949", "한국의 수도는 어디입니까?", "서울", "부산"],
+  ["windows-1252", "Où se trouve le château préféré du roi ?", "À Versailles", "Près d’Orléans"],
+  ["windows-1252", "Welche Stadt ist größer?", "München", "Köln"],
+  ["windows-1252", "¿Cuántos años tiene el niño?", "Dieciséis", "Veintidós"],
+  ["windows-1252", "Qual é a maior região?", "São Paulo", "Maranhão"],
+  ["windows-1252", "Hvilken by ligger på Sjælland?", "København", "Århus"],
+  ["windows-1252", "Qual è la città più grande?", "Forlì", "Cantù"],
+  ["windows-1252", "What does it cost at 20°C?", "£5", "½ of €9"],
+])("a file that Excel saved in %s keeps %s", (encoding, text, ...options) => {
+  const bytes = iconv.encode(`question;A;B;answer\r\n${text};${options.join(";")};A\r\n`, encoding);
+  expect(questionsIn("q.csv", bytes)).toMatchObject([{ text, options }]);
+});
 
 test("full-width digits are digits, a spreadsheet's error is no vote, and its total is no question", () => {
   const votes = fileWith("v.csv", "crowd,question,round,mind,answer,truth\nA,q,0,1,１２,12\nA,q,0,2,#DIV/0!,12\n");

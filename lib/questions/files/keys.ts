@@ -29,7 +29,7 @@ function textPlace({ key, options }: Keyed): number {
   const same = spellings
     .map((spell) => options.filter((option) => spell(option) === spell(key)))
     .find(({ length }) => length > 0);
-  return same?.length === 1 ? options.indexOf(at(same, 0)) : -1;
+  return same && distinct(same).length === 1 ? options.indexOf(at(same, 0)) : -1;
 }
 
 function letterPlace({ key, options }: Keyed): number {
@@ -49,7 +49,7 @@ function placeAs(form: KeyForm, row: Keyed): number {
 
 /** Whether some reading of the key gives this place. */
 export function canName(row: Keyed, place: number): boolean {
-  return KEY_FORMS.some((form) => placeAs(form, row) === place);
+  return KEY_FORMS.some((form) => row.options[placeAs(form, row)] === row.options[place]);
 }
 
 /** A double holds about 16 digits, so the last of this many are a program's noise. */
@@ -116,7 +116,10 @@ export function rightPlaces(rows: Keyed[], declared?: KeyForm): number[] {
   const fitting = readings.filter(({ places }) => !places.includes(-1));
   if (fitting.length > 0) {
     const { places } = at(fitting, 0);
-    const disputed = rows.find((_, index) => fitting.some((other) => other.places[index] !== places[index]));
+    const textAt = (own: number[], index: number): string => at(at(rows, index).options, at(own, index));
+    const disputed = rows.find((_, index) =>
+      fitting.some((other) => textAt(other.places, index) !== textAt(places, index)),
+    );
     if (!disputed) return places;
     const meanings = either(fitting.map(({ form }) => MEANINGS[form]));
     throw new CrowdsError(

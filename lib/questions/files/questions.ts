@@ -1,7 +1,7 @@
 // A user's own questions, from a file's text.
 import type { AnswerWith } from "../../debate/plan.js";
 import { CrowdsError, quoted } from "../../errors.js";
-import { at, countOf, distinct, ensure, range } from "../../lists.js";
+import { at, countOf, distinct, ensure, groupBy, range } from "../../lists.js";
 import { counted } from "../../phrases.js";
 import { seeded, shuffled } from "../../random.js";
 import { REGISTERED } from "../../registered.js";
@@ -32,9 +32,12 @@ export interface FileSettings {
   shuffleOptions?: boolean;
 }
 
+/** The fields of a row that give no part of its question, such as a fact for each mind. */
+export type Fields = Record<string, unknown>;
+
 /** A row, with the names that the user gave its fields. */
 type Row = names.Row & { named: FieldNames };
-type Draft = Shaped & Omit<Question, "answer"> & { row: Row; place: string };
+type Draft = Shaped & Omit<Question, "answer" | "fields"> & { row: Row; place: string; others: Fields };
 type Warn = (kind: string, place: string) => void;
 
 /** Where each part is looked for, unless the user names its fields: in the first group of which the row has any. */
@@ -43,6 +46,7 @@ const USUAL_FIELDS = {
   answer: [names.KEY_FIELDS, names.INDEX_FIELDS, names.OTHER_KEY_FIELDS, names.SOLUTION_FIELDS],
 };
 const WORDS = { question: "question", answer: "key" };
+const ID_FIELDS = ["id", "questionid"];
 const KIND_FIELDS = ["kind", "subject", "category"];
 /** As SVAMP, MATH, ASDiv and GSM-Plus have it. Files with options use `type` for other things. */
 const NUMBER_KIND_FIELDS = [...KIND_FIELDS, "type", "solutiontype", "perturbationtype"];
@@ -78,11 +82,18 @@ function namedText(row: Row, part: Part): string | undefined {
   return texts?.join(part === "question" ? "\n\n" : " ");
 }
 
+/** A `text` beside a `question` is its passage, as in LogiQA, unless it repeats the question, and so may hold the key. */
+function hasTextAsPassage(row: Row): boolean {
+  const [question] = valuesOf(row, ["question"]);
+  return question !== undefined && !textOf(row.fields.get("text")).includes(question);
+}
+
 /** Empty where the row has none. Two fields of a group must agree. */
 function partOf(row: Row, part: "question" | "answer"): string {
   const named = namedText(row, part);
   if (named !== undefined) return named;
-  const found = USUAL_FIELDS[part].map((group) => valuesOf(row, group)).find(({ length }) => length > 0);
+  const isPart = (name: string): boolean => name !== "text" || !hasTextAsPassage(row);
+  const found = USUAL_FIELDS[part].map((group) => valuesOf(row, group.filter(isPart))).find(({ length }) => length > 0);
   const [value = "", rival] = found ?? [];
   if (rival === undefined) return value;
   throw new CrowdsError(
@@ -102,48 +113,93 @@ function keyOf(row: Row): string {
   return required(row, "answer");
 }
 
+/** A key of true or false, as in StrategyQA and BoolQ, brings its own two options. */
+function yesOrNo(row: Row, asked: string): Shaped | undefined {
+  const key = partOf(row, "answer");
+  if (!/^(?:true|false|yes|no)$/i.test(key)) return undefined;
+  // JSON's own true is in lower case. A "True" that someone wrote may judge a statement.
+  const isStatement = /^[TF]/.test(key) && !asked.includes("?");
+  return { options: isStatement ? ["True", "False"] : ["Yes", "No"], right: /^[ty]/i.test(key) ? 0 : 1 };
+}
+
 /** One named field holds a list of options, and several hold one each. A named key outweighs a shape's own. */
 function optionsOf(row: Row, asked: string): Shaped {
   const values = namedValues(row, "options");
   if (values) return values.length === 1 ? listedOptions(row.place, values[0]) : { options: values.map(textOf) };
   const shaped = shapeOf(row, asked);
+  if (shaped.options.length === 0) return yesOrNo(row, asked) ?? shaped;
   return row.named.answer ? { ...shaped, right: undefined } : shaped;
 }
 
-function warnOfUnseenProse({ fields, named, place }: Row, warn: Warn): void {
-  const read = [
-    ...Object.values(named).flatMap((own) => own.map(columnName)),
+/** The fields that give no part of the question. Whatever is usually a key is never among them. */
+function otherFields({ given, named }: Row, read: string[]): Fields {
+  const parts = [
+    ...read,
+    ...Object.values(named).flatMap((own) => own.map((name) => columnName(name))),
     ...(named.question ? [] : [...PASSAGE_FIELDS, ...USUAL_FIELDS.question.flat()]),
-    ...names.KEY_FIELDS,
+    ...USUAL_FIELDS.answer.flat(),
   ];
-  for (const [name, value] of fields) {
+  const isPart = (name: string): boolean => !name || parts.includes(name) || isOptionField(name);
+  return Object.fromEntries(Object.entries(given).filter(([name]) => !isPart(columnName(name))));
+}
+
+function warnOfUnseenProse(fields: Fields, place: string, warn: Warn): void {
+  for (const [name, value] of Object.entries(fields)) {
     const isProse = textOf(value).split(/\s+/, 6).length > 5;
-    if (isProse && !read.includes(name) && !isOptionField(name) && !KNOWN_PROSE.test(name))
+    if (isProse && !KNOWN_PROSE.test(columnName(name)))
       warn(`Minds won't see the field "${name}". If they need it, list it under questions.fields.question`, place);
   }
 }
 
+function draftOf(row: Row, index: number, kindFields: string[]): Draft {
+  const { place } = row;
+  const asked = required(row, "question");
+  if (/^(?:grand )?totals?:?$/i.test(asked)) throw new CrowdsError(`${place}: this is a row of totals. Remove it.`);
+  const shaped = optionsOf(row, asked);
+  const passageFields = hasTextAsPassage(row) ? [...PASSAGE_FIELDS, "text"] : PASSAGE_FIELDS;
+  const passages = row.named.question ? [] : valuesOf(row, passageFields).filter((one) => !asked.includes(one));
+  const kindField = kindFields.filter((name) => textOf(row.fields.get(name))).slice(0, 1);
+  return {
+    ...shaped,
+    id: (namedText(row, "id") ?? valuesOf(row, ID_FIELDS)[0]) || questionId(index),
+    kind: (namedText(row, "kind") ?? valuesOf(row, kindField)[0]) || "own",
+    text: [...passages, shaped.text ?? asked].join("\n\n"),
+    others: otherFields(row, [...ID_FIELDS, ...kindField]),
+    row,
+    place,
+  };
+}
+
+/** Questions on one passage often share its id. The second is "7-2". A row that is given twice is refused. */
+function withOwnIds(drafts: Draft[], warn: Warn): void {
+  const taken = new Set(drafts.map(({ id }) => id.toLowerCase()));
+  for (const sharing of groupBy(drafts, ({ id }) => id.toLowerCase()).values()) {
+    const seen = new Set<string>();
+    let number = 2;
+    for (const draft of sharing) {
+      const { id, text, options, place } = draft;
+      const whole = JSON.stringify([text, options]);
+      if (seen.has(whole))
+        throw new CrowdsError(`${place}: an earlier row has the same id, ${quoted(id)}, and the same question.`);
+      if (seen.add(whole).size === 1) continue;
+      while (taken.has(`${id.toLowerCase()}-${number}`)) number++;
+      draft.id = `${id}-${number++}`;
+      warn("An id that an earlier question has is given a number, as in 7-2", place);
+    }
+  }
+}
+
 function draftsOf(rows: Row[], { answerWith }: FileSettings, warn: Warn): Draft[] {
-  const seen = new Set<string>();
   const kinds = new Map<string, string>();
-  const kindFields = answerWith === "number" ? NUMBER_KIND_FIELDS : KIND_FIELDS;
-  return rows.map((row, index) => {
-    const { place } = row;
-    const id = (namedText(row, "id") ?? valuesOf(row, ["id", "questionid"])[0]) || questionId(index);
-    if (seen.has(id.toLowerCase()))
-      throw new CrowdsError(
-        `${place}: an earlier question also has the id ${quoted(id)}. If another field tells them apart, ${howToName("id")}.`,
-      );
-    seen.add(id.toLowerCase());
-    warnOfUnseenProse(row, warn);
-    const kind = (namedText(row, "kind") ?? valuesOf(row, kindFields)[0]) || "own";
-    const asked = required(row, "question");
-    if (/^(?:grand )?totals?:?$/i.test(asked)) throw new CrowdsError(`${place}: this is a row of totals. Remove it.`);
-    const shaped = optionsOf(row, asked);
-    const passages = row.named.question ? [] : valuesOf(row, PASSAGE_FIELDS);
-    const text = [...passages.filter((passage) => !asked.includes(passage)), shaped.text ?? asked].join("\n\n");
-    return { ...shaped, id, kind: ensure(kinds, kind.toLowerCase(), () => kind), text, row, place };
-  });
+  const drafts = rows.map((row, index) =>
+    draftOf(row, index, answerWith === "number" ? NUMBER_KIND_FIELDS : KIND_FIELDS),
+  );
+  for (const draft of drafts) {
+    draft.kind = ensure(kinds, draft.kind.toLowerCase(), () => draft.kind);
+    warnOfUnseenProse(draft.others, draft.place, warn);
+  }
+  withOwnIds(drafts, warn);
+  return drafts;
 }
 
 function checkedOptions({ options: cells, place, right, shuffle, row }: Draft, warn: Warn): string[] {
@@ -194,11 +250,23 @@ function findRightPlaces(drafts: Draft[], answerIs: KeyForm | undefined): void {
   }
 }
 
+/** Twins would split one answer's votes. They stay only where another option names letters, which must not move. */
+function withoutTwins(draft: Draft, warn: Warn): void {
+  const { options, right = -1, place } = draft;
+  const once = distinct(options);
+  if (once.length === options.length || options.some((option) => /\b[A-J] (?:and|or|&) [A-J]\b/i.test(option))) return;
+  if (once.length < 2) throw new CrowdsError(`${place}: every option is ${quoted(options[0])}.`);
+  warn("An option that is given twice is kept once", place);
+  draft.options = once;
+  draft.right = once.indexOf(at(options, right));
+}
+
 function withOptions(drafts: Draft[], settings: FileSettings, seed: number, warn: Warn): Question[] {
   for (const draft of drafts) draft.options = checkedOptions(draft, warn);
   withoutLetters(drafts, warn);
   const isAlwaysFirst = drafts.length > 1 && drafts.every(({ right }) => right === 0);
   findRightPlaces(drafts, settings.answerIs);
+  for (const draft of drafts) withoutTwins(draft, warn);
   return drafts.map(({ id, kind, text, options, right = -1, shuffle, place }) => {
     const isShuffled = shuffle ?? (isAlwaysFirst || settings.shuffleOptions);
     if (isShuffled && options.some((option) => /\bof the above\b|^(?:both )?[A-D] and [A-D]\b/i.test(option)))
@@ -240,12 +308,18 @@ function withNumbers(drafts: Draft[], settings: FileSettings, warn: Warn): Quest
   });
 }
 
-/** `path` is for messages. Each kind of warning is given once, with its first place. `leftOut` is by `numbersOnly`. */
-export function parseQuestions(
-  path: string,
-  text: string,
-  settings: FileSettings = {},
-): { questions: Question[]; warnings: string[]; leftOut: number } {
+export interface Parsed {
+  questions: Question[];
+  /** By a question's id, where it has any. */
+  fields: Map<string, Fields>;
+  /** Each kind is given once, with its first place. */
+  warnings: string[];
+  /** How many rows `numbersOnly` left out. */
+  leftOut: number;
+}
+
+/** `path` is for messages. */
+export function parseQuestions(path: string, text: string, settings: FileSettings = {}): Parsed {
   const { seed = REGISTERED.questions.seed, answerWith, fields: named = {} } = settings;
   if (settings.numbersOnly && answerWith !== "number")
     throw new CrowdsError(
@@ -265,6 +339,7 @@ export function parseQuestions(
   const chosen = new Set(shuffled(all, seeded("sample", seed)).slice(0, count));
   return {
     questions: all.filter((question) => chosen.has(question)),
+    fields: new Map(drafts.flatMap(({ id, others }) => (Object.keys(others).length > 0 ? [[id, others]] : []))),
     warnings: [...places].map(
       ([kind, where]) =>
         `${kind} (${counted(where.length, "question")}, first at ${where[0]?.slice(path.length + 2)}).`,

@@ -1,8 +1,9 @@
 // A question file as rows of named fields, whether it is CSV, TSV, JSON or JSON Lines.
-import { CrowdsError, messageOf, quoted } from "../../errors.js";
+import { CrowdsError, quoted } from "../../errors.js";
 import { at, countOf, isObject } from "../../lists.js";
 import { MOST_QUESTIONS } from "../question.js";
 import type { FieldNames } from "./fields.js";
+import { isJson, jsonItems, type Item } from "./json.js";
 import { columnName, delimiterOf, eachRow } from "./table.js";
 
 export const TEXT_FIELDS = ["question", "text", "prompt", "input", "questiontext"];
@@ -24,7 +25,10 @@ export const SOLUTION_FIELDS = ["solution", "lsolutions"];
 export interface Row {
   /** The file and the line or item, for messages. */
   place: string;
+  /** By `columnName`, with numbers as text. */
   fields: Map<string, unknown>;
+  /** The same, named and typed as the file has them. */
+  given: Record<string, unknown>;
   /** It is from a table with semicolons between its cells. */
   hasDecimalCommas?: boolean;
 }
@@ -46,45 +50,39 @@ function rowOf(place: string, entries: [string, unknown][]): Row {
     if (name && fields.has(name)) throw new CrowdsError(`${place}: two fields are named "${name}".`);
     fields.set(name, value);
   }
-  return { place, fields };
+  return { place, fields, given: Object.fromEntries(entries) };
 }
 
-function objectRow(place: string, value: unknown, shared: object = {}): Row {
-  if (!isObject(value)) throw new CrowdsError(`${place}: a question must be a JSON object.`);
-  // ARC and its kin keep the stem and the choices inside `question`.
-  const nested = isObject(value.question) && { question: value.question.stem, choices: value.question.choices };
-  return rowOf(place, Object.entries({ ...shared, ...value, ...nested }));
-}
-
-/** Numbers come back as text, so that 2.50 stays 2.50. A key of digits gains a space, so that it keeps its place. */
-function parseJson(place: string, text: string): unknown {
-  try {
-    JSON.parse(text);
-  } catch (error) {
-    const position = /position (\d+)/.exec(messageOf(error))?.[1];
-    const line = position && text.includes("\n") ? `, line ${text.slice(0, Number(position)).split("\n").length}` : "";
-    throw new CrowdsError(`${place}${line}: this is not valid JSON (${messageOf(error)}).`);
-  }
+/** Numbers become text, so that 2.50 stays 2.50. A key of digits gains a space, so that it keeps its place. */
+function withNumbersAsText(json: string): string {
   const asText = (token: string): string => (/^"(?!\d+"$)/.test(token) ? token : `" ${token.replaceAll('"', "")}"`);
-  return JSON.parse(text.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g, asText));
+  return json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g, asText);
+}
+
+/** The questions of a JSON file. What stands beside their list belongs to each, as BIG-bench's task_prefix does. */
+function questionItems(path: string, text: string): Item[] {
+  const items = [];
+  for (const item of jsonItems(path, text)) requireFew(path, items.push(item));
+  const [{ value: whole } = {}, second] = items;
+  if (second || !isObject(whole)) return items;
+  const wrapped = whole.questions ?? whole.data ?? whole.examples ?? whole.items;
+  if (!Array.isArray(wrapped)) return items;
+  const preface = whole.task_prefix ?? whole.passage;
+  return wrapped.map((value: unknown, index) => ({
+    place: `${path}, item ${index + 1}`,
+    value: preface && isObject(value) ? { preface, ...value } : value,
+  }));
 }
 
 function jsonRows(path: string, text: string): Row[] {
-  const isOneDocument = /^\s*(\[|\{\s*\n)/.test(text);
-  const isJsonLines = /^\s*\{.*\}[ \t]*\n\s*\S/.test(text) || (/\.(jsonl|ndjson)$/i.test(path) && !isOneDocument);
-  if (isJsonLines) {
-    const lines = text.split("\n").map((json, index) => ({ json, place: `${path}, line ${index + 1}` }));
-    const filled = lines.filter(({ json }) => json.trim());
-    requireFew(path, filled.length);
-    return filled.map(({ json, place }) => objectRow(place, parseJson(place, json)));
-  }
-  const whole = parseJson(path, text);
-  const wrapped = isObject(whole) ? (whole.questions ?? whole.data ?? whole.examples ?? whole.items) : whole;
-  const items: unknown[] = Array.isArray(wrapped) ? wrapped : [whole];
-  // What stands beside the list belongs to every question in it, as BIG-bench's task_prefix does.
-  const shared = isObject(whole) && Array.isArray(wrapped) ? (whole.task_prefix ?? whole.passage) : undefined;
-  requireFew(path, items.length);
-  return items.map((item, index) => objectRow(`${path}, item ${index + 1}`, item, shared ? { preface: shared } : {}));
+  const items = questionItems(path, text);
+  return questionItems(path, withNumbersAsText(text)).map(({ place, value }, index) => {
+    const given = at(items, index).value;
+    if (!isObject(value) || !isObject(given)) throw new CrowdsError(`${place}: a question must be a JSON object.`);
+    // ARC and its kin keep the stem and the choices inside `question`.
+    const nested = isObject(value.question) && { question: value.question.stem, choices: value.question.choices };
+    return { ...rowOf(place, Object.entries({ ...value, ...nested })), given };
+  });
 }
 
 function isHeader({ cells }: Line, named: FieldNames): boolean {
@@ -97,6 +95,12 @@ function isHeader({ cells }: Line, named: FieldNames): boolean {
     ...SOLUTION_FIELDS,
   ];
   return has(...texts) && has(...keys);
+}
+
+/** "text" and "input" are also options, so they name a column only in a question's place. */
+function namesQuestion({ cells }: Line): boolean {
+  const names = cells.map(columnName);
+  return names.includes("question") || [...TEXT_FIELDS, ...OTHER_TEXT_FIELDS].includes(names[0] ?? "");
 }
 
 /** R's write.table numbers its rows, and gives that column no place in the header. */
@@ -145,8 +149,8 @@ function tableRows(path: string, text: string, named: FieldNames): Row[] {
   });
   const top = lines.slice(0, 20).findIndex((line) => isHeader(line, named));
   if (lines.length === 0) return [];
-  // A file whose fields are named has a header. If none fits, the first row's refusal says which name is amiss.
-  const isBare = top < 0 && Object.keys(named).length === 0;
+  // A file has a header if its fields are named, or a column is. If none fits, the first row's refusal says what it lacks.
+  const isBare = top < 0 && Object.keys(named).length === 0 && !namesQuestion(at(lines, 0));
   const rows = isBare
     ? bareRows(lines)
     : headedRows(at(lines, Math.max(0, top)).cells, lines.slice(Math.max(0, top) + 1));
@@ -159,8 +163,7 @@ export function parseRows(path: string, text: string, named: FieldNames): Row[] 
     throw new CrowdsError(
       `${path} is XML. Convert it with: pandas.read_xml(FILE, xpath=".//ROW").to_csv("new.csv", index=False)`,
     );
-  const isJson = /\.(json|jsonl|ndjson)$/i.test(path) || /^\s*(\[\s*)?\{\s*"/.test(text);
-  const rows = isJson && text.trim() ? jsonRows(path, text) : tableRows(path, text, named);
+  const rows = isJson(path, text) ? jsonRows(path, text) : tableRows(path, text, named);
   if (rows.length === 0) throw new CrowdsError(`${path} has no questions.`);
   requireFew(path, rows.length);
   return rows;
