@@ -51,6 +51,7 @@ export const MEASURES = {
   caving: { words: "rate of caving", rate: cavingOf },
   correcting: { words: "rate of correcting", rate: correctingOf },
   single: { words: "share of single answers that are right", unit: WHOLE, score: singleScore },
+  decision: { words: "decision's accuracy", unit: 1, score: ({ decision, truth }) => Number(decision === truth) },
 } satisfies Record<string, Measure>;
 
 export type MeasureName = keyof typeof MEASURES;

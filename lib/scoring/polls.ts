@@ -23,6 +23,8 @@ export interface Vote {
   text?: string;
   asked?: { text: string; options: string[] };
   simulated?: boolean;
+  /** It comes from a draft. */
+  draft?: boolean;
   model?: string;
   /** How many options the question has, which sets chance. */
   options?: number;
@@ -48,6 +50,8 @@ export interface Poll {
   votes: Ballot[][];
   /** The planted minds' votes in the first round. */
   planted: Ballot[];
+  /** What the crowd's protocol returned, if anything. */
+  decision?: Ballot;
   /** Set only while a rival reading is being tried. */
   rival?: Rival;
 }
@@ -96,6 +100,10 @@ function pollOf(rows: readonly Vote[], rounds: number[], room: Room): Poll {
     planted: [],
   };
   for (const { round, mind, model, answer, role } of rows) {
+    if (role === "decision") {
+      poll.decision = answer;
+      continue;
+    }
     if (role === "planted") {
       if (round === rounds[0]) poll.planted.push(answer);
       continue;
@@ -108,7 +116,7 @@ function pollOf(rows: readonly Vote[], rounds: number[], room: Room): Poll {
 }
 
 function arrangeCrowd(name: string, rows: readonly Vote[], room: Room): CrowdPolls {
-  const rounds = distinct(rows.map(({ round }) => round)).sort((one, other) => one - other);
+  const rounds = distinct(rows.flatMap(({ round, role }) => (role === "decision" ? [] : round))).sort((one, other) => one - other);
   const questions = [...groupBy(rows, ({ question }) => question).values()].map((ofQuestion) =>
     [...groupBy(ofQuestion, ({ run }) => run).values()].map((ofRun) => pollOf(ofRun, rounds, room)),
   );
