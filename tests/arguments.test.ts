@@ -1,17 +1,17 @@
 // What a script gives to the library is checked, as what a file gives is.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { votesCsv } from "../lib/scoring/tables/votes.js";
 import * as library from "../lib/index.js";
+import { votesCsv } from "../lib/scoring/tables/votes.js";
 import { fileWith } from "./helpers/study.js";
 
 const { CrowdsError, crowdScore, openStudy, pollsOf, power, readVotes, reportOn, score, simulate } = library;
 const vote = (fields) => ({ crowd: "A", question: "q", round: 0, mind: 1, answer: "B", truth: "B", ...fields });
 
 test.each([
-  [[...simulate({ seed: 1 }), ...simulate({ seed: 2 })], /row 1601: .*row 1\./],
+  [[...simulate({ seed: 1 }), ...simulate({ seed: 2 })], /row 1617: .*row 17\./],
   [[...simulate(), ...simulate()], /row 1601: mind 1 of crowd A already voted.*`run`/],
-  [[vote({ answer: undefined, vote: "B" })], /None of these rows has: answer/],
+  [[vote({ answer: undefined, vote: "B" })], /none of the rows has: answer/],
   [[vote(), vote({ mind: 2, round: 0.5 })], /row 2: the round must be a whole number/],
   [[vote({ answer: { vote: "B" } })], /row 1: the answer must be text or a number/],
   [[vote({ answer: 1 })], /row 1: the answer "1" is of another kind/],

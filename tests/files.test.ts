@@ -130,7 +130,12 @@ describe("vote files", () => {
     ["PK\x03\x04\0\0\0", /a workbook .* Save the sheet as CSV/],
     ["PAR1\x15\x04\0", /a Parquet file. Convert it with/],
     ["\0\x01\x02\x03\0\0\0\x07\x10\0", /not a text file/],
-    ['{"crowd":"A"}\n{"crowd":"A"}', /is JSON.*lines=True/],
+    ['{"crowd":"A","round":0}\n{"crowd":"A"}', /none of the rows has: question, mind, answer, truth/],
+    [
+      `${HEADER.trim()},role\nA,q,0,1,A,A,\nA,q,0,1,A,A,decision\nA,q,0,2,B,A,Decision`,
+      /line 4: crowd A already decided .* line 3/,
+    ],
+    [`${HEADER.trim()},role\nA,q,0,1,A,A,judge`, /line 2: the role must be/],
     [`${HEADER}A,q,0,1,Paris,B`, /line 2: the answer "Paris" is of another kind/],
     [`${HEADER.replaceAll(",", ";")}A;q;0;1;1,000;1000`, /line 2: .*thousands or decimals/],
   ])("refusal %#", (text, message) => {
@@ -172,6 +177,61 @@ describe("vote files", () => {
       err: expect.stringContaining('no crowd "other"'),
     });
   });
+});
+
+describe("debates that stopped early", () => {
+  const rows = (question, ...rounds) =>
+    rounds.flatMap((answers, round) =>
+      [...answers].map((answer, mind) => `A,${question},${round},${mind},${answer},A\n`),
+    );
+  const path = fileWith(
+    "stopped.csv",
+    [HEADER, ...rows("agreed", "AAA"), ...rows("argued", "ABB", "AAB", "AAA")].join(""),
+  );
+  const accuracy = (votes) => score(votes).crowds.A.accuracy;
+
+  test("are refused until the user says what is meant", async () => {
+    expect(() => readVotes(path)).toThrow(
+      /line 2: 1 debate stops early.*"agreed" has no rows in round 1.*--stopped carry/,
+    );
+    expect(accuracy(readVotes(path, { stopped: "carry" }))).toEqual([0.5, 1, 1]);
+    expect(accuracy(readVotes(path, { stopped: "missing" }))).toEqual([0.5, 0.5, 0.5]);
+    for (const command of ["score", "power", "votes", "render"])
+      expect(await crowds([command, path])).toMatchObject({ code: 1, err: expect.stringContaining("--stopped carry") });
+    const { out } = await crowds(["score", path, "--stopped", "carry", "--json"]);
+    expect(JSON.parse(out).crowds.A.accuracy).toEqual([0.5, 1, 1]);
+  });
+
+  test("are written with their carried votes marked, and read back with no question", async () => {
+    const { out } = await crowds(["votes", path, "--stopped", "carry"]);
+    expect(out.split("\n").slice(0, 5)).toEqual([
+      `${HEADER.trim()},carried`,
+      ...[0, 1, 2].map((mind) => `A,agreed,0,${mind},A,A,no`),
+      "A,agreed,1,0,A,A,yes",
+    ]);
+    expect(votesIn(out)).toEqual(readVotes(path, { stopped: "carry" }));
+  });
+
+  test("are not confused with an absent vote, a shorter crowd, or a decision after the last round", () => {
+    const table = [HEADER, ...rows("one", "AAA", "AA"), ...rows("two", "AAA", "AAA"), "B,one,0,1,A,A\n"].join("");
+    expect(votesIn(table)).toHaveLength(12);
+    const judged = votesIn(`${table.replace("truth", "truth,role")}A,one,2,judge,B,A,decision\n`);
+    expect(judged.at(-1)).toMatchObject({ role: "decision", answer: "B" });
+    expect(votesIn(votesCsv(judged))).toEqual(judged);
+  });
+
+  test("readVotes refuses an option or a value that it doesn't know", () => {
+    expect(() => readVotes(path, { stoped: "carry" })).toThrow(/no option "stoped"/);
+    expect(() => readVotes(path, { stopped: true })).toThrow(/carry or missing/);
+    expect(() => readVotes(path, 1)).toThrow(/2 or more/);
+    expect(readVotes("tests/cases/vote-files/plain.csv", 5)[0].options).toBe(5);
+  });
+});
+
+test("`crowds votes` takes a recording's name, and keeps each vote's model", async () => {
+  const { out } = await crowds(["votes", "working"]);
+  expect(votesIn(out).map(({ model }) => model)).toEqual(readVotes("working").map(({ model }) => model));
+  expect(votesIn(out)[0].model).toBeTypeOf("string");
 });
 
 test("kinds that differ only in letter case are one kind", () => {
@@ -358,10 +418,19 @@ test.each([
   ["windows-1252", "Qual é a maior região?", "São Paulo", "Maranhão"],
   ["windows-1252", "Hvilken by ligger på Sjælland?", "København", "Århus"],
   ["windows-1252", "Qual è la città più grande?", "Forlì", "Cantù"],
+  ["windows-1252", "Perché è così?", "sì", "no"],
+  ["windows-1252", "Who wrote it?", "Molière", "Racine"],
+  ["windows-1252", "Which is warmer?", "El Niño", "Tromsø"],
+  ["windows-1252", "What is 3 × 4 ÷ 2?", "6 m³", "½"],
+  ["windows-1250", "Who composed it?", "Dvořák", "Holst"],
+  ["windows-1251", "Which is further north?", "Москва", "Rome"],
+  ["gb18030", "Which is the capital?", "北京", "Xian"],
   ["windows-1252", "What does it cost at 20°C?", "£5", "½ of €9"],
 ])("a file that Excel saved in %s keeps %s", (encoding, text, ...options) => {
-  const bytes = iconv.encode(`question;A;B;answer\r\n${text};${options.join(";")};A\r\n`, encoding);
-  expect(questionsIn("q.csv", bytes)).toMatchObject([{ text, options }]);
+  for (const english of ["", "Which is larger?;one;two;B\r\n".repeat(300)]) {
+    const bytes = iconv.encode(`question;A;B;answer\r\n${english}${text};${options.join(";")};A\r\n`, encoding);
+    expect(questionsIn("q.csv", bytes).at(-1)).toMatchObject({ text, options });
+  }
 });
 
 test("full-width digits are digits, a spreadsheet's error is no vote, and its total is no question", () => {

@@ -1,6 +1,6 @@
 // Question files whose keys are numbers, and files whose fields have names of their own.
-import { readFileSync } from "node:fs";
 import fc from "fast-check";
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parseFieldNames } from "../lib/questions/files/fields.js";
 import { numberKey } from "../lib/questions/files/keys.js";
@@ -112,7 +112,7 @@ test("a named question is all that minds see, and prose left beside it gets a wa
 test.each([
   ["q.jsonl", lines({ question: "?", golden: 1 }), {}, /key is missing.*"question, golden".*--fields answer=NAME/],
   ["q.jsonl", lines({ question: "?", golden: 1 }), { numbersOnly: true }, /key is missing/],
-  ["q.jsonl", lines({ question: "?", text: "!", answer: 1 }), {}, /two fields.*--fields question=NAME/],
+  ["q.jsonl", lines({ question: "?", prompt: "!", answer: 1 }), {}, /two fields.*--fields question=NAME/],
   ["q.jsonl", lines({ question: "?", answer: "yes" }), { numbersOnly: true }, /No key.*--fields answer=NAME/],
   ["q.jsonl", lines({ sQuestion: "?", lSolutions: [1, 200] }), {}, /is not a number/],
   ["q.csv", "ask,golden\n?,1", { fields: { question: ["ask"], answer: ["gold"] } }, /no field "gold".*"ask, golden"/],

@@ -23,6 +23,8 @@ const DECLARATION = new RegExp(
 /** What follows an option that is declared the other way round: "(B) is the correct answer". */
 const CALLED_THE_ANSWER =
   /^,? (?:(?:is|as|remains|would be) (?:\w+ly |indeed |still )?)?the (?:(?:correct|best|right|final|most (?:accurate|appropriate|suitable|fitting|likely)) (?:answer|choice|option)|answer)\b(?! (?:if|only|for|given by)\b)/i;
+/** In "(A) or (B) is the answer", the second letter is no answer of its own. */
+const BEFORE_LETTER = new RegExp(String.raw`(?=${MARKED_LETTER.source})(?<!(?:\bor|\bnor|\band|[&/]) )`, "g");
 /** An answer that no option is right. */
 const NO_OPTION = /^[\s*_"]*(?:\(X\)\s*)?[*_"]*(?:none|neither|not (?:among|listed|one of|provided|in the))\b/i;
 /** Where an answer's own clause ends. Options that are named after that are compared with it, and not added to it. */
@@ -74,8 +76,7 @@ export function reversedDeclarations(choices: Choices): Form {
     const called = value && CALLED_THE_ANSWER.exec(remarksOn(value, choices))?.[0];
     return called ? { ...value, rest: remarksOn(value, choices).slice(called.length) } : undefined;
   };
-  // In "(A) or (B) is the answer", the second letter is no answer of its own.
-  return { marker: new RegExp(String.raw`(?=${MARKED_LETTER.source})(?<!(?:\bor|\bnor|\band|[&/]) )`, "g"), read };
+  return { marker: BEFORE_LETTER, read };
 }
 
 /** An option alone on the first line, or a letter that opens the reply. */

@@ -108,8 +108,17 @@ function shortened(text: string, most: number): string {
   return text.length > most ? text.slice(0, most).replace(/[\ud800-\udbff ]$/, "") : text;
 }
 
+function saidIn(reply: string): string {
+  return splitThinking(reply).said.replace(/\r\n|[\r\v\f\u0085\u2028\u2029]/g, "\n");
+}
+
+/** The vote alone, for a reply that no other mind is to hear. */
+export function readVote(reply: string, options: readonly string[], reading: Reading): string | null {
+  return findAnswer(saidIn(reply), options, reading).statement?.vote ?? null;
+}
+
 export function readAnswer(reply: string, options: readonly string[], reading: Reading): Answer & { cut: boolean } {
-  const said = splitThinking(reply).said.replace(/\r\n|[\r\v\f\u0085\u2028\u2029]/g, "\n");
+  const said = saidIn(reply);
   const { text, statement } = findAnswer(said, options, reading);
   const vote = statement?.vote ?? null;
   if (!reading.peersSee)

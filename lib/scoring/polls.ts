@@ -34,7 +34,7 @@ export interface Vote {
 
 /** The columns that every table of votes has, and then those that it may have too. */
 export const COLUMNS = ["crowd", "question", "round", "mind", "answer", "truth"] as const;
-export const VOTE_FIELDS = [...COLUMNS, "role", "simulated", "options", "model", "run"] as const;
+export const VOTE_FIELDS = [...COLUMNS, "role", "simulated", "options", "model", "run", "carried", "draft"] as const;
 
 /** One crowd's votes on one question. */
 export interface Poll {
@@ -116,7 +116,9 @@ function pollOf(rows: readonly Vote[], rounds: number[], room: Room): Poll {
 }
 
 function arrangeCrowd(name: string, rows: readonly Vote[], room: Room): CrowdPolls {
-  const rounds = distinct(rows.flatMap(({ round, role }) => (role === "decision" ? [] : round))).sort((one, other) => one - other);
+  const rounds = distinct(rows.flatMap(({ round, role }) => (role === "decision" ? [] : round))).sort(
+    (one, other) => one - other,
+  );
   const questions = [...groupBy(rows, ({ question }) => question).values()].map((ofQuestion) =>
     [...groupBy(ofQuestion, ({ run }) => run).values()].map((ofRun) => pollOf(ofRun, rounds, room)),
   );

@@ -5,6 +5,7 @@ import { distinct, groupBy } from "../lists.js";
 import { anyOf, DEBATE, listOf, requireKind, STUDY, SUBJECT } from "../options.js";
 import { counted, listed, whole } from "../phrases.js";
 import { arrange, type Poll, type Vote } from "../scoring/polls.js";
+import type { Stopped } from "../scoring/tables/stopped.js";
 import { checkedVotes } from "../scoring/tables/votes.js";
 import { replay, replyTo, testTopics, unaskedCalls } from "./replay.js";
 import { isAmendment, Study } from "./study.js";
@@ -67,8 +68,8 @@ export function isSimulated(subject: Subject): boolean {
 }
 
 /** Rows from a script are read and checked as a file's are. */
-export function tableOf(subject: Subject): readonly Vote[] {
-  return subject instanceof Study ? votesOf(subject) : checkedVotes(subject);
+export function tableOf(subject: Subject, stopped?: Stopped): readonly Vote[] {
+  return subject instanceof Study ? votesOf(subject) : checkedVotes(subject, stopped);
 }
 
 /** One row for each vote of a finished study's test set, or of any debates. */

@@ -4,6 +4,7 @@ import type { Debate, Topic } from "../../lib/debate/debate.js";
 import { CrowdsError } from "../../lib/errors.js";
 import type * as Surface from "../../lib/index.js";
 import type { Vote } from "../../lib/scoring/polls.js";
+import type { TableOptions } from "../../lib/scoring/tables/votes.js";
 import { pilotTopics, replay, testTopics } from "../../lib/study/replay.js";
 import type { Study } from "../../lib/study/study.js";
 
@@ -12,7 +13,7 @@ function refuse(problem: string): never {
 }
 
 /** `open` gives the study or the table that a cell names. */
-export function libraryOn(open: (path: string, options?: number) => Study | Vote[]): typeof Surface {
+export function libraryOn(open: (path: string, options?: TableOptions | number) => Study | Vote[]): typeof Surface {
   const step =
     (topicsOf: (study: Study) => Topic[]) =>
     (study: Study, { live = false } = {}): Promise<Debate[]> =>

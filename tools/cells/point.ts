@@ -2,14 +2,15 @@
 import { texts } from "../../lib/lists.js";
 import type { Rules } from "../../lib/scoring/hypotheses.js";
 import type { Predictions } from "../../lib/scoring/predictions.js";
+import type { TableOptions } from "../../lib/scoring/tables/votes.js";
 
 /** A study or a table of votes, as a cell opens it. */
 export interface Target {
   name: string;
   path: string;
   isTable: boolean;
-  /** For a table: how many options its questions have. */
-  options?: number;
+  /** For a table or a log: how it is read. */
+  reading?: TableOptions;
   /** For a study: those of its own plan. */
   thresholds?: Rules["thresholds"];
 }
@@ -18,39 +19,63 @@ export interface Target {
 export interface Scoring {
   h4?: [string, string];
   predictions?: Predictions;
+  maxUnread?: number;
 }
 
-function openerOf({ path, isTable, options }: Target): string {
-  const quoted = JSON.stringify(path);
-  return isTable ? `readVotes(${quoted}${options ? `, ${options}` : ""})` : `openStudy(${quoted})`;
+/** The options that are set, as they would be typed: `stopped: "carry"`. */
+function typed(options: object): string[] {
+  return Object.entries(options).flatMap(([name, value]) =>
+    value === undefined ? [] : `${name}: ${JSON.stringify(value)}`,
+  );
 }
 
-/** The calls and the lines that name a study, or that depend on which it is. */
-const PLACES =
-  /reportOn\(\{[^}]*\}(, \{[^}]*\})?\)|(?<==\s)(?:openStudy|readVotes)\("[^"]*"[^)]*\)|score\(study(?:, \{ thresholds \})?\)|\b(h[123]): \{ holds: [^}]*\}/g;
+/** A call's last argument, where it has any options. */
+function lastArgument(options: string[]): string {
+  return options.length > 0 ? `, { ${options.join(", ")} }` : "";
+}
 
-export function pointed(source: string, targets: Target[], { h4, predictions }: Scoring = {}): string {
+function openerOf({ path, isTable, reading = {} }: Target): string {
+  return isTable
+    ? `readVotes(${JSON.stringify(path)}${lastArgument(typed(reading))})`
+    : `openStudy(${JSON.stringify(path)})`;
+}
+
+/** Any code up to a bracket that closes, passing over quoted text, which may hold brackets of its own. */
+const UP_TO_BRACKET = String.raw`(?:"(?:[^"\\]|\\.)*"|[^")])*`;
+const OPENER = String.raw`(?:openStudy|readVotes)\(${UP_TO_BRACKET}\)`;
+/** reportOn({ sums: openStudy("sums") }, its options) */
+const REPORT = new RegExp(String.raw`reportOn\(\{(?:"[^"]*"|${OPENER}|[^"(}])*\}(, \{[^}]*\})?\)`);
+/** const study = openStudy("sums") */
+const STUDY = new RegExp(String.raw`(?<==\s)${OPENER}`, "g");
+const SCORE = /score\(study(, \{ thresholds \})?\)/g;
+const THRESHOLD = /\b(h[123]): \{ holds: [^}]*\}/g;
+
+/** The report's cell names every study. It keeps its own options, unless the command gave any. */
+function pointedReport(source: string, targets: Target[], { h4, maxUnread, predictions }: Scoring): string {
+  const named = targets.map((target) => `  ${JSON.stringify(target.name)}: ${openerOf(target)},\n`).join("");
+  const options = lastArgument(texts(...typed({ h4, maxUnread }), predictions && "predictions"));
+  const declared = predictions ? `const predictions = ${JSON.stringify(predictions, null, 2)} as const;\n` : "";
+  return declared + source.replace(REPORT, (_, own: string = "") => `reportOn({\n${named}}${options || own})`);
+}
+
+/** A chapter's cell opens one study, and may state its thresholds and score it. */
+function pointedChapter(source: string, target: Target, { h4, maxUnread }: Scoring): string {
+  return source
+    .replace(THRESHOLD, (own, name: "h1" | "h2" | "h3") => {
+      const band = target.thresholds?.[name];
+      return band ? `${name}: { holds: ${band.holds}, fails: ${band.fails} }` : own;
+    })
+    .replace(
+      SCORE,
+      (_, own?: string) => `score(study${lastArgument(texts(own && "thresholds", ...typed({ h4, maxUnread })))})`,
+    )
+    .replace(STUDY, () => openerOf(target));
+}
+
+export function pointed(source: string, targets: Target[], scoring: Scoring = {}): string {
   const [first] = targets;
   if (!first) return source;
-  const h4Option = h4 ? `h4: ${JSON.stringify(h4)}` : "";
-  const isReport = source.includes("reportOn(");
-  const forReport = texts(h4Option, predictions && "predictions").join(", ");
-  const declared =
-    isReport && predictions ? `const predictions = ${JSON.stringify(predictions, null, 2)} as const;\n` : "";
-  const repointed = source.replace(
-    PLACES,
-    (found, reportOptions: string | undefined, prediction?: "h1" | "h2" | "h3") => {
-      if (prediction) {
-        const band = first.thresholds?.[prediction];
-        return band ? `${prediction}: { holds: ${band.holds}, fails: ${band.fails} }` : found;
-      }
-      if (found.startsWith("reportOn")) {
-        const named = targets.map((target) => `  ${JSON.stringify(target.name)}: ${openerOf(target)},\n`);
-        return `reportOn({\n${named.join("")}}${forReport ? `, { ${forReport} }` : (reportOptions ?? "")})`;
-      }
-      if (!found.startsWith("score")) return openerOf(first);
-      return h4 ? `score(study, { ${found.includes("thresholds") ? "thresholds, " : ""}${h4Option} })` : found;
-    },
-  );
-  return declared + repointed;
+  return source.includes("reportOn(")
+    ? pointedReport(source, targets, scoring)
+    : pointedChapter(source, first, scoring);
 }

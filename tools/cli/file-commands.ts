@@ -13,24 +13,25 @@ import { generateQuestions } from "../../lib/questions/generate.js";
 import type { Question, Sizes } from "../../lib/questions/question.js";
 import { letterAt } from "../../lib/questions/question.js";
 import { ANSWER_KINDS } from "../../lib/reading/kinds.js";
-import { REGISTERED } from "../../lib/registered.js";
+import { MAX_UNREAD, REGISTERED } from "../../lib/registered.js";
 import type { Predictions } from "../../lib/scoring/predictions.js";
 import { power, type PowerOptions } from "../../lib/scoring/score/power.js";
 import { reportOn } from "../../lib/scoring/score/report.js";
 import { type ScoreOptions } from "../../lib/scoring/score/score.js";
 import { openSubject, openSubjects } from "../../lib/scoring/tables/open.js";
-import { votesCsv } from "../../lib/scoring/tables/votes.js";
+import { STOPPED } from "../../lib/scoring/tables/stopped.js";
+import { votesCsv, type TableOptions } from "../../lib/scoring/tables/votes.js";
 import { tell } from "../../lib/show/display.js";
 import { predictionsFile } from "../../lib/study/predictions.js";
 import { tableOf } from "../../lib/study/subject.js";
 import { readYaml } from "../../lib/study/yaml.js";
 import { readText } from "../../lib/text.js";
 import { powerText, scoreText, severalText } from "./score-text.js";
-import { listOf, optionCount, pointsOf, twoCrowds, wholeNumber } from "./values.js";
+import { listOf, optionCount, pointsOf, shareOf, twoCrowds, wholeNumber } from "./values.js";
 
 import { print, printEither, type Json } from "./print.js";
 
-type Scoring = Json & ScoreOptions & { options?: number };
+type Scoring = Json & ScoreOptions & TableOptions;
 
 function questionText({ id, text, options, answer }: Question): string {
   return [
@@ -40,11 +41,25 @@ function questionText({ id, text, options, answer }: Question): string {
   ].join("\n");
 }
 
-/** The options of the commands that take a study or a table of votes. */
-function scoring(command: Command): Command {
+/** The options that say how a table or a log is read. */
+function reading(command: Command): Command {
   return command
-    .option("--h4 <first,second>", "H4's two crowds (default: C,A)", twoCrowds)
     .option("--options <count>", "for a table of votes, how many options its questions have", optionCount)
+    .addOption(
+      new Option("--stopped <meaning>", "where a debate stops early, whether its last votes stand").choices(STOPPED),
+    )
+    .option("--answer-pattern <pattern>", "for a log, your own rule: the first group of its last match is the answer");
+}
+
+/** The options of the commands that score a study, a table or a log. */
+function scoring(command: Command): Command {
+  return reading(command)
+    .option(
+      "--max-unread <share>",
+      `for a log, the share of a round's replies that may be unread (default: ${MAX_UNREAD})`,
+      shareOf,
+    )
+    .option("--h4 <first,second>", "H4's two crowds (default: C,A)", twoCrowds)
     .option("--predictions <file>", "a YAML file of predictions to score too, marked as not frozen", readPredictions);
 }
 
@@ -91,23 +106,24 @@ export function addQuestions(program: Command): void {
 }
 
 export function addVotes(program: Command): void {
-  program
-    .command("votes <dir>")
-    .description("print the test set's votes as CSV")
-    .action((path: string) => print(votesCsv(tableOf(openSubject(path))).trimEnd()));
+  reading(program.command("votes <dir-or-log>"))
+    .description("print a study's votes as CSV, or those that were read from a log")
+    .action((path: string, how: TableOptions) => print(votesCsv(tableOf(openSubject(path, how))).trimEnd()));
 }
 
 export function addScore(program: Command): void {
   scoring(program.command("score <dir-or-votes...>"))
-    .description("score a study, several, or anyone's table of votes")
+    .description("score a study, several, or anyone's tables of votes or debate logs")
     .option(
       "--compare <first,second>",
       "paired differences between two crowds; may be repeated",
       (value, pairs: [string, string][] = []) => [...pairs, twoCrowds(value)],
     )
     .option("--json", "print JSON")
-    .action((paths: string[], { json, options, ...settings }: Scoring) => {
-      const subjects = openSubjects(paths, options).map(({ name, subject }) => [name, subject] as const);
+    .action((paths: string[], { json, options, stopped, answerPattern, ...settings }: Scoring) => {
+      const subjects = openSubjects(paths, { options, stopped, answerPattern }).map(
+        ({ name, subject }) => [name, subject] as const,
+      );
       const { finished, unfinished, pooled } = reportOn(Object.fromEntries(subjects), settings);
       const [notDone] = unfinished;
       if (notDone)
@@ -130,8 +146,8 @@ export function addPower(program: Command): void {
       listOf(pointsOf),
     )
     .option("--json", "print JSON")
-    .action((path: string, { json, options, ...settings }: Scoring & PowerOptions) =>
-      printEither(json, power(openSubject(path, options), settings), powerText),
+    .action((path: string, { json, options, stopped, answerPattern, ...settings }: Scoring & PowerOptions) =>
+      printEither(json, power(openSubject(path, { options, stopped, answerPattern }), settings), powerText),
     );
 }
 

@@ -11,6 +11,12 @@ export function optionCount(value: string): number {
   return Number(value);
 }
 
+export function shareOf(value: string): number {
+  if (!/^(?:0?\.\d+|0|1(?:\.0+)?)$/.test(value))
+    throw new InvalidArgumentError("It must be a share from 0 to 1, such as 0.25.");
+  return Number(value);
+}
+
 export function usd(value: string): number {
   if (!/^\$?(\d+\.?\d*|\.\d+)(e-\d+)?$/.test(value))
     throw new InvalidArgumentError("It must be a number of dollars, such as 2.50.");

@@ -2,7 +2,7 @@
 import { format } from "node-inspect-extracted";
 import { CrowdsError, quoted } from "../../lib/errors.js";
 import type { Vote } from "../../lib/scoring/polls.js";
-import { parseVotes } from "../../lib/scoring/tables/votes.js";
+import { parseVotes, type TableOptions } from "../../lib/scoring/tables/votes.js";
 import { outputView } from "../../lib/show/figure.js";
 import { showFailedChecks } from "../../lib/show/lesson.js";
 import { keyOf } from "../../lib/show/outputs.js";
@@ -35,7 +35,7 @@ function send(report: Report): void {
   postMessage(report);
 }
 
-function open({ studies, tables }: Job, path: string, options?: number): Study | Vote[] {
+function open({ studies, tables }: Job, path: string, options?: TableOptions | number): Study | Vote[] {
   const [, table] = Object.entries(tables).find(([name]) => name === path) ?? [];
   if (table) return parseVotes(path, table.text, options);
   const snapshot = studies.get(path) ?? studies.get(`../data/${path}`);

@@ -145,10 +145,11 @@ function onward(contents: Contents, page: Page, chapter: Chapter): Html {
 
 /** The notebook as the page shows it: pointed at the page's studies, and run. With no kernel, it runs in this process. */
 async function executed(contents: Contents, page: Page, chapter: Chapter, kernel?: Kernel): Promise<Notebook> {
-  const { options, ...scoring } = contents.settings;
+  const { options, stopped, answerPattern, ...scoring } = contents.settings;
+  const reading = { options, stopped, answerPattern };
   const targets = page.parts.map(({ name, shownPath, subject }) => {
     const study = studyOf(subject);
-    return { name, path: shownPath, isTable: !study, options, thresholds: study?.plan.thresholds };
+    return { name, path: shownPath, isTable: !study, reading, thresholds: study?.plan.thresholds };
   });
   const original = shipped(chapter.notebook);
   const cells = original.cells.map((cell) => ({

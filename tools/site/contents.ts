@@ -5,6 +5,7 @@ import { lastHash } from "../../lib/ask/record/record.js";
 import { distinct } from "../../lib/lists.js";
 import { packagePath } from "../../lib/package.js";
 import { openSubjects, type Opened } from "../../lib/scoring/tables/open.js";
+import type { TableOptions } from "../../lib/scoring/tables/votes.js";
 import { unmet } from "../../lib/show/lesson.js";
 import { studyOf, whyUnfinished } from "../../lib/study/subject.js";
 import { withheld } from "../../lib/study/withhold.js";
@@ -20,9 +21,7 @@ import {
   type Chapter,
 } from "../jupyter/book.js";
 
-export interface Settings extends Scoring {
-  options?: number;
-}
+export type Settings = Scoring & TableOptions;
 
 /** A study, or a table of votes, on a site. */
 export interface Part extends Opened {
@@ -112,7 +111,9 @@ function pagesOf(parts: Part[], isBook: boolean): Page[] {
 /** With no paths, it is the book, on the package's recordings. */
 export function contentsOf(paths: string[], settings: Settings): Contents {
   const isBook = paths.length === 0;
-  const opened = openSubjects(isBook ? RECORDINGS.map((name) => packagePath(`data/${name}`)) : paths, settings.options);
+  const { options, stopped, answerPattern } = settings;
+  const given = isBook ? RECORDINGS.map((name) => packagePath(`data/${name}`)) : paths;
+  const opened = openSubjects(given, { options, stopped, answerPattern });
   const parts = opened.map((one): Part => {
     const name = opened.length === 1 && studyOf(one.subject) ? "study" : one.name;
     const prefix = opened.length === 1 ? "" : `${one.slug}-`;

@@ -143,7 +143,8 @@ function bareRows(all: Line[]): Row[] {
 
 function tableRows(path: string, text: string, named: FieldNames): Row[] {
   const lines: Line[] = [];
-  eachRow(path, text, (cells, line) => {
+  const delimiter = delimiterOf(text);
+  eachRow(path, text, delimiter, (cells, line) => {
     lines.push({ cells: cells.slice(0, cells.findLastIndex(Boolean) + 1), place: `${path}, line ${line}` });
     requireFew(path, lines.length - 20);
   });
@@ -154,7 +155,7 @@ function tableRows(path: string, text: string, named: FieldNames): Row[] {
   const rows = isBare
     ? bareRows(lines)
     : headedRows(at(lines, Math.max(0, top)).cells, lines.slice(Math.max(0, top) + 1));
-  const hasDecimalCommas = delimiterOf(text) === ";";
+  const hasDecimalCommas = delimiter === ";";
   return rows.map((row) => ({ ...row, hasDecimalCommas }));
 }
 

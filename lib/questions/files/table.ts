@@ -12,7 +12,10 @@ export function columnName(cell: string): string {
   return cell.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 }
 
-/** The delimiter that cuts the most of the first rows into one number of cells. In a tie, the one that cuts more cells. */
+/**
+ * The delimiter that cuts the most of the first rows into one number of cells. In a tie, the one that cuts more cells.
+ * Papa's own guess is misled by a title above the header, and by questions that hold commas.
+ */
 export function delimiterOf(text: string): string {
   const declared = /^"?sep=(.)"?\n/i.exec(text)?.[1];
   if (declared) return declared;
@@ -36,8 +39,12 @@ function parserSettings(text: string, delimiter: string): Papa.ParseConfig {
 }
 
 /** Visits each row that has any text, with its trimmed cells and the line on which it starts. */
-export function eachRow(path: string, saved: string, visit: (cells: string[], line: number) => void): void {
-  const delimiter = delimiterOf(saved);
+export function eachRow(
+  path: string,
+  saved: string,
+  delimiter: string,
+  visit: (cells: string[], line: number) => void,
+): void {
   const text = delimiter === "\t" ? saved : withoutSpaceBeforeQuotes(saved, delimiter);
   let line = 1;
   let lineEnd = text.indexOf("\n");

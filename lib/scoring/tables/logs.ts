@@ -1,0 +1,88 @@
+// Debate logs, as the scripts of Du et al. (2023) and their descendants write them, turned into rows of replies.
+import { CrowdsError, quoted } from "../../errors.js";
+import { isObject } from "../../lists.js";
+import type { Item } from "../../questions/files/json.js";
+import { idOf } from "./asked.js";
+
+const FIELDS = ["question", "answer", "agent_responses"];
+const SHAPES =
+  "A log is JSON Lines with question, answer and agent_responses, or one object from each question to its chats and its key. " +
+  "A table has the fields crowd, question, round, mind, truth, and answer or text.";
+
+/** One question's debate. Nothing in it has been checked. */
+interface Logged {
+  place: string;
+  question: unknown;
+  key: unknown;
+  chats: unknown;
+  options?: unknown;
+}
+
+/** A row of a table has a mind or a round, and a log's debate has neither. */
+function isTableRow(value: unknown): boolean {
+  return isObject(value) && !("agent_responses" in value) && ("mind" in value || "round" in value);
+}
+
+function debatesIn({ place, value }: Item): Logged[] {
+  if (!isObject(value)) throw new CrowdsError(`${place}: this is not a JSON object. ${SHAPES}`);
+  const entries = Object.entries(value);
+  const lacking = FIELDS.filter((field) => !(field in value));
+  if (lacking.length === 0) {
+    const { question, answer: key, agent_responses: chats, options = value.choices } = value;
+    return [{ place, question, key, chats, options }];
+  }
+  if (lacking.length < FIELDS.length || !entries.some(([, pair]) => Array.isArray(pair) && Array.isArray(pair[0])))
+    throw new CrowdsError(
+      `${place}: this lacks ${lacking.join(", ")}. Its fields are ${quoted(Object.keys(value).join(", "))}. ${SHAPES}`,
+    );
+  return entries.map(([question, pair], index) => {
+    const own = `${place}, question ${index + 1}`;
+    if (!Array.isArray(pair) || pair.length !== 2 || typeof pair[1] === "object")
+      throw new CrowdsError(`${own}: ${quoted(question)} must have a pair, of the minds' chats and the key.`);
+    return { place: own, question, chats: pair[0], key: pair[1] };
+  });
+}
+
+/** A message's content is text, a list of parts, or null where a model gave none. */
+function contentOf(place: string, content: unknown): string {
+  if (typeof content === "string" || content === null) return content ?? "";
+  if (!Array.isArray(content)) throw new CrowdsError(`${place}: an assistant's turn has no text as its \`content\`.`);
+  return content.map((part) => (isObject(part) && typeof part.text === "string" ? part.text : "")).join("");
+}
+
+function repliesIn(place: string, chat: unknown): string[] {
+  if (!Array.isArray(chat) || !chat.every((turn) => isObject(turn) && "role" in turn))
+    throw new CrowdsError(`${place}: a chat must be a list of turns, each with \`role\` and \`content\`.`);
+  const turns = (chat as Record<string, unknown>[]).filter(({ role }) => String(role).toLowerCase() === "assistant");
+  if (turns.length === 0) throw new CrowdsError(`${place}: no turn of this chat has the role "assistant".`);
+  return turns.map(({ content }) => contentOf(place, content));
+}
+
+/** A row for each reply. A chat's nth assistant turn is round n − 1. */
+function rowsOf({ place, question: asked, key: truth, chats, options }: Logged, times: Map<string, number>): Item[] {
+  if (typeof asked !== "string" || !asked.trim()) throw new CrowdsError(`${place}: the question must be text.`);
+  if (!Array.isArray(chats) || chats.length === 0)
+    throw new CrowdsError(`${place}: the minds' chats must be a list, with one chat for each mind.`);
+  const id = idOf(options ? asked + JSON.stringify(options) : asked);
+  const time = (times.get(id) ?? 0) + 1;
+  times.set(id, time);
+  const question = time === 1 ? id : `${id}-${time}`;
+  return chats.flatMap((chat, index) =>
+    repliesIn(`${place}, mind ${index + 1}`, chat).map((text, round) => ({
+      place,
+      value: { question, round, mind: index + 1, text, truth, asked, options },
+    })),
+  );
+}
+
+/** The rows of a JSON file, which is a table already or a log. A question that a log asks again counts as another. */
+export function rowsIn(items: Iterable<Item>): Item[] {
+  const rows: Item[] = [];
+  const times = new Map<string, number>();
+  let isTable: boolean | undefined;
+  for (const item of items) {
+    isTable ??= isTableRow(item.value);
+    for (const row of isTable ? [item] : debatesIn(item).flatMap((debate) => rowsOf(debate, times))) rows.push(row);
+  }
+  return rows;
+}

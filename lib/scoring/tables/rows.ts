@@ -1,0 +1,109 @@
+// Rows that are objects, from a script, a JSON file or a log. Each has its `answer`, or the `text` to read it from.
+import { CrowdsError, quoted } from "../../errors.js";
+import { ensure, isObject } from "../../lists.js";
+import { readVote } from "../../reading/reply.js";
+import { COLUMNS, VOTE_FIELDS, type Vote } from "../polls.js";
+import { askedIn, idOf, type Asked } from "./asked.js";
+import { VoteChecker, type Cells, type Origin } from "./check.js";
+import { requireStopped, type Stopped } from "./stopped.js";
+
+/** How to read a table or a log. */
+export interface TableOptions {
+  /** How many options the questions have. */
+  options?: number;
+  /** What is meant where a debate has no rows after some round. */
+  stopped?: Stopped;
+  /** For replies: a rule of your own. The first group of its last match is the answer. */
+  answerPattern?: string;
+}
+
+type Row = Record<string, unknown>;
+
+/** A question that is longer than this is its words, and no id. */
+const LONGEST_ID = 60;
+
+/** The lists that were checked here. No script holds one, so they need no second check. */
+export const checked = new WeakSet<readonly unknown[]>();
+
+function textIn(row: Row, name: string, place: () => string): string {
+  const value = row[name] ?? "";
+  if (typeof value === "string") return value.trim();
+  if (typeof value === "number" || typeof value === "bigint" || typeof value === "boolean") return String(value);
+  // Other tables use this name for the options themselves.
+  if (name === "options") return Array.isArray(value) ? String(value.length) : "";
+  throw new CrowdsError(`${place()}: the ${name} must be text or a number, not ${quoted(value)}.`);
+}
+
+/** Whether the rows are replies. Refuses a list that is no table. */
+function areReplies(rows: readonly unknown[], { name, placeOf }: Origin): boolean {
+  const shape = `A vote is an object with ${COLUMNS.join(", ")}`;
+  const stranger = rows.findIndex((row) => !isObject(row));
+  if (stranger >= 0)
+    throw new CrowdsError(`${name}, ${placeOf(stranger)}: ${quoted(rows[stranger])} is no vote. ${shape}.`);
+  const has = (field: string): boolean => rows.some((row) => (row as Row)[field] !== undefined);
+  const hasReplies = !has("answer") && has("text");
+  const missing = COLUMNS.filter((field) => !has(field) && !(hasReplies && (field === "answer" || field === "crowd")));
+  if (rows.length === 0 || missing.length === 0) return hasReplies;
+  const hint = has("answers") ? " `votesOf(debates)` gives the votes of debates." : "";
+  throw new CrowdsError(`${name}: none of the rows has: ${missing.join(", ")}. ${shape}.${hint}`);
+}
+
+/** Gives each reply's row as it would be in a table that has its vote. */
+function replyReader({ options: count, answerPattern }: TableOptions): (row: Row, place: () => string) => Row {
+  const questions = new Map<string, { question: string; asked: Asked; truth: string }>();
+  return (row, place) => {
+    const [id = "", key = "", text = ""] = ["question", "truth", "text"].map((name) => textIn(row, name, place));
+    if (!key) throw new CrowdsError(`${place()}: the key is empty.`);
+    const listed = row.options ?? row.choices;
+    const known = ensure(questions, JSON.stringify([id, key, listed]), () => ({
+      question: id.length > LONGEST_ID ? idOf(id) : id,
+      ...askedIn(place(), { words: textIn(row, "asked", place) || id, key, listed, count }),
+    }));
+    const { options } = known.asked;
+    const answer = readVote(text, options, { answerWith: options.length > 0 ? "letter" : "number", answerPattern });
+    return {
+      ...row,
+      ...known,
+      crowd: row.crowd ?? "A",
+      answer,
+      text,
+      unread: answer === null,
+      options: options.length || "",
+    };
+  };
+}
+
+/** `origin` places a row by its index. The rows are left as they were. */
+export function votesInRows(rows: readonly unknown[], origin: Origin, how: TableOptions): Vote[] {
+  const withAnswer = areReplies(rows, origin) ? replyReader(how) : undefined;
+  const checker = new VoteChecker(origin);
+  const added = (rows as Row[]).map((given, index) => {
+    const place = (): string => `${origin.name}, ${origin.placeOf(index)}`;
+    const row = withAnswer?.(given, place) ?? given;
+    const cells = {} as Cells;
+    for (const name of VOTE_FIELDS) cells[name] = textIn(row, name, place);
+    const vote = checker.add(cells, index);
+    if (row.unread === true) vote.unread = true;
+    if (isObject(row.asked)) Object.assign(vote, { asked: row.asked, text: row.text });
+    return vote;
+  });
+  const votes = checker.finish(how.stopped);
+  // A seat or a run that is always a number stays one.
+  for (const name of ["mind", "run"] as const)
+    if (
+      added.every(
+        ({ role }, index) => typeof (rows[index] as Row)[name] === "number" || (name === "mind" && role === "decision"),
+      )
+    )
+      for (const vote of votes) if (!Number.isNaN(Number(vote[name]))) vote[name] = Number(vote[name]);
+  return votes;
+}
+
+/** Rows from a script, read and checked as a file's are, but with no guess at `options`. */
+export function checkedVotes(rows: readonly unknown[], stopped?: Stopped): readonly Vote[] {
+  requireStopped(stopped);
+  if (checked.has(rows)) return rows as Vote[];
+  const votes = votesInRows(rows, { name: "The votes", placeOf: (index) => `row ${index + 1}` }, { stopped });
+  checked.add(votes);
+  return votes;
+}
