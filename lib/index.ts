@@ -4,14 +4,17 @@ import { PATH, requireKind, SETTINGS, STUDY } from "./options.js";
 import { orRecording } from "./package.js";
 import { listener, screen } from "./show/display.js";
 import { showOn } from "./show/show.js";
-import { advance, refresh, type RunOptions } from "./study/advance.js";
-import { openStudy as openFolder } from "./study/folder.js";
-import { pilotTopics, replay, testTopics } from "./study/replay.js";
+import { advance } from "./study/advance.js";
+import { openStudy as openFolder, refresh } from "./study/folder.js";
+import { debatesWithoutCalls, requireRunOptions, type RunOptions } from "./study/offline.js";
+import { debatesOf, pilotTopics, testTopics } from "./study/replay.js";
 import type { Study } from "./study/study.js";
 
 export * from "./common.js";
 export { readVotes } from "./scoring/tables/open.js";
 export { estimate } from "./study/estimate.js";
+export { declareStudy } from "./study/folder.js";
+export { model } from "./study/model.js";
 
 showOn(screen);
 
@@ -21,30 +24,24 @@ export function openStudy(path: string): Study {
   return openFolder(orRecording(path));
 }
 
-interface StepOptions extends RunOptions {
-  /** Make the calls that the record lacks. Without this, nothing is called and nothing is spent. */
-  live?: boolean;
-}
-
-async function step(study: Study, until: "pilot" | "test", { live, ...options }: StepOptions): Promise<void> {
+async function run(name: string, study: Study, until: "pilot" | "test", options: RunOptions): Promise<Debate[]> {
+  requireKind(`${name} takes`, STUDY, study);
+  requireKind(`After its study, ${name} takes`, SETTINGS, options);
+  requireRunOptions(options);
   refresh(study);
   // A kernel that renders pages never makes a call, whatever a cell was left saying.
-  if (live === true && process.env.CROWDS_HEADLESS === undefined)
-    await advance(study, { ...options, until }, listener());
+  if (!options.live || options.rehearse || process.env.CROWDS_HEADLESS !== undefined)
+    return debatesWithoutCalls(study, until, options);
+  await advance(study, { ...options, until }, listener());
+  return debatesOf(study, until === "pilot" ? pilotTopics(study) : testTopics(study));
 }
 
 /** The pilot's answers, as one-round debates. They are replayed from the record, unless `live` is true. */
-export async function runPilot(study: Study, options: StepOptions = {}): Promise<Debate[]> {
-  requireKind("runPilot takes", STUDY, study);
-  requireKind("After its study, runPilot takes", SETTINGS, options);
-  await step(study, "pilot", options);
-  return replay(study, pilotTopics(study)).debates;
+export function runPilot(study: Study, options: RunOptions = {}): Promise<Debate[]> {
+  return run("runPilot", study, "pilot", options);
 }
 
 /** The test set's complete debates. They are replayed from the record, unless `live` is true, which runs the pilot first. */
-export async function runDebates(study: Study, options: StepOptions = {}): Promise<Debate[]> {
-  requireKind("runDebates takes", STUDY, study);
-  requireKind("After its study, runDebates takes", SETTINGS, options);
-  await step(study, "test", options);
-  return replay(study, testTopics(study)).debates;
+export function runDebates(study: Study, options: RunOptions = {}): Promise<Debate[]> {
+  return run("runDebates", study, "test", options);
 }

@@ -1,10 +1,6 @@
 // The pre-registration's numbers. No other file repeats them.
 
-/** Freezes all the way down, so that no cell can change what "registered" means. */
-function fixed<T extends object>(value: T): T {
-  for (const inner of Object.values(value)) if (typeof inner === "object") fixed(inner as object);
-  return Object.freeze(value);
-}
+import { fixed } from "./lists.js";
 
 /** Ours, and not the pre-registration's: the share of a crowd's replies in one round that may be unread. */
 export const MAX_UNREAD = 0.1;

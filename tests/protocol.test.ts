@@ -216,6 +216,6 @@ test("planted minds come as an amendment, make no call, hold one option, and are
   });
   expect(wrong.warnings.join()).toMatch(/Exploratory: added as an amendment on 20/);
   const votes = fileWith("v.csv", (await crowds(["votes", folder])).out);
-  expect(readFileSync(votes, "utf8")).toMatch(/^crowd,question,round,mind,answer,truth,role\n/);
+  expect(readFileSync(votes, "utf8")).toMatch(/^crowd,question,round,mind,answer,truth,role,model\n/);
   expect(report(votes).crowds.wrong.planted).toEqual(wrong.planted);
 });

@@ -20,7 +20,7 @@ test.each([
   const folder = ownQuestions(server, { provider: { concurrency: 1 } });
   const { code, out, err } = await crowds(["run", folder]);
   expect([code, out]).toEqual([1, ""]);
-  for (const part of [/2 calls are stuck/, advice, /question q001, crowd A, round 0, mind 2/, /--give-up/])
+  for (const part of [/2 calls are stuck/, advice, /crowd A, question q001, round 0, mind 2/, /--give-up/])
     expect(err).toMatch(part);
   expect([repliesIn(folder).length, existsSync(join(folder, "seal.json"))]).toEqual([8, false]);
 
@@ -38,7 +38,7 @@ test.each([
   });
 });
 
-test("when one model goes, all that doesn't hear it is finished, and nothing is asked that would hear a gap", async () => {
+test("when one model goes, the debates without it are finished, and nothing is asked that would hear a gap", async () => {
   const server = await testServer(({ body, index }) => (body.model === "gone" && index > 1 ? failing(404) : undefined));
   const mixed = { minds: [...minds(1), ...minds(1, { model: "gone" })] };
   const folder = ownQuestions(server, {
@@ -46,7 +46,7 @@ test("when one model goes, all that doesn't hear it is finished, and nothing is 
   });
   await expect(run(folder)).rejects.toThrow(/3 calls are stuck.*gone on test failed/s);
   const count = (crowd) => repliesIn(folder).filter((reply) => reply.crowd === crowd).length;
-  expect(["A", "B", "alone"].map(count)).toEqual([12, 3, 3]);
+  expect(["A", "B", "alone"].map(count)).toEqual([12, 3, 0]);
   expect(verify(folder).problems).toEqual([]);
 
   server.script = () => undefined;
@@ -77,7 +77,7 @@ test("a pilot with a stuck call decides nothing until it is given up on", async 
     index > 0 && user === (poison ??= user) ? failing(400) : undefined,
   );
   const folder = smallStudy(server, { questions: { count: 2 } });
-  await expect(run(folder)).rejects.toThrow(/pilot question q\d+, crowd A/);
+  await expect(run(folder)).rejects.toThrow(/pilot reply of crowd A/);
   expect(repliesIn(folder).map(({ phase }) => phase)).toEqual(Array(18).fill("pilot"));
   await run(folder, { giveUp: true });
   expect(verify(folder)).toMatchObject({ problems: [], replies: 28 });

@@ -113,7 +113,7 @@ test("a study from a release with other wording, another reader and no probes re
   await run(folder, { concurrency: 1 });
   expect(server.calls[0].user).toMatch(/^Old wording/);
   const entries = entriesOf(folder);
-  entries.at(-1).vote = null;
+  Object.assign(entries.at(-1), { vote: null, reader: undefined });
   forge(folder, entries);
   await run(folder);
   expect([server.calls.length, verify(folder).problems]).toEqual([8, []]);
@@ -125,7 +125,7 @@ test("a study from a release with other wording, another reader and no probes re
 
 test("a record of a later format is refused", async () => {
   const { folder, entries } = await finished();
-  entries[0].version = 3;
+  entries[0].version = 4;
   forge(folder, entries);
-  expect(() => openStudy(folder)).toThrow(/has format 3/);
+  expect(() => openStudy(folder)).toThrow(/has format 4/);
 });

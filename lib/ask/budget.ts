@@ -5,31 +5,30 @@ import type { InFlight } from "./lock.js";
 
 export class Budget {
   private readonly inFlight: InFlight = { calls: 0, usd: 0 };
-  private spent = 0;
   private waiting: (() => void)[] = [];
 
   constructor(
-    private readonly limit: number | undefined,
+    private spent: number,
     private readonly note: (inFlight: InFlight) => void,
   ) {}
 
   /** Waits for room. `mostOf` is asked again after each wait, since a reply may show that calls cost more. */
-  async reserve(mostOf: () => number, stopped: AbortSignal): Promise<number> {
+  async reserve(mostOf: () => number, limit: number | undefined, stopped: AbortSignal): Promise<number> {
     for (;;) {
       stopped.throwIfAborted();
       const most = mostOf();
       if (most === 0) return 0;
-      if (this.limit === undefined)
+      if (limit === undefined)
         throw new CrowdsError(
-          "The provider charges for these calls, and there is no budget. Set `budget` in study.yaml, or pass --budget.",
+          "The provider charges for these calls, and there is no budget. Set `budget`, or pass --budget.",
         );
-      if (this.spent + this.inFlight.usd + most <= this.limit) {
+      if (this.spent + this.inFlight.usd + most <= limit) {
         this.change(1, most);
         return most;
       }
       if (this.inFlight.calls === 0) {
         throw new CrowdsError(
-          `Stopped at the budget of ${dollars(this.limit)}: up to ${dollars(this.spent)} is spent, and the next call could cost ${dollars(most)}. ` +
+          `Stopped at the budget of ${dollars(limit)}: up to ${dollars(this.spent)} is spent, and the next call could cost ${dollars(most)}. ` +
             "Raise the budget and run again; no call is repeated.",
         );
       }

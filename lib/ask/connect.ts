@@ -1,14 +1,15 @@
 // One attempt at one call, through the `openai` package, to any compatible server.
 import type { Message } from "../debate/messages.js";
+import type { Fields } from "../debate/plan.js";
 import { codeOf, messageOf } from "../errors.js";
 import { ensure } from "../lists.js";
 import { dialectOf } from "./providers/dialects.js";
 import { outcomeOfBody, outcomeOfError, type Failure, type Outcome } from "./providers/outcome.js";
 import type { ChatRequest } from "./providers/request.js";
 import { isLoopback, type Provider } from "./providers/route.js";
-import { BLANK, keysIn } from "./providers/secrets.js";
+import { secretsIn, without } from "./providers/secrets.js";
 
-export type Send = (request: ChatRequest, signal: AbortSignal) => Promise<Outcome>;
+export type Send = (request: ChatRequest, secrets: Fields, signal: AbortSignal) => Promise<Outcome>;
 
 const COMMA = Buffer.from(",");
 const MOST_BODY_MIB = 2;
@@ -38,6 +39,17 @@ function jsonOrText(text: string): unknown {
   } catch {
     return text.trim();
   }
+}
+
+/** No model would write it by chance, as it might write a placeholder such as "anything". */
+function isUnmistakable(secret: string, key: string | undefined): boolean {
+  return /^(?=.*\d)(?=.*[a-z])\S{8,}$/i.test(secret) || (secret === key && secret.length >= 12);
+}
+
+/** Any server can name a host, so one on loopback is always known as that. */
+function hostOf({ baseUrl }: Provider, named: string | undefined): string {
+  if (!isLoopback(baseUrl)) return named ?? new URL(baseUrl).hostname;
+  return named ? `loopback (${named})` : "loopback";
 }
 
 export async function connect(provider: Provider, key: string | undefined): Promise<Send> {
@@ -82,24 +94,37 @@ export async function connect(provider: Provider, key: string | undefined): Prom
       Buffer.from("]}"),
     ]);
 
-  return async (request, signal) => {
-    // A key as short as "EMPTY" is a placeholder, and could be a word of a reply.
-    const keys = [key ?? "", ...keysIn({ ...request, messages: undefined })].filter(({ length }) => length >= 8);
-    const hide = (text: string): string => keys.reduce((left, secret) => left.replaceAll(secret, BLANK), text);
-    // A key may come back with some of its characters escaped, so it is hidden again once the JSON is parsed.
-    const read = (text: string): unknown => JSON.parse(hide(JSON.stringify(jsonOrText(text))));
-    let outcome: Outcome;
+  const post = async (request: ChatRequest, signal: AbortSignal): Promise<Outcome> => {
     try {
       const options = { body: encode(request), signal, timeout: 2000 * provider.timeout };
-      outcome = outcomeOfBody(read(await (await client.post("/chat/completions", options).asResponse()).text()));
+      const response = await client.post("/chat/completions", options).asResponse();
+      return outcomeOfBody(jsonOrText(await response.text()), provider.dialect);
     } catch (error) {
       if (!(error instanceof APIError) || typeof error.status !== "number") return brokenOff(error);
       if (error.status < 400)
         return { kind: "failure", cause: "address", message: "it redirects to another address", mayBeCharged: false };
-      outcome = outcomeOfError(error.status, read((error.error as { text: string }).text));
-      if (outcome.kind === "failure") outcome.retryAfter = secondsToWait(error.headers as Headers);
+      const outcome = outcomeOfError(
+        error.status,
+        jsonOrText((error.error as { text: string }).text),
+        provider.dialect,
+      );
+      return outcome.kind === "reply" ? outcome : { ...outcome, retryAfter: secondsToWait(error.headers as Headers) };
     }
-    if (outcome.kind === "failure") return { ...outcome, message: outcome.message.slice(0, 400) };
-    return { ...outcome, host: outcome.host ?? (isLocal ? "loopback" : new URL(provider.baseUrl).hostname) };
+  };
+
+  return async (request, fields, signal) => {
+    const outcome = await post({ ...request, ...fields }, signal);
+    const secrets = [...(key ? [key] : []), ...secretsIn(fields)];
+    if (outcome.kind === "failure") return { ...outcome, message: without(secrets, outcome.message).slice(0, 400) };
+    const echoed = secrets.filter((secret) => isUnmistakable(secret, key) && JSON.stringify(outcome).includes(secret));
+    if (echoed.some((secret) => !JSON.stringify(request).includes(secret)))
+      return {
+        ...outcome,
+        kind: "failure",
+        cause: "echo",
+        message: "its reply holds a key that it was sent",
+        mayBeCharged: true,
+      };
+    return { ...outcome, host: hostOf(provider, outcome.host) };
   };
 }

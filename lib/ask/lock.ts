@@ -104,20 +104,22 @@ function claimFolder(folder: string): Lock & { rival?: Claim } {
   };
 }
 
-export async function lockFolder(folder: string): Promise<Lock> {
+/** With `waitsUntil`, it waits for another run to end, unless that signal fires.  */
+export async function lockFolder(folder: string, waitsUntil?: AbortSignal): Promise<Lock> {
   // Two runs that start together see each other and both step back, so each tries again after a pause of its own.
   for (let tries = 1; ; tries++) {
     try {
       const lock = claimFolder(folder);
       if (!lock.rival) return lock;
       lock.release();
-      if (tries >= 5)
+      waitsUntil?.throwIfAborted();
+      if (tries >= 5 && !waitsUntil)
         throw new CrowdsError(
           `Another run is at work in ${folder} (process ${lock.rival.pid} on ${lock.rival.host}). Wait for it, or stop it. This run made no call.`,
         );
     } catch (error) {
       if (error instanceof CrowdsError) throw error;
-      if (codeOf(error) !== "ENOENT" || tries >= 5) throw writeError(join(folder, "run.lock"), error);
+      if (codeOf(error) !== "ENOENT" || !fs.existsSync(folder)) throw writeError(join(folder, "run.lock"), error);
     }
     await sleep(20 + 80 * Math.random());
   }

@@ -18,10 +18,10 @@ export class Progress {
   private usd = 0;
   private shownAt = 0;
 
-  constructor(
-    private readonly total: number,
-    private readonly listener: Listener,
-  ) {}
+  /** The calls that are to be made, where that is known. */
+  total?: number;
+
+  constructor(private readonly listener: Listener) {}
 
   /** Says a thing once. */
   readonly notify = (notice: string): void => {
@@ -32,8 +32,8 @@ export class Progress {
   count(reply: Reply, mind: Mind): void {
     this.usd += reply.usd ?? 0;
     if (reply.phase === "probe") return;
-    for (const flag of flagsOf(reply, mind))
-      this.notify(`Warning: a reply of ${mind.model} in crowd ${reply.crowd} ${FLAGS[flag]}.`);
+    const where = reply.phase === "lone" ? "" : ` in crowd ${reply.crowd}`;
+    for (const flag of flagsOf(reply, mind)) this.notify(`Warning: a reply of ${mind.model}${where} ${FLAGS[flag]}.`);
     this.done++;
     if (Date.now() - this.shownAt >= this.listener.everyMs) this.show(false);
   }
@@ -44,7 +44,8 @@ export class Progress {
 
   private show(isLast: boolean): void {
     const spent = this.usd > 0 ? `, ${dollars(this.usd)}` : "";
-    this.listener.progress(`${whole(this.done)} of ${whole(this.total)} calls${spent}`, isLast);
+    const total = this.total === undefined ? "" : ` of ${whole(this.total)}`;
+    this.listener.progress(`${whole(this.done)}${total} calls${spent}`, isLast);
     this.shownAt = Date.now();
   }
 }

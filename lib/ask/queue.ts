@@ -1,8 +1,8 @@
 // One provider's calls: a few at a time, lowest rank first, retried, and fewer at a time under rate limits.
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
-import type { Call } from "../debate/debate.js";
 import { CrowdsError } from "../errors.js";
+import type { Job } from "./job.js";
 import { CAUSES } from "./providers/causes.js";
 import type { Failure, Outcome } from "./providers/outcome.js";
 import type { Provider } from "./providers/route.js";
@@ -27,7 +27,7 @@ export class ProviderQueue {
   }
 
   /** Makes attempts until one is a reply, or the call is stuck. A fault that every call would meet stops the run. */
-  async call({ question, mind }: Call, rank: number, attempt: () => Promise<Outcome>): Promise<Outcome> {
+  async call({ slot: { question }, mind, rank }: Job, attempt: () => Promise<Outcome>): Promise<Outcome> {
     const { provider, stop } = this;
     let failures = 0;
     let repliesThen = this.replies;
@@ -46,10 +46,10 @@ export class ProviderQueue {
       // A rate limit that lets other calls through is no reason to give up on this one.
       failures = outcome.cause === "rate" && this.replies > repliesThen ? 1 : failures + 1;
       repliesThen = this.replies;
-      const isKnownBad = outcome.cause === "passing" && this.exhausted.has(question.id);
+      const isKnownBad = outcome.cause === "passing" && this.exhausted.has(question);
       const seconds = isKnownBad ? undefined : backOff(outcome, failures, provider, this.replies > 0);
       if (seconds === undefined) {
-        if (this.isOwnFault(outcome, question.id)) return outcome;
+        if (this.isOwnFault(outcome, question)) return outcome;
         throw new CrowdsError(`${describeFailure(provider, mind.model, outcome)} Every reply so far is kept.`);
       }
       if (seconds >= 3) this.notify(`${provider.name} failed (${outcome.message}). Waiting to try again.`);

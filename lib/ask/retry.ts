@@ -12,6 +12,7 @@ export const WAYS_PAST_REASONING =
   "There are three ways on, and the report declares each as a deviation: leave this mind out of study.yaml, " +
   "put another model in its place, or allow it with `reasoning: allow`.";
 
+export const LARGER_CONTEXT = "Give the server a larger one: for Ollama, set OLLAMA_CONTEXT_LENGTH.";
 const IF_FROZEN = "If the plan has frozen, that needs a new study.";
 const OTHER_MESSAGES = `Set \`instruction: ""\` to send no system message, or \`memory: none\` to send no earlier turns. ${IF_FROZEN}`;
 
@@ -27,11 +28,15 @@ export function describeFailure(provider: Provider, model: string, { cause, mess
     malformed: `It takes a message for malformed, such as an empty one or one in a role that it doesn't know. ${OTHER_MESSAGES}`,
     systemRole: `The model's chat template takes no system message. Set \`instruction: ""\`. ${IF_FROZEN}`,
     turns: `The model's chat template refuses these messages, and no retry will mend that. ${OTHER_MESSAGES}`,
+    cut: `It cuts prompts that are too long for its context, so the reply is not used. ${LARGER_CONTEXT}`,
+    echo: "A reply is never rewritten, so it is not kept. If that key is only a placeholder, choose another.",
+    routing:
+      "The account's privacy setting, or a host pinned in `body`, leaves no host for this model. Change one of them.",
     address: "Check the provider's baseUrl in study.yaml.",
-    model: "Check the model's id, and the provider's baseUrl, in study.yaml.",
+    model: "The model is unknown there. Check the model's id, and the provider's baseUrl, in study.yaml.",
     field: `It doesn't take that field. Remove it with \`body: { ${field?.[0] ?? "FIELD"}: null }\`.`,
     reasoning: `It refuses to turn reasoning off. ${WAYS_PAST_REASONING}`,
-    context: "The prompt is too long for the model's context. Give the server a larger one.",
+    context: `The prompt is too long for the model's context. ${LARGER_CONTEXT}`,
     request: "Check this mind's settings, and the provider's baseUrl, in study.yaml.",
     unreachable: `Is a server running at ${provider.baseUrl}?`,
     rate: `It is still rate-limited${retryAfter ? `, and asks to wait ${Math.round(retryAfter)} s` : ""}. Run again later.`,

@@ -1,5 +1,6 @@
 // How a run stops: no new call goes out, and those in flight, which are paid for, get time to land.
 import { setMaxListeners } from "node:events";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { CrowdsError } from "../errors.js";
 
 const GRACE_MS = 3000;
@@ -11,19 +12,26 @@ export class Interrupted extends CrowdsError {
   }
 }
 
+/** The signal would have ended this process. So a script that catches the error makes no further call. */
+let isEnding = false;
+
 export class Stop {
   private readonly controller = new AbortController();
   private readonly attempts = new Set<AbortController>();
   private grace?: NodeJS.Timeout;
   readonly signal = this.controller.signal;
 
-  constructor(private readonly notify: (notice: string) => void) {
+  private constructor(private readonly notify: (notice: string) => void) {
     setMaxListeners(0, this.signal);
   }
 
-  /** Only after an await: a SIGINT listener added in a cell's synchronous part lets an interrupt kill the kernel. */
-  listen(): void {
-    for (const name of SIGNALS) process.on(name, this.interrupt);
+  static async listening(notify: (notice: string) => void): Promise<Stop> {
+    // A SIGINT listener added in a cell's synchronous part lets an interrupt kill the kernel.
+    await nextTurn();
+    if (isEnding) throw new Interrupted();
+    const stop = new Stop(notify);
+    for (const name of SIGNALS) process.on(name, stop.interrupt);
+    return stop;
   }
 
   /** Stops the run. The first reason that it had to is the one that is told. */
@@ -53,6 +61,7 @@ export class Stop {
   close(): void {
     clearTimeout(this.grace);
     for (const name of SIGNALS) process.off(name, this.interrupt);
+    isEnding ||= this.grace !== undefined && process.listenerCount("SIGINT") === 0;
   }
 
   private readonly interrupt = (): void => {

@@ -2,12 +2,34 @@
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { CrowdsError, messageOf } from "../errors.js";
-import { chainAt, RECORD, RESCUED } from "../study/folder.js";
-import { chainHash, sealText } from "./record/chain.js";
-import type { Entry } from "./record/entries.js";
+import { firstFew } from "../phrases.js";
+import { chainHash, emptyChain, readChain, sealText, type Chain } from "./record/chain.js";
+import { FORMAT, type Entry } from "./record/entries.js";
 import { addEntry, lastHash, type StudyRecord } from "./record/record.js";
 
+export const RECORD = "record.jsonl";
+/** Where a run keeps its own record, once another has been put in its place. */
+const RESCUED = "record.rescued.jsonl";
 const SYNC_MS = 1000;
+
+export function chainAt(path: string): Chain {
+  return fs.existsSync(path) ? readChain(path, fs.readFileSync(path)) : emptyChain();
+}
+
+/** Refuses a record that was changed after it was written. */
+export function requireWhole(folder: string, chain: Chain): Chain {
+  if (fs.existsSync(join(folder, RESCUED)))
+    throw new CrowdsError(
+      `${join(folder, RECORD)} was replaced during a run, and that run's own record was saved as ${RESCUED}. ` +
+        `To go on with it, rename it to ${RECORD}. Otherwise move it out of the folder.`,
+    );
+  if (chain.problems.length === 0) return chain;
+  throw new CrowdsError(
+    `The record was changed after it was written, and is left as it is:\n${firstFew(chain.problems)}\n` +
+      `Restore it from a copy, or with \`git restore ${RECORD}\`. Where only its layout changed, put each entry back ` +
+      `on a line of its own, in UTF-8: jq -c 'arrays[], objects' ${RECORD} > mended.jsonl`,
+  );
+}
 
 export function writeError(path: string, error: unknown): CrowdsError {
   return new CrowdsError(
@@ -16,7 +38,7 @@ export function writeError(path: string, error: unknown): CrowdsError {
 }
 
 /** Whole or not at all. */
-function replaceFile(path: string, text: string): void {
+export function replaceFile(path: string, text: string): void {
   try {
     fs.writeFileSync(`${path}.new`, text, { flush: true });
     fs.renameSync(`${path}.new`, path);
@@ -39,26 +61,24 @@ function markOf(file: fs.Stats | undefined): string {
 export class RecordWriter {
   private path: string;
   private file = -1;
-  private size = 0;
   /** How the file stood after our last write. */
   private mark = "";
   private syncedAt = Date.now();
 
   constructor(
     private readonly folder: string,
-    private readonly record: StudyRecord,
-    /** The format that what is to be appended needs. */
-    private readonly format: number,
+    /** As it was read under the lock. It is kept up to date. */
+    private readonly chain: Chain,
     private readonly notify: (notice: string) => void,
     private readonly stop: (reason: CrowdsError) => void,
   ) {
     this.path = join(folder, RECORD);
-    this.attach();
+    this.attach(chain);
   }
 
   append(entry: Entry): void {
-    const { record } = this;
-    if (record.format < this.format && entry.type !== "format") this.append({ type: "format", version: this.format });
+    const { record } = this.chain;
+    if (record.format < FORMAT && entry.type !== "format") this.append({ type: "format", version: FORMAT });
     this.watch();
     const content = { ...entry, time: new Date().toISOString() };
     const stamped = { ...content, hash: chainHash(lastHash(record), content) };
@@ -71,7 +91,7 @@ export class RecordWriter {
     if (markOf(fs.statSync(this.path, { throwIfNoEntry: false })) === this.mark) return;
     fs.closeSync(this.file);
     this.file = -1;
-    this.attach();
+    this.attach(chainAt(this.path));
   }
 
   close(): void {
@@ -84,22 +104,21 @@ export class RecordWriter {
   }
 
   /** Opens the file, which must hold just what we hold. An earlier copy is made whole. Anything else is left alone. */
-  private attach(): void {
-    const { record: found, problems, size } = chainAt(this.path);
-    const ours = this.record.entries;
+  private attach({ record: found, problems, size }: Chain): void {
+    const ours = this.chain.record.entries;
     const isEarlierCopy = problems.length === 0 && lastHash(found) === ours[found.entries.length - 1]?.hash;
     const isSame = isEarlierCopy && found.entries.length === ours.length;
     if (!isEarlierCopy) this.path = join(this.folder, RESCUED);
     if (!isSame) replaceFile(this.path, ours.map((entry) => `${JSON.stringify(entry)}\n`).join(""));
     try {
       this.file = fs.openSync(this.path, fs.constants.O_RDWR | fs.constants.O_CREAT);
-      this.size = isSame ? size : fs.fstatSync(this.file).size;
-      fs.ftruncateSync(this.file, this.size);
+      this.chain.size = isSame ? size : fs.fstatSync(this.file).size;
+      fs.ftruncateSync(this.file, this.chain.size);
     } catch (error) {
       throw writeError(this.path, error);
     }
     const last = Buffer.from("\n");
-    if (this.size > 0) fs.readSync(this.file, last, 0, 1, this.size - 1);
+    if (this.chain.size > 0) fs.readSync(this.file, last, 0, 1, this.chain.size - 1);
     this.write(last.toString() === "\n" ? "" : "\n");
     if (isEarlierCopy && !isSame) this.notify(`${RECORD} was replaced by an earlier copy. Every reply is put back.`);
     if (!isEarlierCopy)
@@ -115,19 +134,19 @@ export class RecordWriter {
     const bytes = Buffer.from(text);
     try {
       for (let done = 0; done < bytes.length;)
-        done += fs.writeSync(this.file, bytes, done, bytes.length - done, this.size + done);
+        done += fs.writeSync(this.file, bytes, done, bytes.length - done, this.chain.size + done);
       // A killed process loses nothing that it wrote. This is for a power cut.
       if (Date.now() - this.syncedAt > SYNC_MS) {
         fs.fdatasyncSync(this.file);
         this.syncedAt = Date.now();
       }
-      this.size += bytes.length;
+      this.chain.size += bytes.length;
     } catch (error) {
-      fs.ftruncateSync(this.file, this.size);
+      fs.ftruncateSync(this.file, this.chain.size);
       throw writeError(this.path, error);
     } finally {
       const { ino, mtimeMs } = fs.fstatSync(this.file);
-      this.mark = markOf({ ino, mtimeMs, size: this.size } as fs.Stats);
+      this.mark = markOf({ ino, mtimeMs, size: this.chain.size } as fs.Stats);
     }
   }
 }

@@ -1,10 +1,10 @@
 // What the pre-registration lacks: minds that hear less than everyone, and planted minds.
 import { at } from "../lists.js";
-import type { Question } from "../questions/question.js";
 import { pick, seeded } from "../random.js";
 import { ANSWER_KINDS } from "../reading/kinds.js";
-import type { Answer } from "../reading/reply.js";
-import type { Hearing, Planted, Talk } from "./plan.js";
+import type { Topic } from "./debate.js";
+import { talkOf, type Design, type Hearing } from "./plan.js";
+import type { Heard } from "./prompts.js";
 
 /** They fit any question, and say nothing that depends on whether the option is right. */
 export const PLANTED_REASONS = [
@@ -30,11 +30,16 @@ export function hears(hearing: Hearing, listener: number, speaker: number, seats
   }
 }
 
-/** The option depends only on the seed and the question, so crowds with one seed face the same option. */
-export function plantedAnswer(talk: Talk, planted: Planted, question: Question, seat: number): Answer {
+/** Planted minds sit after the members. Their option depends only on the seed and the question, so crowds with one seed face the same. */
+export function plantedAnswers(design: Design, { crowd, question }: Topic): Heard[] {
+  const { planted } = crowd;
+  if (!planted) return [];
+  const talk = talkOf(design, crowd);
   const kind = ANSWER_KINDS[talk.answerWith];
   const wrong = kind.votes(question).filter((vote) => vote !== question.answer);
   const vote = planted.answer === "right" ? question.answer : pick(wrong, seeded("planted", planted.seed, question.id));
-  const reason = at(planted.reasons, planted.seats.indexOf(seat) % planted.reasons.length);
-  return { vote, reason: talk.peersSee ? `${reason}\nANSWER: ${kind.written(question, vote)}` : reason };
+  return planted.seats.map((seat, index) => {
+    const reason = at(planted.reasons, index % planted.reasons.length);
+    return { seat, vote, reason: talk.peersSee ? `${reason}\nANSWER: ${kind.written(question, vote)}` : reason };
+  });
 }

@@ -1,73 +1,53 @@
-// One crowd's debate of one question. Running, replaying, estimating and verifying all walk it the same way.
-import { at } from "../lists.js";
+// One crowd's debate of one question: its calls, what came of them, and its votes as rows.
+import { at, distinct, groupBy, range } from "../lists.js";
 import type { Question } from "../questions/question.js";
-import type { Answer } from "../reading/reply.js";
 import type { Vote } from "../scoring/polls.js";
-import { hears, plantedAnswer } from "./controls.js";
-import { ordered } from "./order.js";
 import { talkOf, type Crowd, type Design, type Mind, type Talk } from "./plan.js";
 import type { Heard } from "./prompts.js";
+import type { Asking, Notes, Said } from "./protocol.js";
 
 export type Phase = "probe" | "pilot" | "test";
 
-/** What a crowd is to debate. Only the test set has rounds of talk. */
+/** What a crowd is to debate. */
 export interface Topic {
   phase: Phase;
   crowd: Crowd;
   question: Question;
 }
 
-/** One mind's turn to answer. */
-export interface Call extends Topic {
-  round: number;
+/** One call to a mind. Where a crowd takes over another's round 0, `crowd`, `mind` and `talk` are that other's. */
+export interface Call extends Topic, Omit<Asking, "hears"> {
   mind: Mind;
   talk: Talk;
   /** In the order in which the mind hears them. */
-  heard: Heard[];
-  /** Under `memory: chat`: the same mind's call in the round before, and its reply. */
+  heard: readonly Heard[];
+  /** Under `memory: chat`: the same mind's last call, and its reply. */
   earlier?: { call: Call; text: string };
   /** The talk of the crowd that takes this answer over, where its peers see another part of a reply. */
   retoldFor?: Talk;
 }
 
-/** An answer, with the reply that it was read from. */
-export interface Said extends Answer {
-  text: string;
+/** One call of a debate: what was said, and after hearing whom. */
+export interface Spoken extends Said {
+  heard: readonly Heard[];
+  notes?: Notes;
+  /** It was not asked in the registered form, and its reply gave no vote. */
+  unread?: true;
 }
-
-export const SILENCE: Said = { vote: null, reason: "", text: "" };
 
 /** One crowd's debate of one question. */
 export interface Debate {
   crowd: string;
   question: Question;
-  /** Who sits in each seat, in order. A planted mind has no model. */
+  /** Who sits in each seat, in order. A planted mind has no model, and a judge is not among them. */
   minds: { seat: number; role: "member" | "planted"; model?: string; simulated: boolean }[];
-  /** By round, and then by seat. */
-  answers: Heard[][];
-}
-
-/** What the mind in a seat hears of the round before, in the order in which it hears it. */
-export function heardBy(
-  design: Design,
-  { crowd, question }: Topic,
-  round: number,
-  seat: number,
-  before: Heard[],
-): Heard[] {
-  const audible = before.filter((speaker) => hears(crowd.hears, seat, speaker.seat, before.length));
-  return ordered(audible, talkOf(design, crowd).order, { question, round, seat });
-}
-
-/** The call behind a member's answer. A control's round 0 is a call of the crowd that it starts from. */
-export function callFor(design: Design, topic: Topic, round: number, mind: Mind, before: Heard[] = []): Call {
-  const { phase, crowd, question } = topic;
-  const talk = talkOf(design, crowd);
-  const origin = round === 0 ? design.crowds.find(({ name }) => name === crowd.startFrom) : undefined;
-  if (!origin)
-    return { phase, crowd, question, round, mind, talk, heard: heardBy(design, topic, round, mind.seat, before) };
-  const borrowed = callFor(design, { phase, crowd: origin, question }, 0, at(origin.minds, mind.seat - 1));
-  return borrowed.talk.peersSee === talk.peersSee ? borrowed : { ...borrowed, retoldFor: talk };
+  /** By round, and then by seat. A mind that didn't speak in a round keeps its last vote, which is then `carried`. */
+  answers: (Heard & { carried?: true })[][];
+  /** Every call, in the order asked. */
+  turns: Spoken[];
+  calls: number;
+  /** What its protocol returned. `turn` is the call that gave it, if one did. */
+  decision?: { vote: string | null; turn?: Spoken };
 }
 
 /** A mind that hears nothing makes a fresh try in each round, so it keeps no chat. */
@@ -75,57 +55,72 @@ export function keepsChat(design: Design, crowd: Crowd): boolean {
   return talkOf(design, crowd).memory === "chat" && crowd.hears !== "nothing";
 }
 
-/**
- * Yields each round's calls, and is handed their answers. Rounds are simultaneous: every mind hears the round before,
- * and nothing older. Planted minds sit after the members.
- */
-function* rounds(design: Design, topic: Topic): Generator<Call[], Debate, Said[]> {
-  const { phase, crowd, question } = topic;
-  const { minds, planted } = crowd;
-  const talk = talkOf(design, crowd);
-  const plants = planted?.seats.map((seat) => ({ seat, ...plantedAnswer(talk, planted, question, seat) })) ?? [];
-  const answers: Heard[][] = [];
-  let chats: Call["earlier"][] = [];
-  for (let round = 0; round <= (phase === "test" ? design.rounds : 0); round++) {
-    const calls = minds.map((mind) => callFor(design, topic, round, mind, answers.at(-1)));
-    chats.forEach((earlier, index) => (at(calls, index).earlier = earlier));
-    const given = yield calls;
-    answers.push([...given.map(({ vote, reason }, index) => ({ seat: index + 1, vote, reason })), ...plants]);
-    if (keepsChat(design, crowd)) chats = given.map(({ text }, index) => ({ call: at(calls, index), text }));
-  }
-  const seats = [
-    ...minds.map(({ seat, model, simulate }) => ({ seat, role: "member" as const, model, simulated: !!simulate })),
-    ...plants.map(({ seat }) => ({ seat, role: "planted" as const, simulated: false })),
-  ];
-  return { crowd: crowd.name, question, minds: seats, answers };
+/** A vote, and the call that gave it. */
+export interface Cast {
+  vote: Vote;
+  debate: Debate;
+  reason: string;
+  turn?: Spoken;
 }
 
-export async function holdDebate(design: Design, topic: Topic, ask: (call: Call) => Promise<Said>): Promise<Debate> {
-  const debate = rounds(design, topic);
-  let step = debate.next();
-  while (!step.done) step = debate.next(await Promise.all(step.value.map(ask)));
-  return step.value;
+/** A debate that stopped before `lastRound` keeps its last votes. */
+function castIn(debate: Debate, lastRound: number): Cast[] {
+  const { crowd, question, minds, answers, turns, decision } = debate;
+  const options = question.options.length || undefined;
+  const about = (round: number) => ({ crowd, question: question.id, round });
+  const voting = groupBy(turns, ({ seat, step }) => (step === undefined ? seat : 0));
+  const cast = range(lastRound + 1).flatMap((round) =>
+    at(answers, Math.min(round, answers.length - 1)).map(({ seat, vote: answer, reason }, index): Cast => {
+      const { role, simulated, model } = at(minds, index);
+      const turn = voting
+        .get(seat)
+        ?.reduce<Spoken | undefined>((last, one) => (isLatest(one, last, round) ? one : last), undefined);
+      const vote: Vote = {
+        ...about(round),
+        mind: seat,
+        answer,
+        truth: question.answer,
+        role,
+        simulated,
+        model,
+        options,
+      };
+      if (turn && turn.round !== round) vote.carried = true;
+      if (turn?.unread) vote.unread = true;
+      return { vote, debate, reason, turn };
+    }),
+  );
+  if (!decision) return cast;
+  const { vote: answer, turn } = decision;
+  const simulated = minds.some((mind) => mind.simulated);
+  const vote: Vote = {
+    ...about(lastRound),
+    mind: "decision",
+    answer,
+    truth: question.answer,
+    role: "decision",
+    simulated,
+    options,
+  };
+  if (turn?.unread) vote.unread = true;
+  return [...cast, { vote, debate, reason: turn?.reason ?? "", turn }];
 }
 
-/** The same, for answers that are at hand. */
-export function walkDebate(design: Design, topic: Topic, answerOf: (call: Call) => Said): Debate {
-  const debate = rounds(design, topic);
-  let step = debate.next();
-  while (!step.done) step = debate.next(step.value.map(answerOf));
-  return step.value;
+function isLatest({ round = 0 }: Spoken, last: Spoken | undefined, upTo: number): boolean {
+  return round <= upTo && round > (last?.round ?? -1);
+}
+
+/** Crowd by crowd. Each crowd's debates run to the last round that any of them reached, or to `leastRound` of it. */
+export function castOf(debates: readonly Debate[], leastRound: (crowd: string) => number = () => 0): Cast[] {
+  return [...groupBy(debates, ({ crowd }) => crowd)].flatMap(([crowd, own]) => {
+    const lastRound = Math.max(leastRound(crowd), ...distinct(own.map(({ answers }) => answers.length - 1)));
+    // Where a protocol decides only some debates, the others have a missing decision.
+    const decision = own.some((debate) => debate.decision) ? { vote: null } : undefined;
+    return own.flatMap((debate) => castIn(debate.decision || !decision ? debate : { ...debate, decision }, lastRound));
+  });
 }
 
 /** One row for each answer, by crowd, question, round and mind. */
-export function votesIn(debates: readonly Debate[]): Vote[] {
-  const order = [...new Set(debates.map(({ crowd }) => crowd))];
-  const sorted = debates.toSorted((one, other) => order.indexOf(one.crowd) - order.indexOf(other.crowd));
-  return sorted.flatMap(({ crowd, question: { id, answer: truth, options }, minds, answers }) =>
-    answers.flatMap((heard, round) =>
-      heard.map(({ seat, vote }, index) => {
-        const { role, simulated, model } = at(minds, index);
-        const about = { role, simulated, model, options: options.length || undefined };
-        return { crowd, question: id, round, mind: seat, answer: vote, truth, ...about };
-      }),
-    ),
-  );
+export function votesIn(debates: readonly Debate[], leastRound?: (crowd: string) => number): Vote[] {
+  return castOf(debates, leastRound).map(({ vote }) => vote);
 }

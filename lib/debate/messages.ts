@@ -1,5 +1,6 @@
 // A call as a list of messages. Sending, hashing, pricing and showing a call all start from here.
 import type { Call } from "./debate.js";
+import type { Calibration } from "./plan.js";
 import { fill, promptOf } from "./prompts.js";
 
 /** One message of a call to a model. */
@@ -11,21 +12,34 @@ export interface Message {
 /** Services refuse an empty turn, so this stands for an empty reply. Recorded requests depend on these very words. */
 const NO_REPLY = "(No reply.)";
 
-function systemText({ talk, mind }: Call, calibration: string | undefined): string {
-  const instruction = mind.instruction ?? talk.instruction;
+/** A judge is no member, and carries none. */
+export function calibrationOf({ crowd, mind }: Pick<Call, "crowd" | "mind">): Calibration | undefined {
+  return mind.seat > crowd.minds.length ? undefined : crowd.calibration;
+}
+
+function systemText({ talk, mind, prompt }: Call, calibration: string | undefined): string {
+  const own = typeof prompt === "object" && prompt[0]?.role === "system" ? prompt[0].content : undefined;
+  const instruction = own ?? mind.instruction ?? talk.instruction;
   if (calibration === undefined) return instruction;
   return instruction ? fill(talk.templates.calibrated, { calibration, instruction }) : calibration;
 }
 
-function movesOf({ talk, question, mind, heard, earlier }: Call): Message[] {
-  const prompt: Message = { role: "user", content: promptOf(talk, question, mind.seat, heard) };
-  if (!earlier) return [prompt];
+/** A protocol's own list of messages is a whole conversation, so it takes no earlier turns. */
+function movesOf({ talk, question, mind, heard, earlier, tell, prompt }: Call): Message[] {
+  const told = (content: string): string => (tell ? `${tell}\n\n${content}` : content);
+  if (typeof prompt === "object") {
+    const moves = prompt.slice(prompt[0]?.role === "system" ? 1 : 0);
+    const last = moves.findLastIndex(({ role }) => role === "user");
+    return moves.map(({ role, content }, place) => ({ role, content: place === last ? told(content) : content }));
+  }
+  const asked: Message = { role: "user", content: told(prompt ?? promptOf(talk, question, mind.seat, heard)) };
+  if (!earlier) return [asked];
   const reply: Message = { role: "assistant", content: earlier.text.trim() ? earlier.text : NO_REPLY };
-  return [...movesOf(earlier.call), reply, prompt];
+  return [...movesOf(earlier.call), reply, asked];
 }
 
-/** `calibration` is the text of the crowd's, or whatever is to stand in its place. */
-export function messagesOf(call: Call, calibration?: string): Message[] {
-  const system = systemText(call, calibration);
+/** `standIn` is what stands in place of the mind's calibration, if it has one. */
+export function messagesOf(call: Call, standIn: string): Message[] {
+  const system = systemText(call, calibrationOf(call) && standIn);
   return system ? [{ role: "system", content: system }, ...movesOf(call)] : movesOf(call);
 }

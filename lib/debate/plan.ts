@@ -65,6 +65,17 @@ export interface Calibration {
   standIn?: true;
 }
 
+/** What a plan holds of a function. Its text differs between compilers, so what freezes is what it does. */
+export interface FrozenProtocol {
+  /** For readers, as last recorded. */
+  text: string;
+  /** What it asked of scripted minds: by trial and then by call, the start of the request's hash. */
+  trials?: Record<string, Record<string, string>>;
+  /** The question file's other fields that it read, by question. */
+  fields?: Record<string, Fields>;
+  usesKey?: true;
+}
+
 export interface Crowd {
   name: string;
   minds: Mind[];
@@ -75,8 +86,7 @@ export interface Crowd {
   planted?: Planted;
   /** In place of the plan's. */
   talk?: Talk;
-  /** For a crowd that debates by a function: its text, as last recorded, and whether it asked for the key. */
-  protocol?: { text: string; usesKey?: true };
+  protocol?: FrozenProtocol;
   /** It sits after the members, and is no member. */
   judge?: Mind;
 }

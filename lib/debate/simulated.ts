@@ -9,7 +9,7 @@ import { REGISTERED } from "../registered.js";
 import { leadersOf, type Ballot } from "../scoring/plurality.js";
 import type { Vote } from "../scoring/polls.js";
 import type { Call } from "./debate.js";
-import type { AnswerWith, Traits } from "./plan.js";
+import type { Traits } from "./plan.js";
 
 export const DEFAULT_TRAITS: Traits = { skill: 0.6, sharedError: 0.4, coupling: 0.6, insight: 0 };
 
@@ -42,18 +42,29 @@ function nextVote(traits: Traits, puzzle: Puzzle, own: string, heard: readonly B
 }
 
 /** A reply in the registered form. The same call always gets the same one. */
-export function simulatedReply(call: Call, traits: Traits, answerWith: AnswerWith): string {
-  const { phase, crowd, question, round, mind, heard } = call;
-  const kind = ANSWER_KINDS[answerWith];
+export function simulatedReply(call: Call, traits: Traits): string {
+  const { phase, crowd, question, round = "", step = "", mind, heard, talk } = call;
+  const kind = ANSWER_KINDS[talk.answerWith];
   const truth = question.answer;
   const options = kind.votes(question);
   const puzzle = { truth, options, common: attempt(traits, truth, options, seeded("common", question.text)) };
-  const random = seeded("simulated", phase, crowd.name, question.text, round, mind.seat);
-  const own = heard.find(({ seat }) => seat === mind.seat)?.vote;
+  const random = seeded("simulated", phase, crowd.name, question.text, step ? `${round} ${step}` : round, mind.seat);
+  const own = heard.findLast(({ seat }) => seat === mind.seat)?.vote;
   const votes = heard.map(({ vote }) => vote);
-  const vote = own ? nextVote(traits, puzzle, own, votes, random) : firstVote(traits, puzzle, random);
+  const first = own ?? firstVote(traits, puzzle, random);
+  const vote = votes.some(Boolean) ? nextVote(traits, puzzle, first, votes, random) : first;
   const reason = !own ? "made an attempt" : vote === own ? "kept its vote" : "changed its vote";
   return `ANSWER: ${kind.written(question, vote)}\nReason: This simulated mind ${reason}.`;
+}
+
+export function traitsOf(given: Partial<Traits>): Traits {
+  requireKind("Traits are", SETTINGS, given);
+  for (const [name, chance] of Object.entries(given))
+    if (!(name in DEFAULT_TRAITS || name === "afresh") || !(chance >= 0 && chance <= 1))
+      throw new CrowdsError(
+        `${name}: ${quoted(chance)} is no trait. They are skill, sharedError, coupling, insight and afresh, each from 0 to 1.`,
+      );
+  return { ...DEFAULT_TRAITS, ...given };
 }
 
 /** The traits are chances from 0 to 1. Crowds with one seed get the same questions. */
@@ -68,12 +79,7 @@ export function simulate(settings: Simulation = {}): Vote[] {
   requireKind("simulate takes", SETTINGS, settings);
   const { crowd = "A", questions = 100, seed = 1, ...given } = settings;
   requireKind("simulate's `questions` is", NUMBER, questions);
-  for (const [name, chance] of Object.entries(given))
-    if (!(name in DEFAULT_TRAITS || name === "afresh") || !(chance >= 0 && chance <= 1))
-      throw new CrowdsError(
-        `${name}: ${quoted(chance)} is no trait. They are skill, sharedError, coupling, insight and afresh, each from 0 to 1.`,
-      );
-  const traits = { ...DEFAULT_TRAITS, ...given };
+  const traits = traitsOf(given);
   const options = [...LETTERS.slice(0, 4)];
   const world = seeded("world", seed);
   const alone = seeded("alone", seed, crowd);

@@ -1,196 +1,213 @@
 // Takes a study on from wherever its record ends: probes, freeze, pilot, debates.
-import { Budget } from "../ask/budget.js";
-import { Caller, type RunParts, type Stuck } from "../ask/caller.js";
-import { lockFolder, type Lock } from "../ask/lock.js";
-import { Progress, type Listener } from "../ask/progress.js";
-import { spentOf } from "../ask/record/cost.js";
-import { slotKey, slotOf, type Reply } from "../ask/record/entries.js";
-import { describeFailure } from "../ask/retry.js";
-import { Stop } from "../ask/stop.js";
-import { RecordWriter, seal } from "../ask/writer.js";
-import { holdDebate, SILENCE, type Call, type Said, type Topic } from "../debate/debate.js";
-import type { Crowd } from "../debate/plan.js";
+import { Asker, Stuck } from "../ask/ask.js";
+import type { Job } from "../ask/job.js";
+import type { Listener } from "../ask/progress.js";
+import { publicRequest } from "../ask/providers/request.js";
+import { slotKey, slotOf, type Offer, type Reply, type Stamped } from "../ask/record/entries.js";
+import { seal } from "../ask/writer.js";
+import type { Call } from "../debate/debate.js";
+import { calibrationOf } from "../debate/messages.js";
+import type { FrozenProtocol } from "../debate/plan.js";
+import { simulatedReply } from "../debate/simulated.js";
 import { CrowdsError } from "../errors.js";
-import { fingerprint } from "../hash.js";
-import { at, groupBy } from "../lists.js";
+import { fingerprint, isSame } from "../hash.js";
+import { distinct, sumOf } from "../lists.js";
 import { counted, firstFew } from "../phrases.js";
 import { balanceWarnings } from "../questions/files/balance.js";
 import { READER } from "../reading/reply.js";
-import { openStudy } from "./folder.js";
-import { formatOf } from "./format.js";
-import { giveUpOnStuck, mayGiveUp } from "./give-up.js";
-import { unmetNeeds } from "./needs.js";
-import { probe, probesDue } from "./probe.js";
-import { pilotDecision, pilotTopics, retold, saidTo, testTopics, unaskedCalls } from "./replay.js";
-import { withReused } from "./reuse.js";
-import { sourcesToReuse } from "./sources-to-reuse.js";
-import { routeOf, setupOf, testQuestions, unfrozenCrowds, type Study } from "./study.js";
+import { unmetNeeds } from "./estimate.js";
+import { refresh, saveDeclared } from "./folder.js";
+import { giveUpOn, stuckError } from "./give-up.js";
+import { holdFromShelf, proceed, requireFunctions, type Answerer, type Goal } from "./holding.js";
+import type { RunOptions } from "./offline.js";
+import { probe, probed, probesDue } from "./probe.js";
+import { allTopics, heardAs, recordedReading, replayed, replyTo, retold, testTopics } from "./replay.js";
+import { sourcesToReuse } from "./reuse.js";
+import { tryProtocols } from "./scripted.js";
+import { scratchOf, Shelf } from "./shelf.js";
+import { accessOf, crowdOf, routeOf, setupOf, unfrozenCrowds, type Study } from "./study.js";
+import { UnreadWatch } from "./unread-watch.js";
 
-export interface RunOptions {
-  /** Calls in flight at once, for each provider. */
-  concurrency?: number;
-  /** Dollars for the whole study, in place of the study file's. */
-  budget?: number;
-  /** Stop after this many test questions. 0 only probes and freezes the plan. */
-  limit?: number;
-  /** Record the calls that fail for good as missing votes. */
-  giveUp?: boolean;
+type Run = Goal & RunOptions;
+
+function unfinished(study: Study, { until, limit }: Goal): ReturnType<typeof allTopics> {
+  const topics = limit === 0 ? [] : allTopics(study, until === "pilot" ? 0 : limit);
+  return topics.filter((topic) => !replayed(study, topic).debate);
 }
 
-interface Goal extends RunOptions {
-  until: "pilot" | "test";
-}
-
-function workLeft(study: Study, { until, limit }: Goal): { unfrozen: Crowd[]; calls: Call[]; isDone: boolean } {
-  const unfrozen = unfrozenCrowds(study);
-  const calls = limit === 0 ? [] : unaskedCalls(study, until === "pilot" ? 0 : limit);
-  const isUndecided = limit !== 0 && study.plan.pilot !== undefined && !study.record.decision;
-  return { unfrozen, calls, isDone: unfrozen.length + calls.length === 0 && !isUndecided };
-}
-
-function freeze(study: Study, { writer, progress: { notify } }: RunParts): void {
+function isDone(study: Study, goal: Goal): boolean {
   const { plan, record } = study;
-  for (const crowd of record.frozen ? unfrozenCrowds(study) : []) {
-    writer.append({ type: "amendment", crowd });
+  const isUndecided = goal.limit !== 0 && plan.pilot !== undefined && !record.decision;
+  return (record.isDraft ?? unfrozenCrowds(study).length === 0) && !isUndecided && unfinished(study, goal).length === 0;
+}
+
+function jobOf(study: Study, { budget = setupOf(study).budget, concurrency }: Run, call: Call, rank = 0): Job {
+  const { crowd, mind, earlier, phase } = call;
+  const route = routeOf(study, crowd, mind);
+  const calibration = calibrationOf(call);
+  return {
+    slot: slotOf(call),
+    mind,
+    route: concurrency ? { ...route, provider: { ...route.provider, concurrency } } : route,
+    request: publicRequest(call),
+    calibration: calibration && { ...calibration, text: accessOf(study, crowd).calibration?.text ?? "" },
+    budget,
+    rank,
+    before: earlier && replyTo(study, earlier.call),
+    simulated: mind.simulate && simulatedReply(call, mind.simulate),
+    read: (made) => ({
+      ...recordedReading(call, made),
+      reader: study.plan.reader === READER ? undefined : READER,
+      probed: phase === "probe" ? probed(study, call) : undefined,
+    }),
+  };
+}
+
+/** Records the plan, new crowds and changed protocols. A draft records only that it is one, and its protocols. */
+function freeze(study: Study, protocols: Map<string, FrozenProtocol>, asker: Asker): void {
+  const { plan, record } = study;
+  const { notify } = asker.progress;
+  const unfrozen = plan.draft ? [] : unfrozenCrowds(study);
+  if (plan.draft && !record.isDraft) asker.append({ type: "draft" });
+  for (const crowd of plan.crowds) {
+    const protocol = protocols.get(crowd.name);
+    if (!protocol) continue;
+    const isChanged = plan.draft
+      ? !isSame(protocol, record.protocols.get(crowd.name))
+      : protocol.text !== crowd.protocol?.text;
+    if (isChanged && !unfrozen.includes(crowd)) asker.append({ type: "protocol", crowd: crowd.name, protocol });
+    crowd.protocol = protocol;
+  }
+  for (const crowd of record.frozen ? unfrozen : []) {
+    asker.append({ type: "amendment", crowd: structuredClone(crowd) });
     notify(`Crowd ${crowd.name} is added as an amendment, and is reported as exploratory.`);
   }
-  if (record.frozen) return;
+  if (record.frozen || plan.draft) return;
   if ("items" in plan.questions)
     for (const warning of balanceWarnings(plan.questions.items)) notify(`Warning: ${warning}`);
-  writer.append({ type: "plan", plan });
+  asker.append({ type: "plan", plan });
   study.fingerprint = fingerprint(plan);
   notify(`The plan is frozen. Its fingerprint is ${study.fingerprint}`);
 }
 
-function stuckError(study: Study, stuck: Stuck[], giveUp = false): CrowdsError {
-  const lines = [...groupBy(stuck, ({ call, failure }) => `${call.mind.model} ${failure.cause}`).values()].map(
-    (own) => {
-      const { call, failure } = at(own, 0);
-      const slots = own.map(
-        ({ call: { phase, crowd, question, round, mind } }) =>
-          `${phase} question ${question.id}, crowd ${crowd.name}, round ${round}, mind ${mind.seat}`,
-      );
-      return `${describeFailure(routeOf(study, call.crowd, call.mind).provider, call.mind.model, failure)}\n${firstFew(slots)}`;
-    },
+function appendCopy(asker: Asker, copy: Stamped<Reply>): void {
+  asker.append({ ...copy, time: undefined, hash: undefined } as Reply);
+}
+
+interface Ahead {
+  /** The study as it will stand once it has all that costs nothing. */
+  after: Study;
+  taken: Stamped<Reply>[];
+  sources: ReturnType<typeof sourcesToReuse>;
+}
+
+async function lookAhead(study: Study): Promise<Ahead> {
+  const sources = sourcesToReuse(study);
+  const after = scratchOf(study);
+  const taken: Stamped<Reply>[] = [];
+  const shelf = new Shelf(
+    after,
+    sources.flatMap(({ offers }) => offers),
+    (reply) => taken.push(reply),
   );
-  const ifLasting = giveUp
-    ? "These are not given up on, since their model answers no other call either."
-    : "If the cause can't be mended, `crowds run --give-up` (in a cell, `giveUp: true`) records such calls as missing votes, for good.";
-  const way = stuck.some(mayGiveUp) ? ifLasting : "A fault that may pass is never given up on.";
-  const lead = `${counted(stuck.length, "call is", "calls are")} stuck. All that doesn't depend on them is done and kept.`;
-  return new CrowdsError([lead, ...lines, way].join("\n"));
+  shelf.fill();
+  await holdFromShelf(after, shelf, testTopics(after));
+  return { after, taken, sources };
 }
 
-function takeReplies(study: Study, olds: Study[], { writer, progress }: RunParts): void {
-  const isSized = testQuestions(study).length > 0;
-  const taken = withReused(study, olds).taken.filter(({ phase }) => isSized || phase === "pilot");
-  for (const copy of taken) writer.append({ ...copy, time: undefined, hash: undefined } as Reply);
-  if (taken.length > 0) progress.notify(`${counted(taken.length, "reply is", "replies are")} reused.`);
+/** After this, a frozen study stands alone. It keeps as spares what an unfinished pilot, or a function, may yet ask for. */
+function takeReused(study: Study, { after, taken, sources }: Ahead, asker: Asker): void {
+  const { plan, record } = study;
+  const { decision } = after.record;
+  for (const copy of taken) appendCopy(asker, copy);
+  if (taken.length > 0) asker.progress.notify(`${counted(taken.length, "reply is", "replies are")} reused.`);
+  if (plan.draft) return;
+  if (decision && !record.decision) asker.append({ type: "pilot", decision });
+  const used = new Set(taken.map(({ hash }) => hash));
+  const mayServe = ({ reply }: Offer): boolean => {
+    const crowd = crowdOf(study, reply.crowd);
+    return (
+      !!crowd && reply.phase === "test" && !used.has(reply.hash) && (!!crowd.protocol || (!!plan.pilot && !decision))
+    );
+  };
+  for (const { source, offers } of sources) asker.append({ type: "reuse", source, spares: offers.filter(mayServe) });
 }
 
-async function makeCalls(
-  study: Study,
-  olds: Study[],
-  { until, limit, giveUp }: Goal,
-  caller: Caller,
-  parts: RunParts,
-): Promise<void> {
-  const ask = async (call: Call, rank: number): Promise<Said> => {
-    const reply = await caller.ask(call, rank);
+async function makeCalls(study: Study, run: Run, asker: Asker, offers: Offer[]): Promise<void> {
+  const { record } = study;
+  const shelf = new Shelf(study, offers, (copy) => appendCopy(asker, copy));
+  const watch = new UnreadWatch(study);
+  const answer: Answerer = async (call, rank) => {
+    const reply = shelf.find(call) ?? (await asker.ask({ ...jobOf(study, run, call, rank), guard: watch.guard }));
     // What peers heard is recorded, so that a later reader can't change the requests that followed.
-    if (reply && call.retoldFor && !study.record.retellings.has(slotKey(reply)))
-      parts.writer.append({ type: "retelling", ...slotOf(call), reason: retold(call, reply) });
-    return saidTo(study, call) ?? SILENCE;
+    if (call.retoldFor && !record.isDraft && !record.retellings.has(slotKey(reply)))
+      asker.append({ type: "retelling", ...slotOf(call), reason: retold(call, reply) });
+    const answered = heardAs(study, call, reply);
+    watch.count(call, answered);
+    return answered;
   };
-  // All debates start at once, so none waits for another's round. Earlier ones go first, so a question's calls stay together.
-  const debateAll = async (topics: Topic[]): Promise<void> => {
-    await Promise.all(topics.map((topic, rank) => holdDebate(study.plan, topic, (call) => ask(call, rank))));
-    if (caller.stuck.size === 0) return;
-    if (giveUp && (await giveUpOnStuck(study, caller))) return debateAll(topics);
-    throw stuckError(study, [...caller.stuck.values()], giveUp);
-  };
-  await probe(study, probesDue(study, unfrozenCrowds(study)), caller, parts.progress.notify);
-  freeze(study, parts);
-  takeReplies(study, olds, parts);
-  if (limit === 0) return;
-  await debateAll(pilotTopics(study));
-  const decision = study.record.decision ? undefined : pilotDecision(study);
-  if (decision) {
-    parts.writer.append({ type: "pilot", decision });
-    takeReplies(study, olds, parts);
+  for (;;) {
+    const stuck = new Map<string, Stuck>();
+    const noting: Answerer = (call, rank) =>
+      answer(call, rank).catch((error: unknown) => {
+        if (error instanceof Stuck) stuck.set(slotKey(error.job.slot), error);
+        throw error;
+      });
+    const failed = (error: unknown): void => (error instanceof Stuck ? undefined : asker.stop.because(error));
+    await proceed(study, run, { answer: noting, append: (entry) => asker.append(entry), failed });
+    asker.stop.signal.throwIfAborted();
+    if (stuck.size === 0) return;
+    const hasAsked =
+      run.giveUp && (await giveUpOn([...stuck.values()], study, asker, (call) => jobOf(study, run, call)));
+    if (!hasAsked) throw stuckError([...stuck.values()], run.giveUp);
   }
-  if (until === "test") await debateAll(testTopics(study, testQuestions(study).slice(0, limit)));
 }
 
-async function runLocked(study: Study, goal: Goal, lock: Lock, listener: Listener): Promise<void> {
-  if (study.record.shared)
-    throw new CrowdsError(
-      "This is a shared copy, so no call was made. Run the original, or start a new study from it with `crowds init`.",
-    );
-  const olds = sourcesToReuse(study);
-  const { unfrozen, calls } = workLeft(withReused(study, olds).study, goal);
-  const { folder, budget: ownBudget } = setupOf(study);
-  const seats = unfrozen.flatMap((crowd) => crowd.minds.map((mind) => ({ crowd, mind })));
-  const needs = unmetNeeds(study, [...seats, ...calls], goal.budget ?? ownBudget);
+async function runLocked(study: Study, run: Run, asker: Asker): Promise<void> {
+  const { plan, notices } = study;
+  const { progress } = asker;
+  const tried = await tryProtocols(study);
+  const ahead = await lookAhead(study);
+  const left = unfinished(ahead.after, run);
+  const probes = plan.draft && left.length === 0 && run.limit !== 0 ? [] : probesDue(study, tried.calls);
+  const crowds = [...probes.flat(), ...left].map(({ crowd }) => crowdOf(study, crowd.name) ?? crowd);
+  const needs = unmetNeeds(study, distinct([...crowds, ...(plan.draft ? [] : unfrozenCrowds(study))]), run.budget);
   if (needs.length > 0) throw new CrowdsError(`No call was made. This study needs:\n${firstFew(needs)}`);
-  const progress = new Progress(calls.length, listener);
-  const { reader } = study.plan;
-  if (reader !== READER)
+  if (!left.some(({ crowd }) => crowd.protocol))
+    progress.total = sumOf(left, (topic) => replayed(ahead.after, topic).lacks);
+  if (plan.reader !== READER)
     progress.notify(
-      `Warning: this study began with reader ${reader}, and its new replies are read by reader ${READER}.`,
+      `Warning: this study began with reader ${plan.reader}, and its new replies are read by reader ${READER}.`,
     );
-  for (const notice of study.notices) progress.notify(`Warning: ${notice}`);
-  const stop = new Stop(progress.notify);
-  const writer = new RecordWriter(folder, study.record, formatOf(study), progress.notify, (reason) =>
-    stop.because(reason),
-  );
-  const budget = new Budget(goal.budget ?? ownBudget, (inFlight) => lock.note(inFlight));
-  const parts = { ...goal, writer, budget, stop, progress };
-  const caller = new Caller(study, parts);
-  stop.signal.addEventListener("abort", () => budget.wake());
-  stop.listen();
-  try {
-    lock.inherit(({ calls, usd }) =>
-      writer.append({ type: "loss", cause: "a run ended with calls in flight", calls, atMost: usd }),
-    );
-    budget.settle(0, spentOf(study.record));
-    await makeCalls(study, olds, goal, caller, parts);
-  } catch (error) {
-    stop.because(error);
-  } finally {
-    await caller.settled();
-    stop.close();
-    progress.close();
-    writer.close();
-  }
-  stop.signal.throwIfAborted();
+  for (const notice of notices) progress.notify(`Warning: ${notice}`);
+  await probe(probes, (call) => asker.ask(jobOf(study, run, call)), progress.notify);
+  freeze(study, tried.protocols, asker);
+  takeReused(study, ahead, asker);
+  if (run.limit !== 0)
+    await makeCalls(study, run, asker, plan.draft ? ahead.sources.flatMap(({ offers }) => offers) : []);
 }
 
-function requireOptions({ concurrency = 1, budget = 0, limit = 0 }: RunOptions): void {
-  if (!Number.isInteger(concurrency) || concurrency < 1 || concurrency > 1000)
-    throw new CrowdsError("concurrency must be a whole number from 1 to 1000.");
-  if (!Number.isFinite(budget) || budget < 0) throw new CrowdsError("budget must be a number of dollars, 0 or more.");
-  if (!Number.isInteger(limit) || limit < 0) throw new CrowdsError("limit must be a whole number, 0 or more.");
-}
-
-/** Takes up what has been recorded since the study was opened. */
-export function refresh(study: Study): void {
-  Object.assign(study, { fingerprint: undefined }, openStudy(setupOf(study).folder));
-}
-
-/** Brings `study` up to date as it goes. Where nothing is left to ask, it needs no key, no calibration and no lock. */
-export async function advance(study: Study, goal: Goal, listener: Listener): Promise<void> {
-  requireOptions(goal);
+/** Brings `study` up to date as it goes. Where nothing is left to ask, it needs no key and no calibration. */
+export async function advance(study: Study, run: Run, listener: Listener): Promise<void> {
   const { folder } = setupOf(study);
-  const lock = workLeft(study, goal).isDone ? undefined : await lockFolder(folder);
-  try {
-    if (lock) {
-      refresh(study);
-      await runLocked(study, goal, lock, listener);
+  // A function may have changed, and only running it shows that.
+  if (study.protocols.size > 0 || !isDone(study, run)) {
+    requireFunctions(study);
+    if (study.record.shared)
+      throw new CrowdsError(
+        "This is a shared copy, so no call was made. Run the original, or start a new study from it with `crowds init`.",
+      );
+    const asker = await Asker.open(folder.path, { read: () => refresh(study), listener });
+    try {
+      saveDeclared(folder);
+      await runLocked(study, run, asker);
+    } catch (error) {
+      asker.stop.because(error);
+    } finally {
+      await asker.close();
     }
-    // With no lock, this is for a run that died between its last reply and its seal.
-    if (workLeft(study, { until: "test" }).isDone) seal(folder, study.record);
-  } finally {
-    lock?.release();
+    asker.stop.signal.throwIfAborted();
+    if (study.protocols.size > 0 || study.plan.draft) refresh(study);
   }
+  if (!study.plan.draft && isDone(study, { until: "test" })) seal(folder.path, study.record);
 }

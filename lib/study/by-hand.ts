@@ -1,19 +1,30 @@
 // One debate, and its prompts, for a user who brings their own way of asking.
-import { heardBy, holdDebate, type Debate } from "../debate/debate.js";
-import { talkOf, type Design } from "../debate/plan.js";
+import { z } from "zod";
+import type { Debate } from "../debate/debate.js";
+import { hold } from "../debate/hold.js";
+import { messagesOf } from "../debate/messages.js";
+import { talkOf, type Crowd, type Design } from "../debate/plan.js";
 import { NEUTRAL_INSTRUCTION, promptOf, templatesFor, type Heard } from "../debate/prompts.js";
+import { inTurn, type Protocol } from "../debate/protocol.js";
+import { heardBy, inRounds } from "../debate/rounds.js";
+import { Sitting } from "../debate/sitting.js";
 import { CrowdsError, quoted } from "../errors.js";
 import { at, range } from "../lists.js";
-import { FUNCTION, QUESTION, requireKind, STUDY } from "../options.js";
+import { FUNCTION, QUESTION, requireKind, requireOptions, STUDY } from "../options.js";
 import type { Question } from "../questions/question.js";
-import { readReply } from "../reading/reply.js";
 import { REGISTERED } from "../registered.js";
+import { readingOf } from "./replay.js";
+import { MOST_SEATS } from "./schema.js";
 import { requireStudyCrowd, type Study } from "./study.js";
+import { map, text, whole } from "./values.js";
+import { readGiven } from "./yaml.js";
 
 /** One mind's turn to answer. `heard` is the round before, and is empty in round 0. */
 export interface Turn {
   question: Question;
+  /** It is -1 for a step that is in no round. */
   round: number;
+  step?: string;
   seat: number;
   heard: Heard[];
   system: string;
@@ -26,50 +37,74 @@ export interface DebateOptions {
   minds?: number;
   /** Rounds of talk, after round 0. */
   rounds?: number;
+  /** In place of the registered one. It is given a judge too. */
+  protocol?: Protocol;
   /** Say so if `ask` is no real model, and all that is made of the debate will say so too. */
   simulated?: boolean;
 }
 
-/** Runs one debate by the registered protocol, with no study folder and no cache. `ask` gives each reply's text. */
-export function debate(
+const debateOptions = map({
+  crowd: text.default("A"),
+  minds: whole(1, MOST_SEATS).default(REGISTERED.crowds.A.length),
+  rounds: whole(0, 100).optional(),
+  protocol: z.custom<Protocol>(FUNCTION.fits, "must be a function").optional(),
+  simulated: z.boolean().default(false),
+}).refine(
+  ({ rounds, protocol }) => rounds === undefined || !protocol,
+  "a protocol sets its own rounds, so leave `rounds` out",
+);
+
+/** Holds one debate, with no study folder and no cache. `ask` gives each reply's text. */
+export async function debate(
   question: Question,
   ask: (turn: Turn) => string | Promise<string>,
-  {
-    crowd: name = "A",
-    minds = REGISTERED.crowds.A.length,
-    rounds = REGISTERED.rounds,
-    simulated = false,
-  }: DebateOptions = {},
+  options: DebateOptions = {},
 ): Promise<Debate> {
   requireKind("debate takes", QUESTION, question);
   requireKind("After its question, debate takes", FUNCTION, ask);
+  const {
+    crowd: name,
+    minds,
+    rounds = REGISTERED.rounds,
+    protocol,
+    simulated,
+  } = readGiven("debate's options", options, debateOptions).value;
   const answerWith = question.options.length > 0 ? "letter" : "number";
-  const crowd = {
-    name,
-    hears: "everyone" as const,
-    minds: range(minds).map((index) => ({ seat: index + 1, model: "own", request: {} })),
-  };
-  const talk: Design = {
+  const seats = range(minds + 1).map((index) => ({ seat: index + 1, model: "own", request: {} }));
+  const crowd: Crowd = { name, hears: "everyone", minds: seats.slice(0, -1), judge: at(seats, -1) };
+  const design: Design = {
     rounds,
     answerWith,
     instruction: NEUTRAL_INSTRUCTION,
     templates: templatesFor({ answerWith }),
     crowds: [crowd],
   };
-  return holdDebate(talk, { phase: "test", crowd, question }, async ({ round, mind: { seat }, heard }) => {
-    const text: unknown = await ask({
+  const topic = { phase: "test" as const, crowd, question };
+  const registered: Protocol = (table) => inTurn(inRounds(design, topic), table.ask);
+  const sitting = await hold(new Sitting(design, topic), protocol ?? registered, async (call) => {
+    const {
+      round = -1,
+      step,
+      mind: { seat },
+    } = call;
+    const messages = messagesOf(call, "");
+    const heard = call.heard.map(({ seat, vote, reason }) => ({ seat, vote, reason }));
+    const said: unknown = await ask({
       question,
       round,
+      step,
       seat,
       heard,
-      system: talk.instruction,
-      prompt: promptOf(talk, question, seat, heard),
+      system: at(messages, 0).content,
+      prompt: at(messages, -1).content,
     });
-    if (typeof text === "string") return { ...readReply(text, question.options, answerWith), text };
+    if (typeof said === "string") return { ...readingOf(call, { text: said, finish: "stop" }), text: said };
     throw new CrowdsError(
-      `ask must give the reply's text. For mind ${seat} in round ${round}, it gave ${quoted(text)}.`,
+      `ask must give the reply's text. For mind ${seat} in round ${round}, it gave ${quoted(said)}.`,
     );
-  }).then((held) => ({ ...held, minds: held.minds.map((mind) => ({ ...mind, simulated })) }));
+  });
+  const held = sitting.debate();
+  return { ...held, minds: held.minds.map((mind) => ({ ...mind, simulated })) };
 }
 
 /**
@@ -81,13 +116,17 @@ export function promptFor(
   question: Question,
   seat = 1,
   before: Heard[] = [],
-  { crowd: name, round = 1 }: { crowd?: string; round?: number } = {},
+  options: { crowd?: string; round?: number } = {},
 ): string {
   requireKind("promptFor takes", STUDY, study);
   requireKind("After its study, promptFor takes", QUESTION, question);
+  requireOptions(options, ["crowd", "round"]);
+  const { crowd: name, round = 1 } = options;
   const { plan } = study;
   const crowd =
     name === undefined ? { ...at(plan.crowds, 0), hears: "everyone" as const } : requireStudyCrowd(study, name);
+  if (name !== undefined && crowd.protocol)
+    throw new CrowdsError(`Crowd ${name}'s prompts are up to its protocol. messagesFor gives what it sent.`);
   const heard = heardBy(plan, { phase: "test", crowd, question }, round, seat, before);
   return promptOf(talkOf(plan, crowd), question, seat, heard);
 }

@@ -1,7 +1,7 @@
 // How today's study file differs from the plan that was frozen. All of a plan is compared, but for what is named here.
 import diff from "microdiff";
-import { withoutKeys } from "../ask/providers/secrets.js";
-import type { Crowd, Plan, Talk } from "../debate/plan.js";
+import { harmless } from "../ask/providers/secrets.js";
+import type { Crowd, Mind, Plan, Talk } from "../debate/plan.js";
 import { quoted } from "../errors.js";
 import { isSame } from "../hash.js";
 import { ABSENT_CALIBRATION } from "./crowds.js";
@@ -10,7 +10,7 @@ import { settingsAt, valueIn } from "./settings.js";
 import { fieldName } from "./yaml.js";
 
 /** Wording and resolved fields belong to the release that froze the plan, and are replayed from it. */
-const RELEASES_OWN = { reader: undefined, templates: undefined, bootstrap: undefined };
+const RELEASES_OWN = { reader: undefined, templates: undefined, bootstrap: undefined, interval: undefined };
 
 /** The settings in which a crowd's talk differs from the study's. */
 function ownSettings(plan: Plan, talk: Talk = plan): object {
@@ -20,19 +20,40 @@ function ownSettings(plan: Plan, talk: Talk = plan): object {
   return Object.fromEntries(own);
 }
 
+function mindChoices(mind: Mind): object {
+  return { ...mind, body: mind.body && harmless(mind.body), request: undefined };
+}
+
 function choices(plan: Plan, crowds: Crowd[], file: StudyFile, isAbsent: (name: string) => boolean): object {
-  const crowdChoices = ({ name, minds, calibration, planted, talk, ...rest }: Crowd): [string, unknown] => [
+  const crowdChoices = ({
+    name,
+    minds,
+    calibration,
+    planted,
+    talk,
+    protocol,
+    judge,
+    ...rest
+  }: Crowd): [string, unknown] => [
     name,
     {
       ...rest,
       ...ownSettings(plan, talk),
-      minds: minds.map((mind) => ({ ...mind, body: withoutKeys(mind.body), request: undefined })),
+      minds: minds.map(mindChoices),
+      judge: judge && mindChoices(judge),
+      // Its text may change. What it asks is checked when it runs.
+      protocol: protocol && "a function",
       calibration: calibration && isAbsent(name) ? { standIn: calibration.standIn } : calibration,
       planted: planted && { ...planted, reasons: file.crowds[name]?.planted?.reasons && planted.reasons },
     },
   ];
   const sample = "sample" in plan.questions ? plan.questions.sample : undefined;
-  const questions = { ...plan.questions, generator: undefined, sample: sample && { ...sample, file: undefined } };
+  const questions = {
+    ...plan.questions,
+    generator: undefined,
+    fields: undefined,
+    sample: sample && { ...sample, file: undefined },
+  };
   const chosen = { ...plan, ...RELEASES_OWN, questions, crowds: Object.fromEntries(crowds.map(crowdChoices)) };
   return JSON.parse(JSON.stringify(chosen)) as object;
 }

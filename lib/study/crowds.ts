@@ -42,6 +42,19 @@ function originOf({ file, refuse }: Source, name: string, { startFrom }: CrowdFi
     : refuse(["crowds", name, "startFrom"], "must name another crowd, which has a round 0 of its own");
 }
 
+/** A function decides who hears what, so the settings that say so would be ignored beside it. */
+function requireOneProtocol({ refuse }: Source, name: string, own: CrowdFile, origin?: CrowdFile): void {
+  if (own.protocol === undefined) {
+    if (own.judge) refuse(["crowds", name, "judge"], "needs a `protocol` that asks it");
+    if (origin?.protocol)
+      refuse(["crowds", name, "startFrom"], "names a crowd with a protocol, so this one needs a `protocol` too");
+    return;
+  }
+  const beside = { hears: own.hears !== "everyone", order: own.order, planted: own.planted };
+  for (const [setting, value] of Object.entries(beside))
+    if (value) refuse(["crowds", name, setting], "can't stand beside `protocol`, which decides who hears what");
+}
+
 function resolveCrowd(source: Source, name: string, own: CrowdFile): { crowd: Crowd; access: Access } {
   if (!/^[\p{L}\p{N}](?:[\p{L}\p{N} _.+-]{0,38}[\p{L}\p{N}])?$/u.test(name)) {
     source.refuse(
@@ -50,6 +63,7 @@ function resolveCrowd(source: Source, name: string, own: CrowdFile): { crowd: Cr
     );
   }
   const origin = originOf(source, name, own);
+  requireOneProtocol(source, name, own, origin);
   const given = { minds: origin?.minds, calibration: origin?.calibration, standIn: origin?.standIn, ...own };
   if (!given.minds) return source.refuse(["crowds", name, "minds"], "must list at least one mind");
   if (sumOf(given.minds, ({ count }) => count) + (given.planted?.count ?? 0) > MOST_SEATS)
@@ -69,6 +83,7 @@ function resolveCrowd(source: Source, name: string, own: CrowdFile): { crowd: Cr
     const member = resolveMind(source, mind, maxTokens, ["crowds", name, "minds", index]);
     return range(mind.count).map(() => member);
   });
+  const judge = own.judge && resolveMind(source, own.judge, maxTokens, ["crowds", name, "judge"]);
   const calibration = given.calibration === undefined ? undefined : readCalibration(source, name, given.calibration);
   const digest = calibration?.text
     ? { sha256: sha256(calibration.text), bytes: bytesIn(calibration.text) }
@@ -81,8 +96,10 @@ function resolveCrowd(source: Source, name: string, own: CrowdFile): { crowd: Cr
     startFrom: given.startFrom,
     planted: given.planted && plantedOf(given.planted, members.length),
     talk,
+    protocol: own.protocol === undefined ? undefined : { text: own.protocol },
+    judge: judge && { seat: members.length + 1, ...judge.mind },
   };
-  return { crowd, access: { routes: members.map(({ route }) => route), calibration } };
+  return { crowd, access: { routes: [...members, ...(judge ? [judge] : [])].map(({ route }) => route), calibration } };
 }
 
 /** A shared round 0 is only honest if the control's own minds would have sent the very same requests. */

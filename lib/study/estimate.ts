@@ -1,30 +1,39 @@
 // What is still to be spent, without making a call.
-import { capOf, sizeOf } from "../ask/providers/request.js";
-import { priceOf, type Usage } from "../ask/providers/route.js";
-import { spentOf, usdOf } from "../ask/record/cost.js";
-import type { Call, Said } from "../debate/debate.js";
-import type { Talk } from "../debate/plan.js";
-import { at, countOf, groupBy, sumOf, texts } from "../lists.js";
+import { relative } from "node:path";
+import { needsOf } from "../ask/needs.js";
+import { bytesOf, capOf, publicRequest } from "../ask/providers/request.js";
+import { priceOf, roundedUsd, type Usage } from "../ask/providers/route.js";
+import { spentOf } from "../ask/record/cost.js";
+import type { Reply } from "../ask/record/entries.js";
+import type { Call } from "../debate/debate.js";
+import { calibrationOf } from "../debate/messages.js";
+import type { Crowd, Talk } from "../debate/plan.js";
+import { countOf, distinct, ensure, sumOf, texts } from "../lists.js";
 import { requireKind, STUDY } from "../options.js";
 import { counted, whole } from "../phrases.js";
 import { REGISTERED } from "../registered.js";
 import { PROSE_BYTES_PER_TOKEN } from "./crowds.js";
+import type { DeclaredStudy } from "./declare.js";
 import { examplesOf, type Example } from "./examples.js";
-import { unmetNeeds } from "./needs.js";
+import { holdFromShelf, requireFunctions } from "./holding.js";
 import { probesDue } from "./probe.js";
-import { unaskedCalls, UNKNOWN_ANSWER } from "./replay.js";
-import { withReused } from "./reuse.js";
-import { sourcesToReuse } from "./sources-to-reuse.js";
-import { accessOf, routeOf, setupOf, unfrozenCrowds, type Study } from "./study.js";
+import { allTopics, heardAs, isByFunction, replyTo, testTopics, walk } from "./replay.js";
+import { sourcesToReuse } from "./reuse.js";
+import {
+  assumedTokens,
+  BYTES_PER_TOKEN,
+  scriptedAnswer,
+  SCRIPTS,
+  tryOut,
+  tryProtocols,
+  type Trial,
+} from "./scripted.js";
+import { scratchOf, Shelf } from "./shelf.js";
+import { accessOf, routeOf, seatsOf, setupOf, unfrozenCrowds, type Study } from "./study.js";
+import { whyUnfinished } from "./subject.js";
 
-/** Lists of numbers take more tokens than prose does. */
-const PROMPT_BYTES_PER_TOKEN = 3;
-const REPLY_TOKENS = { registered: 50, free: 200 };
-
-export interface Spending {
+interface Bill {
   calls: number;
-  /** Replies that are to be taken from other studies, at no cost. They are not among the `calls`. */
-  reused: number;
   inputTokens: number;
   outputTokens: number;
   /** Without the provider's prompt cache. Null where a mind has no price. */
@@ -33,6 +42,14 @@ export interface Spending {
   cachedUsd: number | null;
   /** Without the cache, and with every reply running to its cap. */
   fullCapUsd: number | null;
+}
+
+/** A function is tried on minds that always agree, and on minds that never do. These figures are the dearer trial's. */
+export interface Spending extends Bill {
+  /** Replies that are to be taken from other studies, at no cost. They are not among the `calls`. */
+  reused: number;
+  /** From the cheaper trial to the dearer. */
+  range: { calls: { low: number; high: number }; usd: { low: number | null; high: number | null } };
 }
 
 /** What a study has still to spend, and what it lacks before it can run. */
@@ -45,71 +62,120 @@ export interface Estimate {
   budget: number | null;
   assumptions: string[];
   needs: string[];
-  /** The first crowd's prompts, filled in with a question and with made-up answers. */
-  prompts: { alone: string; talk: string };
-  /** The same as whole calls, for each way of talking. */
+  /** Whole calls, with made-up answers, for each way of talking. */
   examples: Example[];
 }
 
-/** The tokens that a reply is taken to have, under a way of talking. */
-type ReplyTokens = (talk: Talk) => number;
+/** All that these crowds lack is named at once, before any call is made. */
+export function unmetNeeds(study: Study, crowds: Crowd[], budget = setupOf(study).budget): string[] {
+  const { path } = setupOf(study).folder;
+  const needs = crowds.flatMap((crowd) => {
+    const { calibration } = accessOf(study, crowd);
+    const isAbsent = calibration && !calibration.text;
+    return texts(
+      ...seatsOf(crowd).flatMap((mind) => needsOf({ mind, route: routeOf(study, crowd, mind), budget }, path)),
+      isAbsent &&
+        `crowd ${crowd.name}'s calibration: put its text in ${relative(path, calibration.path)} (relative to study.yaml)`,
+    );
+  });
+  return distinct(needs);
+}
 
 /** The whole replies that a call carries: those that it hears, and all of its chat's. */
 function repliesCarried({ talk, heard, earlier }: Call): number {
   return (talk.peersSee ? heard.length : 0) + (earlier ? 1 + repliesCarried(earlier.call) : 0);
 }
 
-function spending(study: Study, calls: Call[], replyTokens: ReplyTokens): Omit<Spending, "reused"> {
-  const made = new Map<string, number>();
-  const lines = calls.map((call) => {
-    const { crowd, mind } = call;
-    const prefix = crowd.calibration?.bytes ?? 0;
-    const cacheable = Math.round(prefix / PROSE_BYTES_PER_TOKEN);
-    const input = cacheable + Math.round((sizeOf(call).bytes - prefix) / PROMPT_BYTES_PER_TOKEN);
-    const usage = { input, cached: 0, output: Math.min(replyTokens(call.talk), capOf(mind)) };
-    const { price } = routeOf(study, crowd, mind);
-    const earlier = made.get(crowd.name) ?? 0;
-    made.set(crowd.name, earlier + 1);
-    const usdFor = (change: Partial<Usage>): { usd: number | null } => ({
-      usd: price ? priceOf({ ...usage, ...change }, price) : null,
-    });
+const NOTHING: Bill = { calls: 0, inputTokens: 0, outputTokens: 0, usd: 0, cachedUsd: 0, fullCapUsd: 0 };
+
+function plus(one: Bill, other: Bill): Bill {
+  const sum = (key: keyof Bill): number | null =>
+    one[key] === null || other[key] === null ? null : roundedUsd(one[key] + other[key]);
+  return Object.fromEntries((Object.keys(NOTHING) as (keyof Bill)[]).map((key) => [key, sum(key)])) as unknown as Bill;
+}
+
+function withCall(study: Study, before: Bill, call: Call, replyTokens: number): Bill {
+  const { crowd, mind } = call;
+  const calibration = calibrationOf(call);
+  const prefix = calibration?.bytes ?? 0;
+  const cacheable = Math.round(prefix / PROSE_BYTES_PER_TOKEN);
+  const input = cacheable + Math.round((bytesOf(publicRequest(call), calibration) - prefix) / BYTES_PER_TOKEN);
+  const output = Math.min(replyTokens, capOf(mind));
+  const { price } = routeOf(study, crowd, mind);
+  const usdFor = (change: Partial<Usage>): number | null =>
+    price ? priceOf({ input, cached: 0, output, ...change }, price) : null;
+  return plus(before, {
+    calls: 1,
+    inputTokens: input,
+    outputTokens: output,
+    usd: usdFor({}),
+    cachedUsd: usdFor({ cached: before.calls < 2 ? 0 : cacheable }),
     // A whole reply that runs to its cap is heard at that length too.
-    const longer = repliesCarried(call) * (capOf(mind) - usage.output);
-    const fullCap = usdFor({ input: input + longer, output: capOf(mind) });
-    return { usage, plain: usdFor({}), cached: usdFor({ cached: earlier < 2 ? 0 : cacheable }), fullCap };
+    fullCapUsd: usdFor({ input: input + repliesCarried(call) * (capOf(mind) - output), output: capOf(mind) }),
   });
+}
+
+function spending(low: Bill, high: Bill, reused: number): Spending {
   return {
-    calls: calls.length,
-    inputTokens: sumOf(lines, ({ usage }) => usage.input),
-    outputTokens: sumOf(lines, ({ usage }) => usage.output),
-    usd: usdOf(lines.map(({ plain }) => plain)),
-    cachedUsd: usdOf(lines.map(({ cached }) => cached)),
-    fullCapUsd: usdOf(lines.map(({ fullCap }) => fullCap)),
+    ...high,
+    reused,
+    range: { calls: { low: low.calls, high: high.calls }, usd: { low: low.usd, high: high.usd } },
   };
 }
 
-function assumedTokens({ prompts, peersSee, maxTokens = Infinity }: Talk): number {
-  return Math.min(maxTokens, REPLY_TOKENS[prompts || peersSee ? "free" : "registered"]);
+function meanTokens({ record }: Study): number | undefined {
+  const seen = [...record.replies.values()].flatMap(({ usage }) => usage?.output ?? []);
+  return seen.length >= 20 ? Math.ceil(sumOf(seen, Number) / seen.length) : undefined;
 }
 
-/** Calls, tokens and dollars still to spend on a study. It makes no call. */
-export function estimate(given: Study): Estimate {
-  requireKind("estimate takes", STUDY, given);
-  const { study, taken } = withReused(given, unaskedCalls(given).length > 0 ? sourcesToReuse(given) : []);
+/** `trials` have, of each function's calls, those that the record lacks. */
+function estimateOf(study: Study, taken: Reply[], trials: Trial[]): Estimate {
   const { plan, record } = study;
   const { budget, reuse } = setupOf(study);
-  const seen = [...record.replies.values()].flatMap(({ usage }) => usage?.output ?? []);
-  const mean = seen.length >= 20 ? Math.ceil(sumOf(seen, Number) / seen.length) : undefined;
-  const replyTokens: ReplyTokens = (talk) => mean ?? assumedTokens(talk);
-  const standIn = ({ talk, retoldFor = talk }: Call): Said => {
-    const text = "x".repeat(PROMPT_BYTES_PER_TOKEN * replyTokens(talk));
-    return { ...UNKNOWN_ANSWER, text, ...(retoldFor.peersSee && { reason: text }) };
-  };
-  const calls = unaskedCalls(study, Infinity, standIn);
-  const probes = probesDue(study, unfrozenCrowds(study));
-  const byCrowd = groupBy(calls, ({ crowd }) => crowd.name);
+  const mean = meanTokens(study);
+  const tokensOf = (talk: Talk): number => mean ?? assumedTokens(talk);
+  const add = (bill: Bill, call: Call): Bill => withCall(study, bill, call, tokensOf(call.talk));
+  const fixed = new Map<string, Bill>();
+  for (const topic of allTopics(study).filter((one) => !isByFunction(one)))
+    walk(study, topic, (call) => {
+      const { name } = topic.crowd;
+      const reply = replyTo(study, call);
+      if (!reply && call.crowd === topic.crowd)
+        fixed.set(
+          name,
+          add(
+            ensure(fixed, name, () => NOTHING),
+            call,
+          ),
+        );
+      return reply ? heardAs(study, call, reply) : scriptedAnswer(call, "agree", tokensOf(call.talk));
+    });
+  const rows = plan.crowds.map((crowd) => {
+    const callsUnder = (script: string): Call[] =>
+      trials
+        .flatMap((trial) => (trial.script === script && trial.topic.crowd === crowd ? trial.calls : []))
+        .filter((call) => call.crowd === crowd);
+    const bills = SCRIPTS.map((script) => callsUnder(script).reduce(add, fixed.get(crowd.name) ?? NOTHING));
+    const [low = NOTHING, high = NOTHING] = bills.sort(
+      (one, other) => one.calls - other.calls || one.inputTokens - other.inputTokens,
+    );
+    return { crowd, low, high, reused: countOf(taken, (reply) => reply.crowd === crowd.name) };
+  });
+  const busy = rows.filter(({ high }) => high.calls > 0).map(({ crowd }) => crowd);
+  const probes = (
+    busy.length > 0 || !plan.draft
+      ? probesDue(
+          study,
+          trials.flatMap(({ calls }) => calls),
+        ).flat()
+      : []
+  ).reduce(add, NOTHING);
+  const totalOf = (end: "low" | "high"): Bill =>
+    rows.reduce((sum, row) => plus(sum, row[end]), { ...probes, calls: 0 });
   const assumptions = texts(
-    `Tokens are estimated from bytes, with ${replyTokens(plan)} for each reply${mean ? ", the mean so far" : ""}.`,
+    `Tokens are estimated from bytes, with ${tokensOf(plan)} for each reply${mean ? ", the mean so far" : ""}.`,
+    trials.length > 0 &&
+      "A protocol is tried on scripted minds. One that goes by a reply's words may take more calls, so only the budget is a bound.",
     plan.pilot &&
       !record.decision &&
       "The test set is taken at the pilot's starting sizes, which the pilot may halve or double.",
@@ -123,23 +189,45 @@ export function estimate(given: Study): Estimate {
       !record.frozen &&
       `${counted(taken.length, "reply is", "replies are")} reused. That needs the same request, from the same seat of a crowd of the same name.`,
   );
-  const spend = (some: Call[], reused: number): Spending => ({ ...spending(study, some, replyTokens), reused });
-  const ofCrowd = (name: string): Spending =>
-    spend(
-      byCrowd.get(name) ?? [],
-      countOf(taken, ({ crowd }) => crowd === name),
-    );
-  const examples = examplesOf(study);
-  const { alone, talk } = at(examples, 0);
   return {
-    crowds: Object.fromEntries(plan.crowds.map(({ name }) => [name, ofCrowd(name)])),
-    probes: spend(probes, 0),
-    total: { ...spend([...probes, ...calls], taken.length), calls: calls.length },
+    crowds: Object.fromEntries(rows.map(({ crowd, low, high, reused }) => [crowd.name, spending(low, high, reused)])),
+    probes: spending(probes, probes, 0),
+    total: spending(totalOf("low"), totalOf("high"), taken.length),
     spentUsd: spentOf(record),
     budget: budget ?? null,
-    assumptions: calls.length > 0 ? assumptions : [],
-    needs: unmetNeeds(study, calls, budget),
-    prompts: { alone: at(alone, -1).content, talk: at(talk, -1).content },
-    examples,
+    assumptions: busy.length > 0 ? assumptions : [],
+    needs: unmetNeeds(study, busy),
+    examples: examplesOf(study, trials),
   };
+}
+
+/** Each function's debate, with recorded replies as far as they go, and scripted ones from there. */
+async function trialsOf(study: Study, shelf: Shelf): Promise<Trial[]> {
+  await tryProtocols(study);
+  await holdFromShelf(study, shelf, testTopics(study));
+  const unpaid = new Set<Call>();
+  const mean = meanTokens(study);
+  const trials = await tryOut(study, allTopics(study), (call, script) => {
+    const reply = shelf.find(call);
+    if (!reply) unpaid.add(call);
+    return reply ? heardAs(study, call, reply) : scriptedAnswer(call, script, mean);
+  });
+  return trials.map((trial) => ({ ...trial, calls: trial.calls.filter((call) => unpaid.has(call)) }));
+}
+
+/** Calls, tokens and dollars still to spend on a study. It makes no call. Await it where a protocol is a function. */
+export function estimate(study: DeclaredStudy): Estimate | Promise<Estimate>;
+export function estimate(study: Study): Estimate;
+export function estimate(given: Study): Estimate | Promise<Estimate> {
+  requireKind("estimate takes", STUDY, given);
+  const isFinished = !whyUnfinished(given) && unfrozenCrowds(given).length === 0;
+  if (!isFinished) requireFunctions(given);
+  const study = scratchOf(given);
+  const taken: Reply[] = [];
+  const shelf = new Shelf(study, isFinished ? [] : sourcesToReuse(study).flatMap(({ offers }) => offers), (reply) =>
+    taken.push(reply),
+  );
+  shelf.fill();
+  if (study.protocols.size === 0) return estimateOf(study, taken, []);
+  return trialsOf(study, shelf).then((trials) => estimateOf(study, taken, trials));
 }

@@ -1,41 +1,43 @@
 // What a study's calls will look like, before any is made.
-import { walkDebate, type Call } from "../debate/debate.js";
+import type { Call } from "../debate/debate.js";
 import { messagesOf, type Message } from "../debate/messages.js";
-import type { Crowd, Plan } from "../debate/plan.js";
+import type { Crowd } from "../debate/plan.js";
 import { at, groupBy } from "../lists.js";
-import type { Question } from "../questions/question.js";
 import { ANSWER_KINDS } from "../reading/kinds.js";
 import { probeQuestion } from "./probe.js";
+import { walk } from "./replay.js";
+import type { Trial } from "./scripted.js";
 import { testQuestions, type Study } from "./study.js";
 
-/** Mind 1's calls in rounds 0 and 1, with made-up answers, and the crowds whose calls are just like them. */
+/** A first call and a later one, with made-up answers, and the crowds whose calls are just like them. */
 export interface Example {
   crowds: string[];
   alone: Message[];
   talk: Message[];
 }
 
-function exampleFor(plan: Plan, crowd: Crowd, question: Question): Omit<Example, "crowds"> {
-  const votes = ANSWER_KINDS[plan.answerWith].votes(question);
-  const calls: Call[] = [];
-  walkDebate({ ...plan, rounds: 1 }, { phase: "test", crowd, question }, (call) => {
-    const { seat } = call.mind;
+/** Mind 1's, in rounds 0 and 1. A test set that the pilot has yet to size stays unseen, so the probe's question stands in. */
+function firstCalls(study: Study, crowd: Crowd): Call[] {
+  const question = testQuestions(study)[0] ?? probeQuestion(study.plan);
+  const others = ANSWER_KINDS[study.plan.answerWith].votes(question).filter((vote) => vote !== question.answer);
+  const sitting = walk(study, { phase: "test", crowd, question }, ({ mind: { seat }, talk, retoldFor = talk }) => {
     const text = `(mind ${seat}'s whole reply)`;
-    if (seat === 1) calls.push(call);
-    const reason = (call.retoldFor ?? call.talk).peersSee ? text : `(mind ${seat}'s reason)`;
     // The right answer goes to the middle of three, so that each order shows.
-    const others = votes.filter((vote) => vote !== question.answer);
-    return { vote: seat === 2 ? question.answer : at(others, seat % others.length), reason, text };
+    const vote = seat === 2 ? question.answer : at(others, seat % others.length);
+    return { vote, reason: retoldFor.peersSee ? text : `(mind ${seat}'s reason)`, text };
   });
-  const shown = (round: number): Message[] => messagesOf(at(calls, round), crowd.calibration && "(the calibration)");
-  return { alone: shown(0), talk: shown(1) };
+  return (sitting?.taken ?? []).flatMap(({ call }) => (call.mind.seat === 1 ? call : [])).slice(0, 2);
 }
 
-/** A test set that the pilot has yet to size stays unseen, so the probe's question stands in. */
-export function examplesOf(study: Study): Example[] {
-  const { plan } = study;
-  const question = testQuestions(study)[0] ?? probeQuestion(plan);
-  const all = plan.crowds.map((crowd) => ({ name: crowd.name, example: exampleFor(plan, crowd, question) }));
+export function examplesOf(study: Study, trials: Trial[]): Example[] {
+  const shown = (call: Call): Message[] => messagesOf(call, "(the calibration)");
+  const all = study.plan.crowds.flatMap((crowd) => {
+    const tried = trials.find(({ topic, calls }) => topic.crowd === crowd && calls.length > 0)?.calls ?? [];
+    const calls = crowd.protocol ? tried : firstCalls(study, crowd);
+    return calls.length > 0
+      ? { name: crowd.name, example: { alone: shown(at(calls, 0)), talk: shown(at(calls, -1)) } }
+      : [];
+  });
   return [...groupBy(all, ({ example }) => JSON.stringify(example)).values()].map((alike) => ({
     crowds: alike.map(({ name }) => name),
     ...at(alike, 0).example,

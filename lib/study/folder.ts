@@ -1,36 +1,35 @@
 // The door by which a study's files come in. All that replays or scores a study is given text and bytes from here.
-import { existsSync, readFileSync, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, resolve } from "node:path";
-import { readChain, sealProblem, type Chain } from "../ask/record/chain.js";
+import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { sealProblem, type Chain } from "../ask/record/chain.js";
+import { chainAt, RECORD, replaceFile, requireWhole } from "../ask/writer.js";
 import { CrowdsError } from "../errors.js";
+import { isObject } from "../lists.js";
+import { PATH, requireKind, SETTINGS } from "../options.js";
 import { firstFew } from "../phrases.js";
 import { readText } from "../text.js";
+import { asDeclared, DECLARED, declaredIn, type DeclaredStudy, type StudySettings } from "./declare.js";
 import type { Folder } from "./file.js";
 import { inspectStudy } from "./inspect.js";
-import type { Study } from "./study.js";
+import { setupOf, type Study } from "./study.js";
 import { verifyStudy, type Verification } from "./verify.js";
-
-export const RECORD = "record.jsonl";
-/** Where a run keeps its own record, once another has been put in its place. */
-export const RESCUED = "record.rescued.jsonl";
 
 export function isStudyPath(path: string): boolean {
   return basename(path) === "study.yaml" || statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
 }
 
-/** `given` is a study's folder, or its study.yaml. */
-export function folderAt(given: string): Folder {
-  const path = basename(given) === "study.yaml" ? dirname(given) : given;
+function filesIn(path: string): Folder {
   const pathOf = (name: string): string => (isAbsolute(name) ? name : join(path, name));
-  if (!existsSync(pathOf("study.yaml")))
-    throw new CrowdsError(
-      `${path} is not a study: there is no ${resolve(pathOf("study.yaml"))}. Check the path, or start a study with \`crowds init\`.`,
-    );
   return { path, pathOf, has: (name) => existsSync(pathOf(name)), read: (name, mib) => readText(pathOf(name), mib) };
 }
 
-export function chainAt(path: string): Chain {
-  return readChain(path, existsSync(path) ? readFileSync(path) : new Uint8Array());
+/** `given` is a study's folder, or its study.yaml. */
+export function folderAt(given: string): Folder {
+  const folder = filesIn(basename(given) === "study.yaml" ? dirname(given) : given);
+  if (folder.has("study.yaml")) return folder;
+  throw new CrowdsError(
+    `${folder.path} is not a study: there is no ${resolve(folder.pathOf("study.yaml"))}. Check the path, or start a study with \`crowds init\`.`,
+  );
 }
 
 function sealedChain(folder: Folder): Chain {
@@ -41,27 +40,71 @@ function sealedChain(folder: Folder): Chain {
   return chain;
 }
 
+function open(folder: Folder): { study: Study; chain: Chain } {
+  const chain = requireWhole(folder.path, sealedChain(folder));
+  const { study, changes } = inspectStudy(folder, chain.record);
+  if (changes.length === 0) return { study, chain };
+  const anew = folder.declared
+    ? "declare a new study, with `reuse` to take this one's replies"
+    : `start a new study from it: crowds init NEW --from ${folder.path}`;
+  throw new CrowdsError(
+    `The plan of ${folder.path} is frozen, and this has changed since:\n${firstFew(changes)}\nUndo the change, or ${anew}`,
+  );
+}
+
 /** Opens the study in a folder. It makes no call and writes nothing, and refuses a record or a frozen plan that was changed. */
 export function openStudy(path: string): Study {
-  const folder = folderAt(path);
-  if (folder.has(RESCUED))
+  return open(folderAt(path)).study;
+}
+
+/** Takes up what has been recorded since the study was opened. */
+export function refresh(study: Study): Chain {
+  const opened = open(setupOf(study).folder);
+  Object.assign(study, opened.study);
+  return opened.chain;
+}
+
+/** Writes a declared study's study.yaml, but never over one that a person wrote. */
+export function saveDeclared(folder: Folder): void {
+  const old = folder.has("study.yaml") ? folder.read("study.yaml", 1) : DECLARED;
+  if (!folder.declared || old === folder.declared.yaml) return;
+  if (!old.startsWith(DECLARED))
     throw new CrowdsError(
-      `${folder.pathOf(RECORD)} was replaced during a run, and that run's own record was saved as ${RESCUED}. ` +
-        `To go on with it, rename it to ${RECORD}. Otherwise move it out of the folder.`,
+      `${folder.path} has a study.yaml that declareStudy didn't write. Open it with openStudy, or name another folder.`,
     );
-  const { record, problems } = sealedChain(folder);
-  if (problems.length > 0)
-    throw new CrowdsError(
-      `The record was changed after it was written, and is left as it is:\n${firstFew(problems)}\n` +
-        `Restore it from a copy, or with \`git restore ${RECORD}\`. Where only its layout changed, put each entry back ` +
-        `on a line of its own, in UTF-8: jq -c 'arrays[], objects' ${RECORD} > mended.jsonl`,
-    );
-  const { study, changes } = inspectStudy(folder, record);
-  if (changes.length === 0) return study;
-  throw new CrowdsError(
-    `The plan of ${folder.path} is frozen, and this has changed since:\n${firstFew(changes)}\n` +
-      `Undo the change, or start a new study from it: crowds init NEW --from ${folder.path}`,
-  );
+  mkdirSync(folder.path, { recursive: true });
+  replaceFile(folder.pathOf("study.yaml"), folder.declared.yaml);
+}
+
+/** A path is looked for in the study's folder, as in study.yaml, and then from where the code runs. */
+function withPathsFrom(folder: Folder, settings: StudySettings): StudySettings {
+  const found = (name: unknown): unknown =>
+    typeof name === "string" && !folder.has(name) && existsSync(name)
+      ? relative(folder.path, name).replaceAll("\\", "/")
+      : name;
+  const mended = (holder: unknown, key: string): unknown =>
+    isObject(holder) ? { ...holder, [key]: found(holder[key]) } : holder;
+  const { questions, reuse, crowds } = settings;
+  const entries = Object.entries(isObject(crowds) ? crowds : {}).map(([name, crowd]) => [
+    name,
+    mended(crowd, "calibration"),
+  ]);
+  return {
+    ...settings,
+    questions: mended(questions, "file"),
+    reuse: Array.isArray(reuse) ? reuse.map(found) : found(reuse),
+    crowds: Object.fromEntries(entries) as StudySettings["crowds"],
+  };
+}
+
+/** Declares a study in a folder, with what study.yaml takes. A crowd may also have a `protocol`, which is a function, and a `judge`. */
+export function declareStudy(path: string, settings: StudySettings): DeclaredStudy {
+  requireKind("declareStudy takes", PATH, path);
+  requireKind("After its folder, declareStudy takes", SETTINGS, settings);
+  const folder = declaredIn(filesIn(path), withPathsFrom(filesIn(path), settings));
+  const { study } = open(folder);
+  saveDeclared(folder);
+  return asDeclared(study);
 }
 
 export function verify(path: string): Verification {

@@ -2,13 +2,15 @@
 import { isRefusal } from "../ask/providers/outcome.js";
 import type { Gist, Reply } from "../ask/record/entries.js";
 import { breaksGrammar } from "../ask/record/flags.js";
-import type { Call } from "../debate/debate.js";
+import type { Call, Debate } from "../debate/debate.js";
 import type { AnswerWith } from "../debate/plan.js";
+import type { Answered } from "../debate/sitting.js";
 import { spelledNumber } from "../questions/number.js";
 import type { Question } from "../questions/question.js";
 import { ANSWER_KINDS } from "../reading/kinds.js";
 import { splitThinking } from "../reading/thinking.js";
-import { readingOf } from "./replay.js";
+import { GAP, heardAs, readingOf, replyTo, testTopics, walk } from "./replay.js";
+import type { Study } from "./study.js";
 
 interface RivalReader {
   reading: string;
@@ -55,4 +57,13 @@ export function gistOf(call: Call, reply: Reply): Gist {
   };
   gists.set(reply, gist);
   return gist;
+}
+
+/** The test set's debates with the rival reader's votes. What the minds were shown is still what our reader made of the replies. */
+export function rivalDebates(study: Study): Debate[] {
+  const reread = (call: Call): Answered => {
+    const reply = replyTo(study, call);
+    return reply ? { ...heardAs(study, call, reply), vote: gistOf(call, reply).rivalVote } : GAP;
+  };
+  return testTopics(study).flatMap((topic) => walk(study, topic, reread)?.debate() ?? []);
 }

@@ -1,45 +1,66 @@
-// Giving up on a call makes it a missing vote for good, so it must be the call that fails, and not its model.
-import type { Caller, Stuck } from "../ask/caller.js";
+// Stuck calls. Giving up on one makes it a missing vote for good, so it must be the call that fails, and not its model.
+import { Stuck, type Asker } from "../ask/ask.js";
+import type { Job } from "../ask/job.js";
 import { CAUSES } from "../ask/providers/causes.js";
 import { isRefusal } from "../ask/providers/outcome.js";
-import { GIVEN_UP, slotKey, slotOf } from "../ask/record/entries.js";
+import { describeSlot, GIVEN_UP, type Slot } from "../ask/record/entries.js";
 import type { Call } from "../debate/debate.js";
+import { describeTurn } from "../debate/hold.js";
+import { CrowdsError } from "../errors.js";
 import { at, groupBy } from "../lists.js";
+import { counted, firstFew } from "../phrases.js";
 import { probeOf } from "./probe.js";
-import { crowdOf, routeOf, type Study } from "./study.js";
+import { mindOf, requireStudyCrowd, routeOf, type Study } from "./study.js";
 
-function modelOf(study: Study, { crowd, mind }: Pick<Call, "crowd" | "mind">): string {
-  return JSON.stringify([routeOf(study, crowd, mind).provider.name, mind.model]);
-}
-
-function hasAnsweredBefore(study: Study, call: Call): boolean {
-  return [...study.record.replies.values()].some((reply) => {
-    const crowd = crowdOf(study, reply.crowd);
-    const mind = crowd?.minds[reply.mind - 1];
-    return crowd && mind && reply.finish !== GIVEN_UP && modelOf(study, { crowd, mind }) === modelOf(study, call);
-  });
-}
-
-/** The model has answered other calls of this study, and answers a probe now. An error's wording can't show that. */
-async function stillAnswers(study: Study, caller: Caller, call: Call): Promise<boolean> {
-  if (!hasAnsweredBefore(study, call)) return false;
-  const probe = probeOf(study, call.crowd, call.mind);
-  const reply = await caller.ask(probe, 0);
-  caller.stuck.delete(slotKey(slotOf(probe)));
-  return reply !== undefined && !isRefusal(reply.finish);
-}
-
-export function mayGiveUp({ failure }: Stuck): boolean {
+function mayGiveUp({ failure }: Stuck): boolean {
   return CAUSES[failure.cause] === "stuck";
 }
 
+export function stuckError(stuck: Stuck[], giveUp = false): CrowdsError {
+  const lines = [...groupBy(stuck, ({ job, failure }) => `${job.mind.model} ${failure.cause}`).values()].map((own) => {
+    const slots = own.map(
+      ({ job: { slot } }) =>
+        describeSlot(slot),
+    );
+    return `${at(own, 0).message}\n${firstFew(slots)}`;
+  });
+  const ifLasting = giveUp
+    ? "These are not given up on, since their model answers no other call either."
+    : "If the cause can't be mended, `crowds run --give-up` (in a cell, `giveUp: true`) records such calls as missing votes, for good.";
+  const way = stuck.some(mayGiveUp) ? ifLasting : "A fault that may pass is never given up on.";
+  const lead = `${counted(stuck.length, "call is", "calls are")} stuck. Every other debate is done and kept.`;
+  return new CrowdsError([lead, ...lines, way].join("\n"));
+}
+
+function modelIn(study: Study, slot: Slot): string | undefined {
+  const mind = mindOf(study, slot);
+  return mind && JSON.stringify([routeOf(study, requireStudyCrowd(study, slot.crowd), mind).provider.name, mind.model]);
+}
+
+function ifStuck(error: unknown): Stuck {
+  if (error instanceof Stuck) return error;
+  throw error;
+}
+
 /** Asks each stuck call of a model that still answers for the last time. Says whether there was any. */
-export async function giveUpOnStuck(study: Study, caller: Caller): Promise<boolean> {
-  const calls = [...caller.stuck.values()].filter(mayGiveUp).map(({ call }) => call);
+export async function giveUpOn(
+  stuck: Stuck[],
+  study: Study,
+  asker: Asker,
+  jobOf: (call: Call) => Job,
+): Promise<boolean> {
   let hasAsked = false;
-  for (const own of groupBy(calls, (call) => modelOf(study, call)).values()) {
-    if (!(await stillAnswers(study, caller, at(own, 0)))) continue;
-    await Promise.all(own.map((call) => caller.askForLastTime(call)));
+  for (const [model, own] of groupBy(stuck.filter(mayGiveUp), ({ job }) => modelIn(study, job.slot))) {
+    // It has answered other calls of this study, and answers a probe now. An error's wording can't show that.
+    if (
+      ![...study.record.replies.values()].some((reply) => reply.finish !== GIVEN_UP && modelIn(study, reply) === model)
+    )
+      continue;
+    const { slot, mind } = at(own, 0).job;
+    const probe = await asker.ask(jobOf(probeOf(study, requireStudyCrowd(study, slot.crowd), mind))).catch(ifStuck);
+    if (probe instanceof Stuck || isRefusal(probe.finish)) continue;
+    for (const again of await Promise.all(own.map(({ job }) => asker.ask(job).catch(ifStuck))))
+      if (again instanceof Stuck && mayGiveUp(again)) asker.giveUp(again);
     hasAsked = true;
   }
   return hasAsked;

@@ -41,7 +41,7 @@ export function healthOf(studies: Study[], crowd: string): { health: Health; fau
       .flatMap((topic) => repliesBehind(study, topic))
       .map(({ call, reply }) => ({
         mind: call.mind,
-        round: call.round,
+        round: call.round ?? 0,
         reply,
         today: gistOf(call, reply),
       })),
@@ -64,22 +64,23 @@ export function healthOf(studies: Study[], crowd: string): { health: Health; fau
   );
   const tallies = {
     replies: answered.length,
-    unreadable: countOf(answered, ({ reply }) => reply.vote === null),
+    unreadable: countOf(answered, ({ reply }) => reply.vote === null && !reply.step),
     longReasons: countOf(answered, ({ reply, today }) => reply.long ?? today.cut),
     readOtherwise: countOf(answered, ({ reply, today }) => today.vote !== reply.vote),
     ...(Object.fromEntries(counts) as Record<Flag, number>),
     tokens: tokens.some(Number.isNaN) ? null : tokens,
     answeredBy: Object.fromEntries(answeredBy),
   };
-  const repliesWith = (test: (one: (typeof answered)[number], index: number) => boolean): Reply[] =>
-    answered.filter(test).flatMap(({ reply }) => (reply.phase === "test" ? reply : []));
+  const repliesWith = (test: (one: (typeof answered)[number], index: number) => boolean): Fault["replies"] =>
+    answered
+      .filter(test)
+      .flatMap(({ reply }) => (reply.phase === "test" ? { question: reply.question, round: reply.round ?? 0 } : []));
   const faults: Fault[] = (Object.keys(FLAGS) as Flag[])
     .filter((flag) => tallies[flag] > 0)
     .map((flag) => ({
       code: flag,
       text: `${whole(tallies[flag])} of ${whole(answered.length)} replies ${FLAGS[flag]}.`,
-      // A quotation changes no vote.
-      replies: flag === "quotes" ? [] : repliesWith((_, index) => at(flags, index).includes(flag)),
+      replies: repliesWith((_, index) => at(flags, index).includes(flag)),
     }));
   for (const [model, sources] of answeredBy.filter(([, sources]) => sources.length > 1)) {
     const text = `The model or host behind ${model} changed: ${listed(sources)}.`;

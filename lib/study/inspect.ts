@@ -1,32 +1,68 @@
-// Puts a study together from its study file and its record.
+// Puts a study together from its settings and its record.
 import type { StudyRecord } from "../ask/record/record.js";
 import type { Crowd } from "../debate/plan.js";
 import { fingerprint } from "../hash.js";
 import { changesFrom } from "./changes.js";
 import { resolveCrowds } from "./crowds.js";
-import { draftPlan } from "./draft.js";
 import { readStudyFile, type Folder } from "./file.js";
+import { plannedFrom } from "./planned.js";
+import { predictionsFile } from "./predictions.js";
+import { Shelf } from "./shelf.js";
 import { Study } from "./study.js";
+import { readYaml } from "./yaml.js";
 
-/** The study as it stands, with what its file has changed since the freeze. */
+/** Predictions that were written down, and not frozen with the plan. */
+export const WRITTEN = "predictions.yaml";
+
+/** The crowd with its protocol as last recorded. A debate in which it asked for the key marks the whole crowd. */
+function asRecorded(crowd: Crowd, { protocols, debates, isDraft }: StudyRecord): Crowd {
+  if (!crowd.protocol) return crowd;
+  const last = protocols.get(crowd.name) ?? crowd.protocol;
+  const own = [...debates].filter(([, held]) => held.crowd === crowd.name);
+  if (isDraft && last.text !== crowd.protocol.text) {
+    for (const [key] of own) debates.delete(key);
+    return crowd;
+  }
+  return {
+    ...crowd,
+    protocol: { ...last, usesKey: last.usesKey ?? own.find(([, held]) => held.usesKey)?.[1].usesKey },
+  };
+}
+
+/** The study as it stands, with what its settings have changed since the freeze. */
 export function inspectStudy(folder: Folder, record: StudyRecord): { study: Study; changes: string[] } {
   const frozen = record.frozen?.plan;
   const source = readStudyFile(folder, frozen);
-  const { title = "Untitled study", task, caveats, budget, reuse = [] } = source.file;
+  const { title = "Untitled study", task, caveats, budget, reuse = [], draft } = source.file;
+  if (record.isDraft && !draft)
+    source.refuse(
+      ["draft"],
+      "this folder holds a draft's replies, so it stays a draft. To freeze it, start a study in a new folder, with `reuse` to take them",
+    );
   const { crowds, access } = resolveCrowds(source);
-  const isAmong = (others: Crowd[], crowd: Crowd): boolean => others.some(({ name }) => name === crowd.name);
-  const wanted = draftPlan(source, crowds);
+  const wanted = plannedFrom(source, crowds);
   const amended = [...(frozen?.crowds ?? []), ...record.amendments.map(({ crowd }) => crowd)];
+  const all = [...amended, ...crowds.filter((crowd) => !amended.some(({ name }) => name === crowd.name))];
   const publicCalibrations = [...amended, ...crowds].flatMap(({ name, calibration }) =>
     calibration?.sha256 && source.file.crowds[name]?.calibrationIsPublic ? calibration.sha256 : [],
   );
-  const sources = reuse.map((path) => folder.pathOf(path));
-  const setup = { folder: folder.path, budget, access, reuse: sources, publicCalibrations };
-  const parts = { title, record, notices: source.notices, remarks: { task, caveats }, setup };
-  if (!frozen) return { study: new Study({ ...parts, plan: wanted }), changes: [] };
-  const plan = { ...frozen, crowds: [...amended, ...crowds.filter((crowd) => !isAmong(amended, crowd))] };
-  return {
-    study: new Study({ ...parts, plan, fingerprint: fingerprint(frozen) }),
-    changes: changesFrom({ ...frozen, crowds: amended }, wanted, source.file),
-  };
+  const written = folder.has(WRITTEN)
+    ? readYaml(folder.pathOf(WRITTEN), folder.read(WRITTEN, 1), predictionsFile)
+    : undefined;
+  const study = new Study({
+    title,
+    plan: { ...(frozen ?? wanted), crowds: all.map((crowd) => asRecorded(crowd, record)) },
+    fingerprint: frozen && !frozen.draft ? fingerprint(frozen) : undefined,
+    record,
+    notices: source.notices,
+    remarks: { task, caveats, predictions: written?.value.predictions },
+    protocols: folder.declared?.protocols,
+    setup: { folder, budget, access, reuse, publicCalibrations, fields: source.fields },
+  });
+  if (record.isDraft) {
+    // A slot may have had many requests. Its reply is the one to today's.
+    record.replies.clear();
+    new Shelf(study, []).fill();
+  }
+  return { study, changes: frozen ? changesFrom({ ...frozen, crowds: amended }, wanted, source.file) : [] };
 }

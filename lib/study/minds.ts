@@ -2,15 +2,19 @@
 import { dialectNamed, dialectOf, DIALECTS, SIMULATED } from "../ask/providers/dialects.js";
 import { capOf } from "../ask/providers/request.js";
 import { isLoopback, type Provider, type Route } from "../ask/providers/route.js";
-import { keysIn, withoutKeys } from "../ask/providers/secrets.js";
+import { harmless, secretsIn } from "../ask/providers/secrets.js";
 import type { Fields, Mind } from "../debate/plan.js";
 import { GRAMMAR } from "../debate/prompts.js";
 import { DEFAULT_TRAITS } from "../debate/simulated.js";
 import { isSame } from "../hash.js";
 import type { Source } from "./file.js";
+import { requireInstruction } from "./prompts.js";
 import type { MindFile } from "./schema.js";
 import { planned } from "./settings.js";
 import type { Path } from "./yaml.js";
+
+/** What a mind needs of its study, or of `model`. */
+type Context = Pick<Source, "refuse" | "frozen"> & { file: Pick<Source["file"], "providers"> };
 
 const NAMED = [...Object.keys(DIALECTS), SIMULATED].join(", ");
 
@@ -18,7 +22,7 @@ function isOwnAddress(owner: { baseUrl: string }, baseUrl: string): boolean {
   return isLoopback(baseUrl) || new URL(owner.baseUrl).origin === new URL(baseUrl).origin;
 }
 
-function providerOf({ file, refuse }: Source, wanted: string, path: Path): { provider: Provider; body?: Fields } {
+function providerOf({ file, refuse }: Context, wanted: string, path: Path): { provider: Provider; body?: Fields } {
   const plain = (written: string): string => dialectNamed(written) ?? written;
   const [name = plain(wanted), given = {}] =
     Object.entries(file.providers).find(([key]) => plain(key) === plain(wanted)) ?? [];
@@ -45,7 +49,7 @@ function providerOf({ file, refuse }: Source, wanted: string, path: Path): { pro
 
 /** A null in `body` takes a field out. */
 function resolvedRequest(mind: Omit<Mind, "seat" | "request">, maxTokens: number): Fields {
-  const { model, dialect, reasoning, temperature, constrain, body } = mind;
+  const { model, dialect, reasoning, temperature, constrain, body, simulate } = mind;
   const known = dialectOf(dialect);
   const fields = {
     model,
@@ -54,25 +58,28 @@ function resolvedRequest(mind: Omit<Mind, "seat" | "request">, maxTokens: number
     ...known?.always,
     temperature,
     grammar: constrain && GRAMMAR,
+    // It is never sent. A draft must not take one simulated mind's replies for another's.
+    simulate,
     ...body,
   };
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== null && value !== undefined));
 }
 
 /** An amendment's mind is asked as its like in the frozen plan is, whatever switches today's release would add. */
-function asFrozen({ frozen }: Source, mind: Mind): Fields {
+function asFrozen({ frozen }: Context, mind: Mind): Fields {
   const choices = (one: Mind): object => ({ ...one, seat: undefined, request: capOf(one) });
   const minds = frozen?.crowds.flatMap((crowd) => crowd.minds) ?? [];
   return (minds.find((old) => isSame(choices(old), choices(mind))) ?? mind).request;
 }
 
 export function resolveMind(
-  source: Source,
+  source: Context,
   given: MindFile,
   maxTokens: number,
   path: Path,
 ): { mind: Omit<Mind, "seat">; route: Route } {
   const { provider, body: shared } = providerOf(source, given.provider, path);
+  requireInstruction(source, given.instruction, path);
   const { dialect } = provider;
   const body = { ...shared, ...given.body };
   const isSimulated = dialect === SIMULATED;
@@ -83,7 +90,7 @@ export function resolveMind(
     model: given.model,
     dialect,
     ...planned<Partial<Omit<Mind, "seat">>>(["mind"], [given]),
-    body: Object.keys(body).length > 0 ? withoutKeys(body) : undefined,
+    body: Object.keys(body).length > 0 ? harmless(body) : undefined,
     simulate: isSimulated
       ? { ...DEFAULT_TRAITS, ...given.simulate, afresh: given.simulate?.afresh || undefined }
       : undefined,
@@ -96,8 +103,8 @@ export function resolveMind(
     );
   }
   const price = isSimulated ? { input: 0, cachedInput: 0, output: 0 } : given.price;
-  const keyFields = Object.fromEntries(
-    Object.entries(body).filter(([name, value]) => keysIn({ [name]: value }).length),
+  const secrets = Object.fromEntries(
+    Object.entries(body).filter(([name, value]) => secretsIn({ [name]: value }).length > 0),
   );
-  return { mind: { ...mind, request }, route: { provider, price, keyFields } };
+  return { mind: { ...mind, request }, route: { provider, price, secrets } };
 }

@@ -1,7 +1,7 @@
 // Several runs of one design, as one table of votes.
 import { sampleOf } from "../ask/record/entries.js";
 import { lastHash } from "../ask/record/record.js";
-import { votesIn, type Debate } from "../debate/debate.js";
+import { castOf, type Debate } from "../debate/debate.js";
 import type { Given, Plan } from "../debate/plan.js";
 import { isSame } from "../hash.js";
 import { at, distinct, ensure, texts } from "../lists.js";
@@ -10,7 +10,7 @@ import type { Question } from "../questions/question.js";
 import type { Vote } from "../scoring/polls.js";
 import { repliesBehind } from "./replay.js";
 import { crowdOf, requireStudyCrowd, type Study } from "./study.js";
-import { finishedDebates, pendingAmendments } from "./subject.js";
+import { finishedDebates, leastRoundIn, pendingAmendments } from "./subject.js";
 
 /** The same questions, or draws from one generator or one file that differ only in their seed. */
 function areLikeQuestions(one: Plan["questions"], other: Plan["questions"]): boolean {
@@ -23,7 +23,7 @@ function areLikeQuestions(one: Plan["questions"], other: Plan["questions"]): boo
 /** The reader's version aside, so that a repeat under a later release counts as one. */
 export function areRepeats(studies: Study[]): boolean {
   const [first, ...others] = studies.map(({ record, plan }) => record.frozen?.plan ?? plan);
-  const rest = (plan: Plan): object => ({ ...plan, reader: undefined, questions: undefined });
+  const rest = (plan: Plan): object => ({ ...plan, reader: undefined, interval: undefined, questions: undefined });
   return others.every(
     (plan) => first && isSame(rest(plan), rest(first)) && areLikeQuestions(plan.questions, first.questions),
   );
@@ -71,13 +71,19 @@ export function pooledVotes(studies: Study[]): { votes: Vote[]; notes: string[] 
     finishedDebates(study).flatMap((debate) => (shared.includes(debate.crowd) ? { study, debate } : [])),
   );
   const kept = all.filter(({ study, debate }) => !isRepeat(study, debate));
-  const votes = kept.flatMap(({ debate }) => {
-    const question = idOf(debate.question);
-    const key = `${debate.crowd}\n${question}`;
-    const run = (runs.get(key) ?? 0) + 1;
-    runs.set(key, run);
-    return votesIn([debate]).map((vote) => ({ ...vote, question, run }));
+  const runOf = new Map<Question, number>();
+  const debates = kept.map(({ debate }) => {
+    // Runs may share a Question, so each debate gets one of its own, by which its votes find their run.
+    const question = { ...debate.question, id: idOf(debate.question) };
+    const key = `${debate.crowd}\n${question.id}`;
+    runs.set(key, (runs.get(key) ?? 0) + 1);
+    runOf.set(question, runs.get(key) ?? 1);
+    return { ...debate, question };
   });
+  const votes = castOf(debates, leastRoundIn(at(studies, 0))).map(({ vote, debate }) => ({
+    ...vote,
+    run: runOf.get(debate.question),
+  }));
   const questions = distinct(votes.map(({ question }) => question)).length;
   const notes = texts(
     `${studies.length} runs of one plan are pooled: each question's figures are averaged over the runs, and then questions are resampled.`,

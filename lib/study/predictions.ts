@@ -61,6 +61,8 @@ function requireQuantity(given: Quantity, path: Path, rosters: Roster[], refuse:
     );
   const { round = rounds.at(-1) } = given;
   if (!rounds.some((one) => one === round)) lacks("round", round, rounds);
+  if (measure === "decision" && given.round !== undefined)
+    refuse([...path, "round"], "a decision ends a debate, so it has no round");
   if ("rate" in MEASURES[measure] && round === rounds[0])
     refuse([...path, "round"], `${measure} is a change from the first round, so it needs a later one`);
   if (measure !== "single" && (model ?? seat) !== undefined)

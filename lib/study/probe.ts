@@ -1,19 +1,27 @@
-// Before a plan freezes, each model is asked once: does it answer, as itself, with reasoning off?
-import type { Caller } from "../ask/caller.js";
+// Before a plan freezes, each model is tried: does it answer, as itself, with reasoning off, and hear the whole of a long prompt?
 import { dialectOf } from "../ask/providers/dialects.js";
 import { TRUE_NAMES } from "../ask/providers/names.js";
 import { isRefusal } from "../ask/providers/outcome.js";
-import { requestHash } from "../ask/providers/request.js";
+import { bytesOf, publicRequest } from "../ask/providers/request.js";
 import type { Reply } from "../ask/record/entries.js";
-import { FLAGS, flagsOf, isOtherModel } from "../ask/record/flags.js";
-import { describeFailure, WAYS_PAST_REASONING } from "../ask/retry.js";
-import { callFor, type Call } from "../debate/debate.js";
-import type { Crowd, Mind, Plan } from "../debate/plan.js";
+import { FLAGS, flagsOf, isOtherModel, SHORT_BYTES } from "../ask/record/flags.js";
+import { LARGER_CONTEXT, WAYS_PAST_REASONING } from "../ask/retry.js";
+import type { Call } from "../debate/debate.js";
+import { calibrationOf } from "../debate/messages.js";
+import { talkOf, type Crowd, type Mind, type Plan } from "../debate/plan.js";
 import { CrowdsError, messageOf } from "../errors.js";
-import { at, texts } from "../lists.js";
+import { fingerprint } from "../hash.js";
+import { at, distinct, groupBy, range, texts } from "../lists.js";
+import { whole } from "../phrases.js";
 import type { Question } from "../questions/question.js";
+import { WORDS } from "../questions/words.js";
 import { REGISTERED } from "../registered.js";
-import { drawQuestions, routeOf, type Study } from "./study.js";
+import { isByFunction, testTopics, walk } from "./replay.js";
+import { BYTES_PER_TOKEN, scriptedAnswer, trialQuestions } from "./scripted.js";
+import { drawQuestions, routeOf, seatsOf, unfrozenCrowds, type Study } from "./study.js";
+
+/** A long prompt is sent twice, the second time with this many more words. A server that cuts it counts no more tokens. */
+const MORE_WORDS = 100;
 
 function problemOf(reply: Reply, mind: Mind): string | undefined {
   if (isRefusal(reply.finish)) return `${mind.model} refused its probe, so nothing is known of how it answers.`;
@@ -29,59 +37,111 @@ function problemOf(reply: Reply, mind: Mind): string | undefined {
   return undefined;
 }
 
+/** Of one probe's replies: one, or a long one and a longer. */
+function problemAmong(replies: Reply[], mind: Mind): string | undefined {
+  const [long, longer] = replies.map(({ usage }) => usage?.input);
+  const cut = `${mind.model}'s server cuts a prompt as long as this study's longest: it counted ${whole(longer ?? 0)} tokens, however many were sent. ${LARGER_CONTEXT}`;
+  return texts(
+    ...replies.map((reply) => problemOf(reply, mind)),
+    long && longer && longer - long < MORE_WORDS / 2 && cut,
+  )[0];
+}
+
 /** A real counting question, since an easy one may draw no reasoning. No numeric seed gives this one. */
 export function probeQuestion(plan: Plan): Question {
   return { ...at(drawQuestions(plan, "probe", 2, REGISTERED.pilot), 1), id: "probe" };
 }
 
 export function probeOf({ plan }: Study, crowd: Crowd, mind: Mind): Call {
-  const asker = { ...crowd, calibration: undefined, startFrom: undefined };
-  return callFor(plan, { phase: "probe", crowd: asker, question: probeQuestion(plan) }, 0, mind);
+  const asker = { ...crowd, calibration: undefined };
+  return {
+    phase: "probe",
+    crowd: asker,
+    question: probeQuestion(plan),
+    round: 0,
+    mind,
+    talk: talkOf(plan, crowd),
+    heard: [],
+  };
 }
 
-/** One call for each different request that these crowds' minds make, unless an earlier probe passed. */
-export function probesDue(study: Study, crowds: Crowd[]): Call[] {
-  const due = new Map<string, Call>();
-  for (const crowd of crowds) {
-    for (const mind of crowd.minds.filter(({ simulate }) => !simulate)) {
-      const call = probeOf(study, crowd, mind);
-      const provider = routeOf(study, crowd, mind).provider.name;
-      const request = requestHash(call);
-      const hasPassed = study.record.probes.some(
-        (probe) => probe.provider === provider && probe.request === request && !problemOf(probe, mind),
-      );
-      if (!hasPassed && !due.has(provider + request)) due.set(provider + request, call);
-    }
-  }
-  return [...due.values()];
+/** What a probe shows holds for every mind with the same provider and request fields, and a system message or none. */
+export function probed(study: Study, { crowd, mind, talk }: Pick<Call, "crowd" | "mind" | "talk">): string {
+  return fingerprint([
+    routeOf(study, crowd, mind).provider.name,
+    mind.request,
+    (mind.instruction ?? talk.instruction) !== "",
+  ]);
+}
+
+function sizeOf(call: Call): number {
+  return bytesOf(publicRequest(call), calibrationOf(call));
+}
+
+/** The probe, padded to the tokens of this call, and with its calibration. */
+function asLongAs(study: Study, longest: Call): Call[] {
+  const plain = { ...probeOf(study, longest.crowd, longest.mind), crowd: longest.crowd };
+  const words = Math.max(0, Math.ceil((sizeOf(longest) - sizeOf(plain)) / BYTES_PER_TOKEN));
+  return [words, words + MORE_WORDS].map((count, index) => ({
+    ...plain,
+    question: { ...plain.question, id: `probe-${index + 1}` },
+    tell: `Ignore this list: ${range(count)
+      .map((place) => at(WORDS, place % WORDS.length))
+      .join(" ")}.`,
+  }));
+}
+
+/** The probes that the unfrozen crowds' minds have yet to pass. `ofFunctions` has calls that their functions make. */
+export function probesDue(study: Study, ofFunctions: Call[]): Call[][] {
+  const crowds = unfrozenCrowds(study);
+  const topics = testTopics(study, trialQuestions(study).slice(0, 1)).filter((topic) => !isByFunction(topic));
+  const calls = [
+    ...topics
+      .flatMap((topic) => walk(study, topic, (call) => scriptedAnswer(call, "disagree"))?.taken ?? [])
+      .map(({ call }) => call),
+    ...ofFunctions,
+  ].filter(({ crowd }) => crowds.includes(crowd));
+  const plain = crowds.flatMap((crowd) =>
+    seatsOf(crowd).flatMap((mind) => (mind.simulate ? [] : probeOf(study, crowd, mind))),
+  );
+  const real = groupBy(calls, (call) => probed(study, call));
+  return [...groupBy(plain, (call) => probed(study, call))].flatMap(([key, own]) => {
+    const sized = (real.get(key) ?? []).map((call) => ({ call, size: sizeOf(call) }));
+    const [longest] = sized.filter(({ size }) => size > SHORT_BYTES).sort((one, other) => other.size - one.size);
+    const due = longest ? asLongAs(study, longest.call) : own.slice(0, 1);
+    const earlier = study.record.probes.filter((probe) => probe.probed === key);
+    const replies = due.flatMap(
+      (call) =>
+        earlier.findLast(({ question, sent }) => !longest || (question === call.question.id && sent >= sizeOf(call))) ??
+        [],
+    );
+    return replies.length === due.length && !problemAmong(replies, at(due, 0).mind) ? [] : [due];
+  });
 }
 
 export async function probe(
-  study: Study,
-  calls: Call[],
-  caller: Caller,
+  due: Call[][],
+  ask: (call: Call) => Promise<Reply>,
   notify: (notice: string) => void,
 ): Promise<void> {
-  const results = await Promise.allSettled(calls.map((call) => caller.ask(call, 0)));
-  const errors = results.flatMap((result) => (result.status === "rejected" ? [result.reason as unknown] : []));
-  const problems = results.flatMap((result, index) => {
-    if (result.status === "rejected" || !result.value) return [];
-    const { mind } = at(calls, index);
-    const reply = result.value;
-    const problem = problemOf(reply, mind);
+  const tryOne = async (calls: Call[]): Promise<void> => {
+    const { mind } = at(calls, 0);
+    const replies = await Promise.all(calls.map(ask));
+    const problem = problemAmong(replies, mind);
+    if (problem) throw new CrowdsError(problem);
+    const reply = at(replies, 0);
     const doubts = texts(
       reply.vote === null &&
         (reply.finish === "length" ? "ran to the token cap, on a counting question" : "has no readable vote"),
       flagsOf(reply, mind).includes("ignoredGrammar") && FLAGS.ignoredGrammar,
     );
-    if (!problem) for (const doubt of doubts) notify(`Warning: the probe's reply from ${mind.model} ${doubt}.`);
-    return problem ?? [];
-  });
-  for (const { call, failure } of caller.stuck.values())
-    problems.push(describeFailure(routeOf(study, call.crowd, call.mind).provider, call.mind.model, failure));
-  if (problems.length > 0)
-    throw new CrowdsError(
-      [...errors.slice(0, 1).map(messageOf), ...problems, "The probe failed, so nothing was frozen."].join("\n"),
-    );
-  if (errors.length > 0) throw errors[0];
+    for (const doubt of doubts) notify(`Warning: the probe's reply from ${mind.model} ${doubt}.`);
+  };
+  const results = await Promise.allSettled(due.map(tryOne));
+  const errors = distinct(results.flatMap((result) => (result.status === "rejected" ? [result.reason as Error] : [])));
+  const [first] = errors;
+  if (!first) return;
+  // The first keeps its kind, by which an interrupt is told.
+  first.message = [...errors.map(messageOf), "The probe failed, so nothing was frozen."].join("\n");
+  throw first;
 }

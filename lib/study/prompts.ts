@@ -55,6 +55,20 @@ function problemWith(name: PromptName, prompt: string, talk: Talk): string | und
   return undefined;
 }
 
+/** An instruction is sent as it is typed. One that has frozen was checked by the release that froze it. */
+export function requireInstruction(
+  { refuse, frozen }: Pick<Source, "refuse" | "frozen">,
+  instruction: string | undefined,
+  path: Path,
+): void {
+  const [word] = wordsIn((instruction ?? "").replace(LATEX_COMMAND, " ").replace(LATEX_SCRIPT, " "));
+  if (word && !frozen)
+    refuse(
+      [...path, "instruction"],
+      `{${word}} would be sent as it is, since an instruction has no placeholders. Write the words out, or use other brackets`,
+    );
+}
+
 /** `pathOf` gives the place where a prompt was set. One that has frozen was checked by the release that froze it. */
 export function requirePrompts(
   { refuse, notices, frozen }: Source,

@@ -1,15 +1,18 @@
-// A calibration is private, and a mind can still repeat it in a reply that goes into the record.
+// Finds a calibration's words in what a study's author wrote.
 
 const RUN_OF_WORDS = 8;
 
-function* runsOf(text: string): Generator<string> {
-  const words = text.toLowerCase().match(/\p{Ideographic}|[\p{L}\p{N}]+/gu) ?? [];
-  for (let start = 0; start + RUN_OF_WORDS <= words.length; start++)
-    yield words.slice(start, start + RUN_OF_WORDS).join(" ");
+function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(/[\p{Ideographic}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{N}]+/gu) ?? [];
 }
 
-/** Tells whether a reply has eight words in a row from the calibration. */
-export function quoteFinder(calibration: string): (reply: string) => boolean {
+/** Tells whether a text has eight words in a row from the calibration, or the whole of a shorter one. */
+export function quoteFinder(calibration: string): (text: string) => boolean {
+  const length = Math.min(RUN_OF_WORDS, wordsOf(calibration).length);
+  const runsOf = (text: string): string[] =>
+    wordsOf(text).flatMap((_, start, words) =>
+      start + length <= words.length ? words.slice(start, start + length).join(" ") : [],
+    );
   const runs = new Set(runsOf(calibration));
-  return (reply) => [...runsOf(reply)].some((run) => runs.has(run));
+  return (text) => runsOf(text).some((run) => runs.has(run));
 }

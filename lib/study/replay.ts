@@ -1,26 +1,23 @@
-// What the record says happened, and what is still to be asked. Nothing here makes a call.
+// What the record says happened, and what is still to be asked. Nothing here makes a call, or runs a study's code.
 import { isRefusal } from "../ask/providers/outcome.js";
 import { capOf } from "../ask/providers/request.js";
-import { slotKey, slotOf, type Reply, type Stamped } from "../ask/record/entries.js";
-import { callFor, walkDebate, type Call, type Debate, type Said, type Topic } from "../debate/debate.js";
-import { at, countOf } from "../lists.js";
+import { debateKey, GIVEN_UP, slotKey, slotOf, type Reply, type Stamped } from "../ask/record/entries.js";
+import type { StudyRecord } from "../ask/record/record.js";
+import type { Call, Debate, Topic } from "../debate/debate.js";
+import { inRounds } from "../debate/rounds.js";
+import { Sitting, type Answered } from "../debate/sitting.js";
+import { sitAgain } from "../debate/transcript.js";
+import { at, countOf, ensure } from "../lists.js";
 import { decideSizes, type PilotDecision } from "../questions/pilot.js";
 import { readAnswer, type Answer } from "../reading/reply.js";
-import { REGISTERED } from "../registered.js";
 import { drawQuestions, testQuestions, type Study } from "./study.js";
 
-export interface Replay {
-  /** The debates that are complete. */
-  debates: Debate[];
-  /** The calls with no reply yet. */
-  unasked: Call[];
+/** What is heard of a reply that isn't there. */
+export const GAP: Answered = { vote: null, reason: "", text: "\0" };
+
+export function hearsAGap({ heard }: Call): boolean {
+  return heard.some((one) => "text" in one && one.text === GAP.text);
 }
-
-/** What is heard of a reply that isn't there yet: a reason of full length. */
-const UNKNOWN_REASON = "word ".repeat(REGISTERED.reasonWords).trim();
-export const UNKNOWN_ANSWER: Said = { vote: "A", reason: UNKNOWN_REASON, text: UNKNOWN_REASON };
-
-type StandIn = (call: Call) => Said;
 
 export function pilotTopics({ plan }: Study): Topic[] {
   const { pilot } = plan;
@@ -37,37 +34,37 @@ export function testTopics(study: Study, questions = testQuestions(study)): Topi
   );
 }
 
+/** The pilot and the test set together. Before the pilot decides, the test set is taken at the starting sizes. */
+export function allTopics(study: Study, limit?: number): Topic[] {
+  return [...pilotTopics(study), ...testTopics(study, testQuestions(study, study.plan.pilot).slice(0, limit))];
+}
+
+/** A pilot has no talk, so no function holds it. */
+export function isByFunction({ phase, crowd }: Topic): boolean {
+  return phase === "test" && crowd.protocol !== undefined;
+}
+
 export function replyTo({ record }: Study, call: Call): Stamped<Reply> | undefined {
   return record.replies.get(slotKey(slotOf(call)));
 }
 
-/** Whether the call would hear a member whose reply is not there. */
-export function hearsAGap(study: Study, call: Call): boolean {
-  return call.heard.some(({ seat }) => {
-    const speaker = call.crowd.minds[seat - 1];
-    return speaker && !replyTo(study, callFor(study.plan, call, call.round - 1, speaker));
-  });
-}
-
-/** Every recorded reply that a topic's debate rests on, a borrowed round 0 included. The calls have heard nothing. */
-export function repliesBehind(study: Study, topic: Topic): { call: Call; reply: Stamped<Reply> }[] {
-  const found = [];
-  for (let round = 0; round <= (topic.phase === "test" ? study.plan.rounds : 0); round++)
-    for (const mind of topic.crowd.minds) {
-      const call = callFor(study.plan, topic, round, mind);
-      const reply = replyTo(study, call);
-      if (reply) found.push({ call, reply });
-    }
-  return found;
-}
-
 /** What today's reader makes of a reply. */
 export function readingOf(
-  { question, mind, talk }: Call,
+  { question, mind, talk, step }: Call,
   { text, finish }: Pick<Reply, "text" | "finish">,
 ): Answer & { cut: boolean } {
-  const reading = { ...talk, maxTokens: capOf(mind), isCutOff: finish === "length" };
+  const peersSee = step ? "reply" : talk.peersSee;
+  const reading = { ...talk, peersSee, maxTokens: capOf(mind), isCutOff: finish === "length" };
   return readAnswer(isRefusal(finish) ? "" : text, question.options, reading);
+}
+
+/** The same, as it is recorded. */
+export function recordedReading(
+  call: Call,
+  made: Pick<Reply, "text" | "finish">,
+): Pick<Reply, "vote" | "reason" | "long"> {
+  const { vote, reason, cut } = readingOf(call, made);
+  return { vote, reason, long: cut || undefined };
 }
 
 /** By today's reader, what peers see of a reply in the crowd that takes it over. */
@@ -75,38 +72,69 @@ export function retold(call: Call, reply: Reply): string {
   return reply.gist ? reply.text : readingOf({ ...call, talk: call.retoldFor ?? call.talk }, reply).reason;
 }
 
-/** A call's recorded answer, as the crowd that asks for it hears it. */
-export function saidTo(study: Study, call: Call): Said | undefined {
-  const reply = replyTo(study, call);
-  if (!reply || !call.retoldFor) return reply;
-  return { ...reply, reason: study.record.retellings.get(slotKey(reply)) ?? retold(call, reply) };
+/** A reply, as the crowd that asked for it hears it. */
+export function heardAs({ record }: Study, call: Call, reply: Reply): Answered {
+  const { vote, text, logprobs, finish } = reply;
+  const reason = call.retoldFor ? (record.retellings.get(slotKey(reply)) ?? retold(call, reply)) : reply.reason;
+  return { vote, reason, text, logprobs, isVoid: finish === GIVEN_UP || isRefusal(finish) };
 }
 
-export function replay(study: Study, topics: Topic[], standIn: StandIn = () => UNKNOWN_ANSWER): Replay {
-  const unasked = new Map<string, Call>();
-  const debates = topics.flatMap((topic) => {
-    const gaps: Call[] = [];
-    const debate = walkDebate(study.plan, topic, (call) => {
-      const said = saidTo(study, call);
-      if (!said) gaps.push(call);
-      return said ?? standIn(call);
-    });
-    for (const call of gaps) unasked.set(slotKey(slotOf(call)), call);
-    return gaps.length === 0 ? [debate] : [];
+/** Walks a debate with answers that are at hand. Undefined where it is a function's, and the record has no transcript of it. */
+export function walk({ plan, record }: Study, topic: Topic, answerOf: (call: Call) => Answered): Sitting | undefined {
+  if (!isByFunction(topic)) return new Sitting(plan, topic).walk(inRounds(plan, topic), answerOf);
+  const transcript = record.debates.get(debateKey(topic.crowd.name, topic.question.id));
+  return transcript && sitAgain(plan, topic, transcript, answerOf);
+}
+
+export interface Replayed {
+  /** Absent until it is whole. */
+  debate?: Debate;
+  /** Every recorded reply that it rests on, a borrowed round 0 included, in the order of its turns. */
+  behind: { call: Call; reply: Stamped<Reply> }[];
+  /** How many of its own calls have no reply. Unknown, and so 0, for a debate that a function has yet to finish. */
+  lacks: number;
+}
+
+function replayAfresh(study: Study, topic: Topic): Replayed {
+  const replayed: Replayed = { behind: [], lacks: 0 };
+  const sitting = walk(study, topic, (call) => {
+    const reply = replyTo(study, call);
+    if (reply) replayed.behind.push({ call, reply });
+    else if (call.crowd === topic.crowd) replayed.lacks++;
+    return reply ? heardAs(study, call, reply) : GAP;
   });
-  return { debates, unasked: [...unasked.values()] };
+  if (sitting?.taken.length === replayed.behind.length) replayed.debate = sitting.debate();
+  return replayed;
 }
 
-/** The pilot and the test set together. Before the pilot decides, the test set is taken at the starting sizes. */
-export function unaskedCalls(study: Study, limit = Infinity, standIn?: StandIn): Call[] {
-  const questions = testQuestions(study, study.plan.pilot).slice(0, limit);
-  return replay(study, [...pilotTopics(study), ...testTopics(study, questions)], standIn).unasked;
+/** A score asks for each debate many times. They are kept until the record grows. */
+const kept = new WeakMap<StudyRecord, { size: number; byTopic: Map<string, Replayed> }>();
+
+export function replayed(study: Study, topic: Topic): Replayed {
+  const { record } = study;
+  const size = record.entries.length + record.replies.size + record.debates.size;
+  const known = kept.get(record);
+  const byTopic = known?.size === size ? known.byTopic : new Map<string, Replayed>();
+  if (known?.size !== size) kept.set(record, { size, byTopic });
+  return ensure(byTopic, `${topic.phase}/${debateKey(topic.crowd.name, topic.question.id)}`, () =>
+    replayAfresh(study, topic),
+  );
+}
+
+export function repliesBehind(study: Study, topic: Topic): Replayed["behind"] {
+  return replayed(study, topic).behind;
+}
+
+/** The debates that are whole, as copies that a cell may change. */
+export function debatesOf(study: Study, topics: Topic[]): Debate[] {
+  return topics.flatMap((topic) => replayAfresh(study, topic).debate ?? []);
 }
 
 /** What the pilot's answers decide, once they are all in. */
 export function pilotDecision(study: Study): PilotDecision | undefined {
-  const { debates, unasked } = replay(study, pilotTopics(study));
-  if (!study.plan.pilot || unasked.length > 0) return undefined;
+  const topics = pilotTopics(study);
+  const debates = debatesOf(study, topics);
+  if (!study.plan.pilot || debates.length < topics.length) return undefined;
   const marks = debates.flatMap(({ question, answers }) => at(answers, 0).map(({ vote }) => vote === question.answer));
   return decideSizes(countOf(marks, Boolean), marks.length, study.plan.pilot);
 }

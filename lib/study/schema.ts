@@ -59,10 +59,20 @@ const mind = map({
     .optional(),
 });
 
+/** A mind that stands alone says where it is reached. */
+export const loneMind = map({
+  ...mind.omit({ count: true, constrain: true, simulate: true }).shape,
+  provider: text.optional(),
+  maxTokens: shapeAt("talk").maxTokens,
+  ...provider.omit({ like: true, body: true }).shape,
+});
+
 const prompts = map({ alone: text, talk: text, answer: text }).partial().optional();
 
 const crowd = map({
   minds: z.array(mind).min(1, "must list at least one mind").optional(),
+  protocol: z.string().optional(),
+  judge: mind.refine(({ count }) => count === 1, "is one mind, so it takes no count").optional(),
   calibration: text.optional(),
   standIn: z.boolean().optional(),
   calibrationIsPublic: z.boolean().optional(),

@@ -1,11 +1,11 @@
-// The table of settings. The schema, the plan, the check against a frozen plan, the record's format and the table of
+// The table of settings. The schema, the plan, the check against a frozen plan and the table of
 // differences all follow from a row. docs/study-file.md explains each, and schema.ts has those with parts of their own.
 import { z } from "zod";
 import { ORDER_WORDS } from "../debate/order.js";
 import { ANSWER_WITH, ORDERS, type AnswerWith } from "../debate/plan.js";
 import { NEUTRAL_INSTRUCTION } from "../debate/prompts.js";
 import { patternProblem } from "../reading/pattern.js";
-import { REGISTERED } from "../registered.js";
+import { MAX_UNREAD, REGISTERED } from "../registered.js";
 import { between, text, textOrEmpty, usd, whole } from "./values.js";
 
 export interface Setting<T = unknown> {
@@ -18,8 +18,6 @@ export interface Setting<T = unknown> {
   isFree?: true;
   /** It decides how round 0 is asked, so a crowd with `startFrom` can't change it. */
   asksRoundZero?: true;
-  /** The first format of the record whose releases know this value. A new setting takes one above the last released. */
-  format(value: T): number;
   /** Its row in the table of differences. With `inMethods`, the methods paragraph gives that row as a sentence too. */
   report?: { what: string; registered?: string; inMethods?: true; words(value: T): string };
 }
@@ -28,7 +26,7 @@ function setting<T>(schema: z.ZodType<T>, rest: Omit<Setting<NoInfer<T>>, "schem
   return { schema, ...rest };
 }
 
-const FREE = { isFree: true, format: () => 1 } as const;
+const FREE = { isFree: true } as const;
 
 const pattern = z.string({ error: "must be text, so put it in quotes" }).superRefine((own, context) => {
   const message = patternProblem(own);
@@ -55,9 +53,10 @@ export const SETTINGS = {
       z.preprocess((given) => [given].flat(), z.array(text)),
       FREE,
     ),
+    draft: setting(z.boolean(), { default: false }),
+    maxUnread: setting(between(0, 1), { default: MAX_UNREAD }),
     rounds: setting(whole(1, 20), {
       default: REGISTERED.rounds,
-      format: () => 1,
       inEveryPlan: true,
       report: { what: "Rounds of talk", words: String },
     }),
@@ -65,12 +64,10 @@ export const SETTINGS = {
   reading: {
     answerWith: setting(z.enum(ANSWER_WITH), {
       default: "letter",
-      format: () => 1,
       inEveryPlan: true,
       report: { what: "Answers", words: (kind) => ANSWERS[kind] },
     }),
     answerPattern: setting(pattern, {
-      format: () => 2,
       report: {
         what: "Reading a reply",
         registered: "by this project's reader",
@@ -83,7 +80,6 @@ export const SETTINGS = {
       default: NEUTRAL_INSTRUCTION,
       inEveryPlan: true,
       asksRoundZero: true,
-      format: (line) => (line ? 1 : 2),
       report: {
         what: "Instruction",
         registered: "one neutral line",
@@ -92,7 +88,6 @@ export const SETTINGS = {
     }),
     peersSee: setting(z.enum(["reason", "reply"]), {
       default: "reason",
-      format: () => 1,
       report: {
         what: "What peers see",
         words: (part) =>
@@ -101,12 +96,10 @@ export const SETTINGS = {
     }),
     order: setting(z.enum(ORDERS), {
       default: "seat",
-      format: () => 2,
       report: { what: "Order of hearing", words: (order) => ORDER_WORDS[order] },
     }),
     memory: setting(z.enum(["none", "chat"]), {
       default: "none",
-      format: () => 2,
       report: {
         what: "Memory",
         words: (memory) =>
@@ -115,17 +108,15 @@ export const SETTINGS = {
     }),
     maxTokens: setting(whole(1, 100_000), {
       default: REGISTERED.maxTokens,
-      format: () => 1,
       asksRoundZero: true,
       report: { what: "Token cap", words: String },
     }),
   },
   mind: {
-    instruction: setting(textOrEmpty, { format: (line) => (line ? 1 : 2) }),
-    temperature: setting(between(0, 2), { format: () => 1 }),
+    instruction: setting(textOrEmpty, {}),
+    temperature: setting(between(0, 2), {}),
     constrain: setting(z.boolean(), {
       default: false,
-      format: () => 1,
       report: {
         what: "Constrained output",
         registered: "none",
@@ -135,10 +126,9 @@ export const SETTINGS = {
     }),
     reasoning: setting(z.enum(["off", "allow"]), {
       default: "off",
-      format: () => 1,
       report: { what: "Reasoning allowed", registered: "off for every mind", words: () => "" },
     }),
-    answersAs: setting(text, { format: () => 1 }),
+    answersAs: setting(text, {}),
   },
 };
 

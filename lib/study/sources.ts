@@ -1,45 +1,35 @@
 // Who answered, and where, in words that may be published: with no path, and no address of a private server.
 import { dialectOf } from "../ask/providers/dialects.js";
-import { withoutKeys } from "../ask/providers/secrets.js";
+import { requestHash } from "../ask/providers/request.js";
+import { harmless } from "../ask/providers/secrets.js";
 import type { Reply, Stamped } from "../ask/record/entries.js";
 import { recordOf } from "../ask/record/record.js";
 import type { Crowd, Mind, Plan } from "../debate/plan.js";
-import { sha256 } from "../hash.js";
+import { isSame, sha256 } from "../hash.js";
 import { distinct, ensure } from "../lists.js";
 import type { Quantity } from "../scoring/measures.js";
 import type { Prediction, Predictions } from "../scoring/predictions.js";
-import { crowdOf, Study } from "./study.js";
+import { allTopics, repliesBehind } from "./replay.js";
+import { mindOf, Study } from "./study.js";
 
 /** Local servers name a model by its file. */
 export function withoutPath(model: string): string {
   return /^(?:[~.]{0,2}|[a-z]:)[/\\]/i.test(model) ? model.replace(/^.*[/\\]/, "") : model;
 }
 
-/** Request fields, or a whole plan's minds, with no key, address or path among their values. */
-export function publicFields<T>(fields: T): T {
-  const blank = (_: string, value: unknown): unknown => {
-    if (typeof value !== "string") return value;
-    if (/^\w+:\/\//.test(value)) return "[address]";
-    // A switch such as /no_think is no path.
-    return /^[^/\\]*[/\\].*[/\\.]\S*$/.test(value) ? withoutPath(value) : value;
-  };
-  return JSON.parse(JSON.stringify(withoutKeys(fields), blank)) as T;
-}
-
 /** A hosted service's name for a host is public. Any other address becomes a label, which tells one server from another. */
 export function publicHost({ host }: Reply, mind: Mind | undefined): string {
-  const isPublic = /^(?:loopback|simulated|server [\da-f]{2}|)$/.test(host) || dialectOf(mind?.dialect)?.apiKeyEnv;
-  return isPublic ? host : `server ${sha256(host).slice(0, 2)}`;
-}
-
-export function mindOf(study: Study, { crowd, mind }: Reply): Mind | undefined {
-  return crowdOf(study, crowd)?.minds[mind - 1];
+  const isPublic =
+    /^(?:loopback|simulated|(?:loopback \()?server [\da-f]{2}\)?|)$/.test(host) || dialectOf(mind?.dialect)?.apiKeyEnv;
+  if (isPublic) return host;
+  const label = `server ${sha256(host).slice(0, 2)}`;
+  return host.startsWith("loopback") ? `loopback (${label})` : label;
 }
 
 export function publicPredictions(predictions: Predictions | undefined): Predictions | undefined {
   const named = (quantity: Quantity): Quantity => ({
     ...quantity,
-    model: publicFields([quantity.model])[0] ?? undefined,
+    model: quantity.model && withoutPath(quantity.model),
   });
   const entries = Object.entries(predictions ?? {}).map(([name, own]): [string, Prediction] => [
     name,
@@ -48,8 +38,24 @@ export function publicPredictions(predictions: Predictions | undefined): Predict
   return predictions && Object.fromEntries(entries);
 }
 
+/** A mind, as a plan or a study file has it. Its instruction is a prompt, and stays as it is. */
+export function publicMind<T extends Pick<Mind, "model" | "answersAs" | "body">>(mind: T): T {
+  const { model, answersAs, body } = mind;
+  return {
+    ...mind,
+    model: withoutPath(model),
+    answersAs: answersAs && withoutPath(answersAs),
+    body: body && harmless(body),
+  };
+}
+
 function publicCrowd(crowd: Crowd): Crowd {
-  return { ...crowd, minds: publicFields(crowd.minds) };
+  const withRequest = (mind: Mind): Mind => {
+    const shown = publicMind(mind);
+    const fields = Object.entries(shown.body ?? {}).filter(([, value]) => value !== null);
+    return { ...shown, request: { ...mind.request, model: shown.model, ...Object.fromEntries(fields) } };
+  };
+  return { ...crowd, minds: crowd.minds.map(withRequest), judge: crowd.judge && withRequest(crowd.judge) };
 }
 
 function publicPlan(plan: Plan): Plan {
@@ -69,10 +75,19 @@ function publicEntry(study: Study, entry: Stamped): Stamped {
   };
 }
 
-/** The same study with no key, address or path in its plan or its record. Its entries keep their old hashes. */
+/** The same study with no secret, address or path in its plan or its record. Its entries keep their old hashes. */
 export function publicStudy(study: Study): Study {
   const record = recordOf(study.record.entries.map((entry) => publicEntry(study, entry)));
   return new Study({ ...study, plan: publicPlan(study.plan), record });
+}
+
+/** Each reply's request hash under the public plan. Unless `isWanted`, it is empty where that plan is the study's own. */
+export function publicRequests(study: Study, isWanted = false): Map<Reply, string> {
+  const plan = publicPlan(study.plan);
+  if (!isWanted && isSame(plan.crowds, study.plan.crowds)) return new Map();
+  const copy = new Study({ ...study, plan, record: { ...study.record } });
+  const behind = allTopics(copy).flatMap((topic) => repliesBehind(copy, topic));
+  return new Map(behind.map(({ reply, call }) => [reply, requestHash(call)]));
 }
 
 export interface Responder {
@@ -100,6 +115,6 @@ export function sourcesOf(studies: Study[]): Responder[] {
 
 export function placesOf(sources: Responder[]): string[] {
   return distinct(
-    sources.map(({ host }) => (host === "loopback" ? "a server on the author's own machine (loopback)" : host)),
+    sources.map(({ host }) => host.replace(/^loopback/, "a server on the author's own machine (loopback)")),
   ).sort();
 }

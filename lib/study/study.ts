@@ -1,29 +1,35 @@
 // A study: its plan, and all that has been recorded under it.
 import type { Route } from "../ask/providers/route.js";
+import type { Slot } from "../ask/record/entries.js";
 import type { StudyRecord } from "../ask/record/record.js";
-import type { Crowd, Mind, Plan } from "../debate/plan.js";
+import type { Crowd, Fields, Mind, Plan } from "../debate/plan.js";
+import type { Protocol } from "../debate/protocol.js";
 import { CrowdsError, quoted } from "../errors.js";
-import { at, ensure } from "../lists.js";
+import { at, ensure, fixed } from "../lists.js";
 import { generateQuestions } from "../questions/generate.js";
 import type { PilotDecision } from "../questions/pilot.js";
 import type { Question, Sizes } from "../questions/question.js";
 import { ANSWER_KINDS } from "../reading/kinds.js";
+import type { Predictions } from "../scoring/predictions.js";
+import type { Folder } from "./file.js";
 
 /** What a crowd needs in order to make calls, and what the record never holds. */
 export interface Access {
-  /** One for each member. */
+  /** One for each seat. */
   routes: Route[];
   calibration?: { path: string; text?: string };
 }
 
 /** All that ties a study to its author's machine. A study in a page has none. */
 export interface Setup {
-  folder: string;
+  folder: Folder;
   budget?: number;
   access: Map<string, Access>;
-  /** The folders of the studies whose replies it may take. */
+  /** By question, the question file's other fields. */
+  fields: Map<string, Fields>;
+  /** The folders of the studies whose replies it may take, as its settings name them. */
   reuse: string[];
-  /** The SHA-256 of each calibration that replies may quote in public. */
+  /** The SHA-256 of each calibration that is said to be public. */
   publicCalibrations: string[];
 }
 
@@ -39,16 +45,20 @@ export class Study {
   /** @internal What its files leave in doubt. */
   notices: string[] = [];
   /** @internal What its author says of it, for the methods. */
-  remarks?: { task?: string; caveats?: string[] };
+  remarks?: { task?: string; caveats?: string[]; predictions?: Predictions };
   /** @internal */
   setup?: Setup;
 
+  /** @internal By crowd, the functions of a study that was declared in code. */
+  protocols: Map<string, Protocol>;
+
   /** @internal */
-  constructor(parts: Omit<Study, "questions" | "decision">) {
+  constructor(parts: Omit<Study, "questions" | "decision" | "protocols"> & { protocols?: Map<string, Protocol> }) {
     Object.assign(this, parts);
+    this.protocols = parts.protocols ?? new Map<string, Protocol>();
   }
 
-  /** The test set. It is empty until the pilot, if there is one, has set its sizes. */
+  /** The test set, whose questions no cell can change. It is empty until the pilot, if there is one, has set its sizes. */
   get questions(): Question[] {
     return [...testQuestions(this)];
   }
@@ -66,14 +76,16 @@ export function drawQuestions(plan: Plan, seed: number | string, count: number, 
   const sets = drawn.get(plan) ?? new Map<string, Question[]>();
   drawn.set(plan, sets);
   return ensure(sets, [seed, count, words, numbers].join(), () =>
-    generateQuestions({ seed, count, words, numbers }).map((question) => ANSWER_KINDS[plan.answerWith].pose(question)),
+    generateQuestions({ seed, count, words, numbers }).map((question) =>
+      fixed(ANSWER_KINDS[plan.answerWith].pose(question)),
+    ),
   );
 }
 
 /** None until the pilot has decided, unless sizes are assumed. */
 export function testQuestions(study: Study, assumed?: Sizes): Question[] {
   const { questions } = study.plan;
-  if ("items" in questions) return questions.items;
+  if ("items" in questions) return fixed(questions.items);
   const sizes = questions.sizes ?? study.record.decision ?? assumed;
   return sizes ? drawQuestions(study.plan, questions.seed, questions.count, sizes) : [];
 }
@@ -95,6 +107,22 @@ export function routeOf(study: Study, crowd: Crowd, mind: Mind): Route {
 
 export function crowdOf(study: Study, name: string): Crowd | undefined {
   return study.plan.crowds.find((crowd) => crowd.name === name);
+}
+
+/** The members, and then the judge. */
+export function seatsOf({ minds, judge }: Crowd): Mind[] {
+  return judge ? [...minds, judge] : minds;
+}
+
+export function mindOf(study: Study, slot: Slot): Mind | undefined {
+  const crowd = crowdOf(study, slot.crowd);
+  return crowd && (crowd.minds[slot.mind - 1] ?? crowd.judge);
+}
+
+/** The rounds of a crowd that the plan's predictions name. */
+export function namedRounds({ predictions = {} }: Plan, crowd: string): number[] {
+  const quantities = Object.values(predictions).flatMap(({ of, minus }) => [of, minus]);
+  return quantities.flatMap((quantity) => (quantity?.crowd === crowd ? (quantity.round ?? []) : []));
 }
 
 export function requireStudyCrowd(study: Study, name: string): Crowd {

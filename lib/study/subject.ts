@@ -1,69 +1,90 @@
 // What there is to score: a study, or anyone's table of votes. Either comes as plain rows too.
-import { callFor, votesIn, type Call, type Debate } from "../debate/debate.js";
+import { castOf, votesIn, type Debate, type Topic } from "../debate/debate.js";
+import type { Notes } from "../debate/protocol.js";
 import { CrowdsError } from "../errors.js";
-import { distinct, groupBy } from "../lists.js";
+import { distinct, groupBy, sumOf, texts } from "../lists.js";
 import { anyOf, DEBATE, listOf, requireKind, STUDY, SUBJECT } from "../options.js";
 import { counted, listed, whole } from "../phrases.js";
 import { arrange, type Poll, type Vote } from "../scoring/polls.js";
 import type { Stopped } from "../scoring/tables/stopped.js";
 import { checkedVotes } from "../scoring/tables/votes.js";
-import { replay, replyTo, testTopics, unaskedCalls } from "./replay.js";
-import { isAmendment, Study } from "./study.js";
+import { allTopics, isByFunction, replayed, testTopics } from "./replay.js";
+import { isAmendment, namedRounds, requireStudyCrowd, seatsOf, Study } from "./study.js";
 
 /** A study, or a table of votes. */
 export type Subject = Study | readonly Vote[];
 
-/** A vote, with the reply behind it. A planted mind has no reply. */
-export interface AnswerRow extends Vote {
+/** A vote, with the reply behind it and its protocol's notes. A planted mind has no reply, and nor has a carried vote. */
+export type AnswerRow = Vote & {
   kind: string;
   reason: string;
-  text?: string;
   finish?: string;
   inputTokens?: number;
   outputTokens?: number;
   /** A control's round 0 is another crowd's call. Leave these out of a sum of tokens. */
   borrowed: boolean;
-}
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- only the user knows what their protocol notes
+} & Record<string, any>;
 
 export function studyOf(subject: Subject): Study | undefined {
   return subject instanceof Study ? subject : undefined;
 }
 
+function unfinishedIn(study: Study, topics: Topic[]): Topic[] {
+  return topics.filter((topic) => !replayed(study, topic).debate);
+}
+
 /** The amendments that still lack replies. They are left out of a score, and hold up no other crowd's. */
 export function pendingAmendments(study: Study): string[] {
   const added = testTopics(study).filter(({ crowd }) => isAmendment(study, crowd));
-  return distinct(added.filter((topic) => replay(study, [topic]).unasked.length > 0).map(({ crowd }) => crowd.name));
+  return distinct(unfinishedIn(study, added).map(({ crowd }) => crowd.name));
 }
 
-/** The calls that a study lacks, by crowd, in words. */
-export function describeUnasked(calls: Call[]): string {
-  const byCrowd = [...groupBy(calls, ({ crowd }) => crowd.name)];
-  return `${counted(calls.length, "call")}: ${listed(byCrowd.map(([name, own]) => `${whole(own.length)} in crowd ${name}`))}`;
+/** What the record lacks, by crowd, in words. Empty where it lacks nothing. How many calls a function will make is not known. */
+export function describeLack(study: Study): string {
+  const topics = unfinishedIn(study, allTopics(study));
+  const inWords = (some: Topic[], what: string, sizeOf: (topic: Topic) => number): string => {
+    const counts = [...groupBy(some, ({ crowd }) => crowd.name)].map(([name, own]) => ({
+      name,
+      count: sumOf(own, sizeOf),
+    }));
+    const total = sumOf(counts, ({ count }) => count);
+    const parts = counts.flatMap(({ name, count }) => (count > 0 ? `${whole(count)} in crowd ${name}` : []));
+    return total > 0 ? `${counted(total, what)}: ${listed(parts)}` : "";
+  };
+  const calls = inWords(
+    topics.filter((topic) => !isByFunction(topic)),
+    "call",
+    (topic) => replayed(study, topic).lacks,
+  );
+  return texts(
+    calls,
+    inWords(topics.filter(isByFunction), "debate", () => 1),
+  ).join("; and ");
 }
 
 /** What an unfinished study lacks. */
 export function whyUnfinished(subject: Subject): string | undefined {
   const study = studyOf(subject);
   if (!study) return undefined;
-  const calls = unaskedCalls(study);
-  if (calls.every(({ crowd }) => isAmendment(study, crowd)) && study.questions.length > 0) return undefined;
+  const planned = allTopics(study).filter(({ crowd }) => !isAmendment(study, crowd));
+  if (study.questions.length > 0 && planned.every((topic) => replayed(study, topic).debate)) return undefined;
   const { size } = study.record.replies;
   const state = size === 0 ? "has not been run" : `is unfinished, with ${counted(size, "reply", "replies")} recorded`;
-  return `This study ${state}, so there is no verdict. It lacks ${describeUnasked(calls)}.`;
+  return `This study ${state}, so there is no verdict. It lacks ${describeLack(study) || "its pilot's decision"}.`;
 }
 
 export function finishedDebates(study: Study): Debate[] {
+  const why = whyUnfinished(study);
+  if (why) throw new CrowdsError(`${why} Run it to make them.`);
   const pending = pendingAmendments(study);
-  const { debates, unasked } = replay(
-    study,
-    testTopics(study).filter(({ crowd }) => !pending.includes(crowd.name)),
+  return testTopics(study).flatMap((topic) =>
+    pending.includes(topic.crowd.name) ? [] : (replayed(study, topic).debate ?? []),
   );
-  if (debates.length > 0 && unasked.length === 0) return debates;
-  throw new CrowdsError(`${whyUnfinished(study)} \`crowds run\` makes them.`);
 }
 
 export function isSimulated(subject: Subject): boolean {
-  if (subject instanceof Study) return subject.plan.crowds.some(({ minds }) => minds.some(({ simulate }) => simulate));
+  if (subject instanceof Study) return subject.plan.crowds.flatMap(seatsOf).some(({ simulate }) => simulate);
   return subject.some(({ simulated }) => simulated);
 }
 
@@ -72,10 +93,15 @@ export function tableOf(subject: Subject, stopped?: Stopped): readonly Vote[] {
   return subject instanceof Study ? votesOf(subject) : checkedVotes(subject, stopped);
 }
 
+/** Where every debate stopped before a round that a prediction names, last votes are carried that far. */
+export function leastRoundIn({ plan }: Study): (crowd: string) => number {
+  return (crowd) => Math.max(0, ...namedRounds(plan, crowd));
+}
+
 /** One row for each vote of a finished study's test set, or of any debates. */
 export function votesOf(source: Study | readonly Debate[]): Vote[] {
   requireKind("votesOf takes", anyOf(STUDY, listOf("a list of debates", DEBATE.fits)), source);
-  return votesIn(source instanceof Study ? finishedDebates(source) : source);
+  return source instanceof Study ? votesIn(finishedDebates(source), leastRoundIn(source)) : votesIn(source);
 }
 
 /** One row for each crowd and question, with the members' votes by round. */
@@ -84,29 +110,30 @@ export function pollsOf(subject: Subject): Poll[] {
   return arrange(tableOf(subject)).flatMap(({ polls }) => polls);
 }
 
-/** One row for each answer of a finished study's test set, with its model, kind, reason, raw text and tokens. */
+/** The notes on a step join those of the same mind's vote: in the step's round, or else in round 0. */
+function notesFor({ turns }: Debate, { mind, round }: Vote): Notes {
+  const own = turns.filter((turn) => turn.notes && turn.seat === mind && (turn.round ?? 0) === round);
+  return Object.assign({}, ...own.map(({ notes }) => notes)) as Notes;
+}
+
+/** One row for each answer of a finished study's test set, with its model, kind, reason, raw text, tokens and notes. */
 export function answersOf(study: Study): AnswerRow[] {
   requireKind("answersOf takes", STUDY, study);
-  const { plan } = study;
-  const byCrowd = groupBy(finishedDebates(study), ({ crowd }) => crowd);
-  return plan.crowds.flatMap((crowd) =>
-    (byCrowd.get(crowd.name) ?? []).flatMap((debate) => {
-      const { question, answers } = debate;
-      const reasons = answers.flat().map(({ reason }) => reason);
-      return votesIn([debate]).map((vote, index) => {
-        const mind = crowd.minds[Number(vote.mind) - 1];
-        const call = mind && callFor(plan, { phase: "test", crowd, question }, vote.round, mind);
-        const { text, finish, usage } = (call && replyTo(study, call)) ?? {};
-        return Object.assign(vote, {
-          kind: question.kind,
-          reason: reasons[index] ?? "",
-          text,
-          finish,
-          inputTokens: usage?.input,
-          outputTokens: usage?.output,
-          borrowed: call !== undefined && call.crowd !== crowd,
-        });
-      });
-    }),
-  );
+  return castOf(finishedDebates(study), leastRoundIn(study)).map(({ vote, debate, reason, turn }) => {
+    const { question, turns } = debate;
+    const crowd = requireStudyCrowd(study, debate.crowd);
+    // A member's vote that decides is in a row of its own already.
+    const isOwnCall = turn && !vote.carried && (vote.role !== "decision" || turn.step !== undefined);
+    const { call, reply } =
+      (isOwnCall && replayed(study, { phase: "test", crowd, question }).behind[turns.indexOf(turn)]) || {};
+    return Object.assign(vote, notesFor(debate, vote), isOwnCall && turn.notes, {
+      kind: question.kind,
+      reason,
+      text: reply?.text,
+      finish: reply?.finish,
+      inputTokens: reply?.usage?.input,
+      outputTokens: reply?.usage?.output,
+      borrowed: call !== undefined && call.crowd !== crowd,
+    });
+  });
 }

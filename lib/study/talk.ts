@@ -3,18 +3,19 @@ import type { Prompts, Talk, Templates } from "../debate/plan.js";
 import { templatesFor } from "../debate/prompts.js";
 import { isSame } from "../hash.js";
 import type { Source } from "./file.js";
-import { asTemplates, requirePrompts } from "./prompts.js";
+import { asTemplates, requireInstruction, requirePrompts } from "./prompts.js";
 import { planned } from "./settings.js";
 import type { Path } from "./yaml.js";
 
 /** A place in the study file that may hold settings of talk. */
 export interface Layer {
   path: Path;
-  given: { prompts?: Prompts };
+  given: { prompts?: Prompts; instruction?: string };
 }
 
 function talkFrom(source: Source, ofCrowd: Layer[]): Talk {
   const layers = [...ofCrowd, { path: [], given: source.file }];
+  for (const { given, path } of layers) requireInstruction(source, given.instruction, path);
   const givens = layers.map(({ given }) => given);
   const settings = planned<Omit<Talk, "templates">>(["reading", "talk"], givens, source.frozen);
   const prompts = givens.reduceRight<Prompts>((all, given) => ({ ...all, ...given.prompts }), {});

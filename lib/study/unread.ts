@@ -1,9 +1,9 @@
 // Replies that gave no vote: why, and how a few of them end, which shows what to mend in a prompt.
 import { isRefusal } from "../ask/providers/outcome.js";
-import { GIVEN_UP, type Reply } from "../ask/record/entries.js";
+import { GIVEN_UP, placeOf, UNPARSED, type Reply } from "../ask/record/entries.js";
 import type { Call } from "../debate/debate.js";
 import { groupBy } from "../lists.js";
-import { counted, whole } from "../phrases.js";
+import { counted, firstFew, whole } from "../phrases.js";
 import { oneLine } from "../reading/kinds.js";
 import { whatWasStated } from "../reading/reply.js";
 import { splitThinking } from "../reading/thinking.js";
@@ -30,6 +30,7 @@ export function whyNoVote(call: Call, reply: Reply): string {
   const { finish, text } = reply;
   const { answerWith, answerPattern } = call.talk;
   if (finish === GIVEN_UP) return "The call failed for good, and was given up on.";
+  if (finish === UNPARSED) return "The server could not parse the reply, and passed on none of it.";
   if (isRefusal(finish)) return "A content filter stopped the reply.";
   if (!splitThinking(text).said.trim())
     return text.trim() ? "It only thought, and said nothing." : "The reply is empty.";
@@ -48,12 +49,14 @@ export function whyNoVote(call: Call, reply: Reply): string {
   }[whatWasStated(text, call.question.options, call.talk)];
 }
 
-/** Undefined where every reply gave a vote. Models take turns, and a reply that quotes a calibration is never shown. */
+/** Undefined where every reply gave a vote. Models take turns, and withheld words are never shown. */
 export function unreadOf(studies: Study[]): Unread | undefined {
   const replies = studies.flatMap(({ record }) => [...record.replies.values()]);
-  const unread = replies.filter(({ vote, finish }) => vote === null && finish !== GIVEN_UP && !isRefusal(finish));
+  const unread = replies.filter(
+    ({ vote, finish, step }) => vote === null && !step && finish !== GIVEN_UP && !isRefusal(finish),
+  );
   const byModel = groupBy(
-    unread.filter(({ quotes }) => !quotes),
+    unread.filter(({ withheld }) => !withheld),
     ({ model }) => model,
   );
   const shown = [...byModel.values()]
@@ -64,8 +67,12 @@ export function unreadOf(studies: Study[]): Unread | undefined {
   return {
     summary: `${whole(unread.length)} of ${counted(replies.length, "reply", "replies")} gave no vote. Here is how ${shown.length === 1 ? "one ends" : `${shown.length} of them end`}.`,
     examples: shown.map(({ reply }) => ({
-      place: `crowd ${reply.crowd}, ${reply.phase === "pilot" ? "pilot " : ""}question ${reply.question}, round ${reply.round}, mind ${reply.mind}`,
+      place: (reply.phase === "pilot" ? "pilot, " : "") + placeOf(reply),
       ending: endingOf(reply),
     })),
   };
+}
+
+export function unreadText({ summary, examples }: Unread): string {
+  return `${summary}\n${firstFew(examples.map(({ place, ending }) => `${place}: ${ending}`))}`;
 }

@@ -2,6 +2,8 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument, visit, type Document } from "yaml";
 import type { z } from "zod";
 import { CrowdsError, messageOf } from "../errors.js";
+import { texts } from "../lists.js";
+import { requireKind, SETTINGS } from "../options.js";
 import { respelt, TypedNumber } from "./respell.js";
 
 export type Path = (string | number)[];
@@ -70,6 +72,18 @@ export function readYaml<T>(
   } catch (cause) {
     throw new CrowdsError(`${path}: this is not valid YAML. ${messageOf(cause)}.`);
   }
+  return {
+    value: checked(given, schema, describe),
+    refuse(field, problem) {
+      throw new CrowdsError(describe(field, problem));
+    },
+  };
+}
+
+/** The same, for a value that a function was given. `place` names it. */
+export function readGiven<T>(place: string, given: unknown, schema: z.ZodType<T>): { value: T; refuse: Refuse } {
+  const describe = (field: Path, problem: string): string => `${texts(place, fieldName(field), problem).join(": ")}.`;
+  requireKind(`${place} must be`, SETTINGS, given);
   return {
     value: checked(given, schema, describe),
     refuse(field, problem) {

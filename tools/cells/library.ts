@@ -1,12 +1,15 @@
 // The public surface as cells have it away from the kernel. It reads no file, and can't call a model.
 import * as common from "../../lib/common.js";
-import type { Debate, Topic } from "../../lib/debate/debate.js";
+import type { Debate } from "../../lib/debate/debate.js";
 import { CrowdsError } from "../../lib/errors.js";
 import type * as Surface from "../../lib/index.js";
 import type { Vote } from "../../lib/scoring/polls.js";
 import type { TableOptions } from "../../lib/scoring/tables/votes.js";
-import { pilotTopics, replay, testTopics } from "../../lib/study/replay.js";
+import { declareInMemory } from "../../lib/study/declare.js";
+import { debatesWithoutCalls, requireRunOptions, type RunOptions } from "../../lib/study/offline.js";
 import type { Study } from "../../lib/study/study.js";
+
+const NO_CALLS = "A page never calls a model. To make calls, use `crowds lab`.";
 
 function refuse(problem: string): never {
   throw new CrowdsError(problem);
@@ -14,12 +17,13 @@ function refuse(problem: string): never {
 
 /** `open` gives the study or the table that a cell names. */
 export function libraryOn(open: (path: string, options?: TableOptions | number) => Study | Vote[]): typeof Surface {
-  const step =
-    (topicsOf: (study: Study) => Topic[]) =>
-    (study: Study, { live = false } = {}): Promise<Debate[]> =>
-      live
-        ? refuse("A page never calls a model. To make calls, use `crowds lab`.")
-        : Promise.resolve(replay(study, topicsOf(study)).debates);
+  const run =
+    (until: "pilot" | "test") =>
+    async (study: Study, options: RunOptions = {}): Promise<Debate[]> => {
+      requireRunOptions(options);
+      if (options.live && !options.rehearse) refuse(NO_CALLS);
+      return debatesWithoutCalls(study, until, options);
+    };
   return {
     ...common,
     openStudy(path) {
@@ -30,8 +34,10 @@ export function libraryOn(open: (path: string, options?: TableOptions | number) 
       const subject = open(path, options);
       return Array.isArray(subject) ? subject : common.votesOf(subject);
     },
-    runPilot: step(pilotTopics),
-    runDebates: step((study) => testTopics(study)),
+    runPilot: run("pilot"),
+    runDebates: run("test"),
+    declareStudy: declareInMemory,
+    model: () => refuse(NO_CALLS),
     estimate: () => refuse("An estimate needs the study's own folder. Use `crowds estimate`."),
   };
 }

@@ -2,31 +2,33 @@
 import { Command } from "commander";
 import { costOf } from "../../lib/ask/record/cost.js";
 import { CrowdsError } from "../../lib/errors.js";
+import { orRecording } from "../../lib/package.js";
 import { firstFew } from "../../lib/phrases.js";
 import { score } from "../../lib/scoring/score/score.js";
 import { listener, tell } from "../../lib/show/display.js";
 import { describeCost } from "../../lib/show/words/criteria.js";
-import { advance, type RunOptions } from "../../lib/study/advance.js";
+import { advance } from "../../lib/study/advance.js";
 import { estimate } from "../../lib/study/estimate.js";
 import { openStudy, verify } from "../../lib/study/folder.js";
-import { unaskedCalls } from "../../lib/study/replay.js";
-import { describeUnasked, isSimulated, whyUnfinished } from "../../lib/study/subject.js";
-import { unreadOf } from "../../lib/study/unread.js";
+import { requireFunctions } from "../../lib/study/holding.js";
+import { rehearsed, requireRunOptions, type RunOptions } from "../../lib/study/offline.js";
+import { describeLack, isSimulated, whyUnfinished } from "../../lib/study/subject.js";
+import { unreadOf, unreadText } from "../../lib/study/unread.js";
 import { initStudy } from "./init.js";
 import { scoreText } from "./score-text.js";
-import { estimateText, unreadText, verificationText } from "./study-text.js";
+import { estimateText, verificationText } from "./study-text.js";
 import { usd, wholeNumber } from "./values.js";
 
 import { print, printEither, type Json } from "./print.js";
+
+const CURE =
+  "To mend that, change `prompts` or `maxTokens`, or set `answerPattern`: in a draft, or in a copy from `crowds init NEW --from OLD`.";
 
 export function addInit(program: Command): void {
   program
     .command("init <dir>")
     .description("start a study folder")
-    .option(
-      "--from <old>",
-      "copy a study's file, without its record: a folder, or registered, local, sums, working or order",
-    )
+    .option("--from <old>", "copy a study's file, without its record: a folder, or `registered`, or a recording's name")
     .action((folder: string, { from }: { from?: string }) => {
       for (const notice of initStudy(folder, from)) tell(notice);
       print(
@@ -41,7 +43,7 @@ export function addEstimate(program: Command): void {
     .description("the messages, and the calls, tokens and dollars still to spend; makes no call")
     .option("--json", "print JSON")
     .action((folder: string, { json }: Json) => {
-      const study = openStudy(folder);
+      const study = openStudy(orRecording(folder));
       const lead = isSimulated(study) ? "This study has simulated minds, which cost nothing.\n\n" : "";
       for (const notice of study.notices) tell(`Warning: ${notice}`);
       printEither(json, { ...estimate(study), simulated: lead !== "" }, (value) => lead + estimateText(value));
@@ -57,15 +59,22 @@ export function addRun(program: Command): void {
     .option("--limit <count>", "stop after this many questions; 0 only probes and freezes the plan", wholeNumber)
     .option("--give-up", "record stuck calls as missing votes, if their model still answers others")
     .option("--offline", "make no call, and fail if the record lacks one")
+    .option("--rehearse", "run a copy on simulated minds, at no cost, and record nothing")
     .action(async (folder: string, { offline, ...options }: RunOptions & { offline?: boolean }) => {
-      const study = openStudy(folder);
-      if (!offline) await advance(study, { ...options, until: "test" }, listener());
+      requireRunOptions(options);
+      let study = openStudy(orRecording(folder));
+      const goal = { ...options, until: "test" as const };
+      if (!offline) requireFunctions(study);
+      if (options.rehearse) study = await rehearsed(study, goal);
+      else if (!offline) await advance(study, goal, listener());
+      if (options.rehearse) tell("A rehearsal, on SIMULATED minds. Nothing was called or recorded.");
+      const lack = offline && describeLack(study);
       const unfinished = options.limit !== undefined && !offline && whyUnfinished(study);
-      print(unfinished ? `${unfinished}\nSo far: ${describeCost(costOf([study.record]))}` : scoreText(score(study)));
+      if (!lack || !whyUnfinished(study))
+        print(unfinished ? `${unfinished}\nSo far: ${describeCost(costOf([study.record]))}` : scoreText(score(study)));
       const unread = options.limit === undefined ? undefined : unreadOf([study]);
-      if (unread) print(`\n${unreadText(unread)}`);
-      const unasked = offline ? unaskedCalls(study) : [];
-      if (unasked.length > 0) throw new CrowdsError(`The record lacks ${describeUnasked(unasked)}.`);
+      if (unread) print(`\n${unreadText(unread)}\n${CURE}`);
+      if (lack) throw new CrowdsError(`The record lacks ${lack}.`);
     });
 }
 
@@ -74,12 +83,13 @@ export function addVerify(program: Command): void {
     .command("verify <dir>")
     .description("re-derive a study from its raw replies, and check it against its frozen plan")
     .option("--json", "print JSON")
-    .action((folder: string, { json }: Json) => {
+    .action((given: string, { json }: Json) => {
+      const folder = orRecording(given);
       const verification = verify(folder);
-      const { problems, plan, record } = verification;
+      const { problems, plan, record, draft } = verification;
       if (json) printEither(json, verification, verificationText);
       if (problems.length > 0) throw new CrowdsError(`Verification failed:\n${firstFew(problems, 30)}`);
-      if (!plan)
+      if (!plan && !draft)
         throw new CrowdsError(
           `The plan is not frozen yet, so there is nothing to verify. Freeze it with: crowds run ${folder} --limit 0`,
         );
@@ -91,10 +101,10 @@ export function addShare(program: Command): void {
   program
     .command("share <dir> <out>")
     .description(
-      "write a copy that is safe to publish: with no calibration, no reply's words that quote it, no key or address",
+      "write a copy that is safe to publish: with no calibration, no words of a mind that had one, no secret or address",
     )
     .action(async (folder: string, out: string) => {
       const { shareStudy } = await import("../site/share.js");
-      print(shareStudy(folder, out));
+      print(shareStudy(orRecording(folder), out));
     });
 }

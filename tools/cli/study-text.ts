@@ -2,10 +2,9 @@
 import type { Message } from "../../lib/debate/messages.js";
 import { isSame } from "../../lib/hash.js";
 import { texts } from "../../lib/lists.js";
-import { counted, dollars, firstFew, listed, whole } from "../../lib/phrases.js";
+import { counted, dollars, listed, whole } from "../../lib/phrases.js";
 import { estimateRows } from "../../lib/show/study.js";
 import type { Estimate } from "../../lib/study/estimate.js";
-import type { Unread } from "../../lib/study/unread.js";
 import type { Verification } from "../../lib/study/verify.js";
 import { aligned, paragraphs } from "./print.js";
 
@@ -36,31 +35,33 @@ function trustLines({ plan, shared }: Verification): string[] {
   return texts(
     "This is a shared copy, with a chain of its own. Only the original can show the following, which is taken on trust:",
     shared.withheld > 0 &&
-      `  - that the votes of ${counted(shared.withheld, "withheld reply", "withheld replies")} are what their words gave, and that those words quoted the calibration`,
+      `  - that the votes of ${counted(shared.withheld, "withheld reply", "withheld replies")} are what their words gave`,
     shared.requests > 0 && `  - that ${counted(shared.requests, "request")} passed those words on as they were said`,
-    shared.plan !== plan &&
-      `  - that the plan differs only in an address or a path from the one with the fingerprint ${shared.plan}`,
-    `  - that nothing else but addresses, paths and servers' errors differs from the record with the fingerprint ${shared.record}`,
+    plan &&
+      shared.plan !== plan &&
+      `  - that the plan differs only in a secret, an address or a path from the one with the fingerprint ${shared.plan}`,
+    `  - that nothing else but secrets, addresses, paths and servers' errors differs from the record with the fingerprint ${shared.record}`,
   );
 }
 
 export function verificationText(verification: Verification): string {
-  const { replies, plan, amendments, record, shared } = verification;
+  const { replies, plan, amendments, record, shared, draft, functions = {} } = verification;
   return [
     `Verified: ${whole(replies)} replies follow from the plan and from one another${shared ? ", but for what is listed below" : ""}.`,
-    `Plan fingerprint:   ${plan}`,
+    draft
+      ? "This is a DRAFT: nothing is frozen, so its plan may have been chosen after its replies were seen."
+      : `Plan fingerprint:   ${plan}`,
     ...amendments.map(
       ({ crowd, time, fingerprint }) => `Amendment:          ${fingerprint} (crowd ${crowd}, ${time.slice(0, 10)})`,
     ),
     record
       ? `Record fingerprint: ${record}`
       : "The study is unfinished, so it has no record fingerprint and no verdict.",
+    ...Object.entries(functions).map(
+      ([crowd, changes]) =>
+        `Crowd ${crowd}'s calls follow from its recorded turns. Only running its notebook again shows that its protocol chose those.` +
+        changes.map((time) => ` Its text changed on ${time.slice(0, 10)}.`).join(""),
+    ),
     ...trustLines(verification),
   ].join("\n");
-}
-
-export function unreadText({ summary, examples }: Unread): string {
-  const cure =
-    "To mend that, change `prompts` or `maxTokens`, or set `answerPattern`, in a copy: crowds init NEW --from OLD";
-  return [summary, firstFew(examples.map(({ place, ending }) => `${place}: ${ending}`)), cure].join("\n");
 }

@@ -95,7 +95,7 @@ function prepareLab(given: string | undefined): string {
   const path = orRecording(given);
   const study = openStudy(path);
   const isRecording = path !== given;
-  const home = resolve(isRecording ? `${basename(path)}-lab` : setupOf(study).folder);
+  const home = resolve(isRecording ? `${basename(path)}-lab` : setupOf(study).folder.path);
   copyNotebooks(home, study, isRecording ? basename(path) : "..");
   return home;
 }

@@ -1,5 +1,5 @@
 // The explorer's entries: every debate of a study or a table, with what happened in it.
-import { callFor, type Debate, type Topic } from "../../lib/debate/debate.js";
+import { type Debate, type Spoken, type Topic } from "../../lib/debate/debate.js";
 import { hearsNoOther, usesKey, type Crowd } from "../../lib/debate/plan.js";
 import { at, distinct, groupBy, texts } from "../../lib/lists.js";
 import { movesOf, scoreIn, stillWrong, WHOLE } from "../../lib/scoring/outcomes.js";
@@ -7,7 +7,7 @@ import { arrange, type Poll } from "../../lib/scoring/polls.js";
 import { debateView, replyView } from "../../lib/show/debate.js";
 import { html, note, verbatim, type Html } from "../../lib/show/html.js";
 import { describeMinds, describeTalk, USES_KEY } from "../../lib/show/words/describe.js";
-import { replay, replyTo } from "../../lib/study/replay.js";
+import { replayed, type Replayed } from "../../lib/study/replay.js";
 import { messagesFor } from "../../lib/study/sent.js";
 import { crowdOf, type Study } from "../../lib/study/study.js";
 import { isSimulated, studyOf, tableOf, type Subject } from "../../lib/study/subject.js";
@@ -34,6 +34,8 @@ function debateOf({ crowd, question, truth, minds, votes }: Poll, simulated: boo
     question: { id: question, kind: "", text: "", options: [], answer: truth },
     minds: minds.map((_, index) => ({ seat: index + 1, role: "member", simulated })),
     answers: votes.map((ballots) => ballots.map((vote, index) => ({ seat: index + 1, vote, reason: "" }))),
+    turns: [],
+    calls: 0,
   };
 }
 
@@ -49,15 +51,12 @@ function aboutCrowd({ plan }: Study, crowd: Crowd, hasCase: boolean): string {
   ).join(" ");
 }
 
-/** Under a member's answer: why it has no vote, if it has none, and a fold that `sentView` fills once it is opened. */
-function underAnswer(study: Study, topic: Topic, round: number, seat: number): Html {
-  const mind = topic.crowd.minds[seat - 1];
-  const call = mind && callFor(study.plan, topic, round, mind);
-  const reply = call && replyTo(study, call);
-  if (!call || !reply) return html``;
-  const why = reply.vote === null && html`<p class="why"><small>${whyNoVote(call, reply)}</small></p>`;
-  const unshown = reply.text && !(call.retoldFor ?? call.talk).peersSee && (reply.vote === null || reply.long);
-  const which = JSON.stringify({ crowd: topic.crowd.name, question: topic.question.id, round, seat });
+/** Under an answer: why it has no vote, if it has none, and a fold that `sentView` fills once it is opened. */
+function underTurn({ crowd, question }: Topic, { call, reply }: Replayed["behind"][number]): Html {
+  const { round, step, mind, talk, retoldFor = talk } = call;
+  const why = reply.vote === null && !step && html`<p class="why"><small>${whyNoVote(call, reply)}</small></p>`;
+  const unshown = reply.text && !retoldFor.peersSee && !step && (reply.vote === null || reply.long);
+  const which = JSON.stringify({ crowd: crowd.name, question: question.id, round, step, seat: mind.seat });
   return html`${why}${unshown && replyView(reply.text)}<details class="folded sent" data-call="${which}"><summary>what it was sent</summary></details>`;
 }
 
@@ -96,8 +95,10 @@ export function entriesOf(subject: Subject): Listing[] {
       const body = (): Html => {
         const labels = { marks: turns.map((turn) => turn && tag(turn)), names: poll.minds, rounds };
         if (!study || !topic) return debateView(debateOf(poll, simulated), labels);
-        const under = (round: number, seat: number): Html => underAnswer(study, topic, round, seat);
-        const view = debateView(at(replay(study, [topic]).debates, 0), { ...labels, under });
+        const { debate, behind } = replayed(study, topic);
+        if (!debate) return html``;
+        const under = (turn: Spoken): Html => underTurn(topic, at(behind, debate.turns.indexOf(turn)));
+        const view = debateView(debate, { ...labels, under });
         return html`${note(aboutCrowd(study, topic.crowd, turns.some(Boolean)))}${view}`;
       };
       return { ...entry, card: () => html`<article>${headingOf(entry, crowds.length > 1)}${body()}</article>` };

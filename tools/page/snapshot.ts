@@ -3,7 +3,6 @@ import { SAMPLE_DIGITS, type Reply, type Retelling, type Stamped } from "../../l
 import { recordOf } from "../../lib/ask/record/record.js";
 import { distinct, groupBy, sumOf } from "../../lib/lists.js";
 import { VOTE_FIELDS, type Vote } from "../../lib/scoring/polls.js";
-import { publicStudy } from "../../lib/study/sources.js";
 import { Study } from "../../lib/study/study.js";
 import type { Subject } from "../../lib/study/subject.js";
 import { withoutWords } from "../../lib/study/withhold.js";
@@ -32,10 +31,12 @@ type Snapshot =
       elsewhere: string[][];
     });
 
-/** A page replays the record and doesn't verify it, so it keeps only enough of a hash to tell replies apart. */
+/** A page replays the record and doesn't verify it, so it keeps only enough of a hash to tell replies, and requests, apart. */
 function shortened<E extends Stamped>(entry: E): E {
   const hash = entry.hash.slice(0, SAMPLE_DIGITS);
-  return entry.type === "reply" ? { ...entry, hash, request: "", provider: undefined } : { ...entry, hash };
+  return entry.type === "reply"
+    ? { ...entry, hash, request: entry.request.slice(0, SAMPLE_DIGITS), probed: undefined }
+    : { ...entry, hash };
 }
 
 /** The words that don't fit in a snapshot, file by file. */
@@ -64,7 +65,7 @@ function withoutOverflow(study: Study, words: Words[]): Study {
   const questions = new Set(words.flat().map(({ question }) => question));
   if (questions.size === 0) return study;
   const unread = [...study.record.replies.values()].filter(
-    ({ vote, quotes, text }) => vote === null && !quotes && text,
+    ({ vote, withheld, text }) => vote === null && !withheld && text,
   );
   const kept = new Set<Reply>(
     [...groupBy(unread, ({ model }) => model).values()].flatMap((own) => own.slice(0, UNREAD_KEPT)),
@@ -74,14 +75,14 @@ function withoutOverflow(study: Study, words: Words[]): Study {
   return withoutWords(study, (reply) => (isLeftOut(reply) ? { text: LEFT_OUT } : undefined));
 }
 
-/** A study must have had its private words withheld. `words` is empty unless the study is large. */
+/** A study must have been through `withheld`. `words` is empty unless the study is large. */
 export function snapshotOf(subject: Subject, most = MOST_WORDS): { json: string; words: Words[] } {
   if (!(subject instanceof Study)) {
     const votes = subject.map((vote) => VOTE_FIELDS.map((name) => vote[name]));
     return { json: JSON.stringify({ votes }), words: [] };
   }
-  const words = overflowOf(publicStudy(subject), most);
-  const { title, fingerprint, plan, notices, remarks, record } = publicStudy(withoutOverflow(subject, words));
+  const words = overflowOf(subject, most);
+  const { title, fingerprint, plan, notices, remarks, record } = withoutOverflow(subject, words);
   const last = record.entries.at(-1);
   const entries = record.entries.map((entry) =>
     entry === last ? { ...shortened(entry), hash: last.hash } : shortened(entry),

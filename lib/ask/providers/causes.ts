@@ -15,6 +15,9 @@ export const CAUSES = {
   malformed: "stop",
   systemRole: "stop",
   turns: "stop",
+  cut: "stop",
+  echo: "stop",
+  routing: "stop",
   model: "stuck",
   field: "stuck",
   reasoning: "stuck",
@@ -43,6 +46,11 @@ const NO_CREDIT = /insufficient[_ ](?:quota|balance|funds|credit)|exceeded_curre
 const BAD_KEY =
   /(?:invalid|incorrect|expired|missing)[^.]{0,20}\b(?:api.?)?key\b|\b(?:api.?)?key\b[^.]{0,20}(?:not valid|invalid|expired)|api_key_invalid|invalid_api_key|unauthori[sz]ed|unauthenticated/i;
 const TOO_LONG = /exceed_context_size|context.(?:length|window|size)|token limit|prompt (?:is too long|exceeds)/i;
+const NO_ENDPOINT =
+  /data polic|privacy|no (?:allowed )?(?:endpoints?|providers?)[^.]{0,40}(?:matching|that|available|can)/i;
+const UNKNOWN_MODEL = /model.*(?:not (?:be )?found|not exist)|(?:valid|unknown) model/i;
+/** As a word or a field, and not as part of a model's name. */
+const REASONING = /(?<![-/:])(?:reasoning|thinking)(?![-:]\w)/i;
 const UNKNOWN_FIELD =
   /(?:unrecogni[sz]ed|unsupported|unknown)[ _](?:request )?(?:argument|parameter|field)|extra inputs/i;
 
@@ -63,6 +71,7 @@ export function causeOf(status: number, code: string, said: string): Cause | "re
   if (NO_SYSTEM_ROLE.test(said)) return "systemRole";
   if (NO_SUCH_TURNS.test(said)) return "turns";
   if ([200, 408, 409, 425].includes(status) || status >= 500) return "passing";
+  if (status === 404 && NO_ENDPOINT.test(said)) return "routing";
   if (REGION.test(said)) return "region";
   if (status === 403 && /guardrail|allow.?list|permission_denied|request blocked/i.test(said) && !BAD_KEY.test(said))
     return "denied";
@@ -70,6 +79,6 @@ export function causeOf(status: number, code: string, said: string): Cause | "re
   if (status === 413 || code === "1261" || TOO_LONG.test(said)) return "context";
   if (said.includes("invalid_prompt")) return "malformed";
   if (UNKNOWN_FIELD.test(said)) return "field";
-  if (/reasoning|thinking/i.test(said)) return "reasoning";
-  return status === 404 || /model.*(not (be )?found|not exist)|(valid|unknown) model/i.test(said) ? "model" : "request";
+  if (status === 404 || UNKNOWN_MODEL.test(said)) return "model";
+  return REASONING.test(said) ? "reasoning" : "request";
 }

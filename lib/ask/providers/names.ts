@@ -6,6 +6,9 @@ const DATE = /-20\d\d-?(\d\d)-?(\d\d)$/;
 /** OpenAI's older snapshots have a month and a day. Under other makers, such a name is other weights. */
 const OPENAI_SNAPSHOT = /(?<=^gpt-.*)-[01]\d[0-3]\d$/;
 
+/** Dated names that a catalogue lists apart from the undated one. They are other weights. */
+const LISTED_APART = new Set(["deepseek-v4-flash-0731"]);
+
 /** Ids under which a maker serves a model that it calls something else. */
 export const TRUE_NAMES = new Map([["deepseek-flash", "DeepSeek V4.1 Flash"]]);
 
@@ -17,7 +20,8 @@ export function bareName(name: string): string {
 /** The answer may add a quantisation or a date, or spell a date in full. */
 export function isSameModel(asked: string, answered: string): boolean {
   const name = bareName(answered);
-  const forms = [name, name.replace(QUANTISATION, ""), name.replace(DATE, ""), name.replace(DATE, "-$1$2")];
-  forms.push(name.replace(OPENAI_SNAPSHOT, ""));
+  const dated = name.replace(DATE, "-$1$2");
+  const forms = [name, name.replace(QUANTISATION, ""), dated, name.replace(OPENAI_SNAPSHOT, "")];
+  if (!LISTED_APART.has(dated)) forms.push(name.replace(DATE, ""));
   return forms.includes(bareName(asked));
 }

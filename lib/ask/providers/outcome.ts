@@ -2,6 +2,7 @@
 import { bytesIn } from "../../hash.js";
 import { isObject } from "../../lists.js";
 import { splitThinking } from "../../reading/thinking.js";
+import { UNPARSED } from "../record/entries.js";
 import { causeOf, type Cause } from "./causes.js";
 import { roundedUsd, type Usage } from "./route.js";
 
@@ -18,6 +19,7 @@ export interface Completion extends Bill {
   model: string | null;
   host?: string;
   reasoning: boolean;
+  logprobs?: unknown;
 }
 
 export interface Failure extends Bill {
@@ -72,7 +74,8 @@ function billOf(usage: unknown, text: string): Bill {
   );
   // With a user's own upstream key, `cost` is only OpenRouter's fee.
   const upstream = field(usage, "is_byok") ? amount(usage, "cost_details", "upstream_inference_cost") || NaN : 0;
-  const charged = roundedUsd((amount(usage, "cost") ?? NaN) + upstream);
+  const own = amount(usage, "cost") ?? amount(usage, "cost", "total_cost") ?? amount(usage, "estimated_cost");
+  const charged = roundedUsd((own ?? NaN) + upstream);
   // No call has no tokens, so zeros say only that the server doesn't count.
   if (!input || output === undefined || (output === 0 && text)) return { charged: charged || undefined };
   const read = Math.min(input, Math.max(...cached));
@@ -92,7 +95,7 @@ function upstreamWords(error: unknown): string {
 }
 
 /** An error's body, whether it came with its own status or inside a 200. */
-export function outcomeOfError(status: number, body: unknown): Outcome {
+export function outcomeOfError(status: number, body: unknown, dialect?: string): Outcome {
   const outer: unknown = Array.isArray(body) ? body[0] : body;
   const error = field(outer, "error") ?? outer;
   const code = words(error, "code") ?? String(amount(error, "code") ?? "");
@@ -102,10 +105,12 @@ export function outcomeOfError(status: number, body: unknown): Outcome {
     (part) => field(part, "availability", "retryable") === true,
   );
   const cause = mayPass && meant === 404 ? "passing" : causeOf(meant, code, said);
-  if (cause === "refusal") {
-    const charged = status === 200 ? undefined : 0;
-    return { kind: "reply", text: "", finish: "content_filter", model: null, reasoning: false, charged };
-  }
+  const wordless = { kind: "reply", text: "", model: null, reasoning: false } as const;
+  if (cause === "refusal") return { ...wordless, finish: "content_filter", charged: status === 200 ? undefined : 0 };
+  // The model did answer. To ask again would pick the replies that are short, or that parse.
+  if (dialect === "openrouter" && words(error, "metadata", "error_type") === "max_tokens_exceeded")
+    return { ...wordless, finish: "length" };
+  if (/does not match the expected \S+ format/.test(said)) return { ...wordless, finish: UNPARSED };
   const message = `HTTP ${status}: ${words(error, "message") ?? words(error, "detail") ?? (said || "no message")}${upstreamWords(error)}`;
   const mayBeCharged = cause === "passing" && (status === 200 || GATEWAY_STATUSES.includes(status));
   return { kind: "failure", cause, message, mayBeCharged };
@@ -132,7 +137,7 @@ function showsReasoning(message: unknown, usage: unknown, text: string): boolean
 }
 
 /** The body of a 200, which may still be a failure. */
-export function outcomeOfBody(body: unknown): Outcome {
+export function outcomeOfBody(body: unknown, dialect?: string): Outcome {
   const choices = field(body, "choices");
   const usage = field(body, "usage");
   const choice: unknown = Array.isArray(choices) ? choices[0] : undefined;
@@ -141,7 +146,7 @@ export function outcomeOfBody(body: unknown): Outcome {
   const bill = billOf(usage, text);
   const error = field(body, "error") ?? field(choice, "error");
   const isAtCap = choice !== undefined && words(error, "metadata", "error_type") === "max_tokens_exceeded";
-  if (error && !isAtCap) return { ...outcomeOfError(200, error), ...bill };
+  if (error && !isAtCap) return { ...outcomeOfError(200, error, dialect), ...bill };
   const given = words(message, "refusal") ? "content_filter" : (words(choice, "finish_reason") ?? "none");
   const finish = isAtCap || /^(?:max_tokens|model_length)$/i.test(given) ? "length" : given;
   const isWhole = text.trim() !== "" || ["stop", "length"].includes(finish) || isRefusal(finish);
@@ -152,5 +157,6 @@ export function outcomeOfBody(body: unknown): Outcome {
   const reasoning = !isRefusal(finish) && (thinks || showsReasoning(message, usage, text));
   const model = words(body, "model") ?? null;
   const host = words(body, "provider");
-  return { kind: "reply", text, finish, model, host, reasoning, ...bill };
+  const logprobs = field(choice, "logprobs") ?? undefined;
+  return { kind: "reply", text, finish, model, host, reasoning, logprobs, ...bill };
 }

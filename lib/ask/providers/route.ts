@@ -24,8 +24,8 @@ export interface Provider {
 export interface Route {
   provider: Provider;
   price?: Price;
-  /** The fields of `body` that hold a key, as they are sent. The plan has them blanked. */
-  keyFields?: Fields;
+  /** The fields of `body` that the plan hides, as they are sent. */
+  secrets?: Fields;
 }
 
 /** Tokens read from the cache, and those written to it, are part of `input`. */

@@ -38,43 +38,53 @@ function problemWith(record: StudyRecord, entry: Stamped): string | undefined {
   const name = entry.type === "reply" ? describeSlot(entry) : `the ${entry.type} entry`;
   const isRepeat =
     entry.type === "reply"
-      ? record.replies.has(slotKey(entry))
-      : (entry.type === "plan" && record.frozen) || (entry.type === "pilot" && record.decision);
+      ? !record.isDraft && !entry.outdated && record.replies.has(slotKey(entry))
+      : (["plan", "draft"].includes(entry.type) && record.frozen) || (entry.type === "pilot" && record.decision);
   if (isRepeat) return `${name} stands twice, so one was added`;
   if (hash !== chainHash(lastHash(record), content))
     return `${name} was edited or added, or an entry just before it was removed`;
-  return entry.type === "reply" && entry.phase !== "probe" && !record.frozen
+  return entry.type === "reply" && ["pilot", "test"].includes(entry.phase) && !record.frozen && !record.isDraft
     ? `${name} comes before any plan`
     : undefined;
 }
 
-/** `path` is for messages. */
-export function readChain(path: string, saved: Uint8Array): Chain {
+function* linesOf(saved: Uint8Array): Generator<{ text: string; end: number }> {
   // A power cut may leave zeros at the end.
   const bytes = saved.subarray(0, saved.findLastIndex((byte) => byte !== 0) + 1);
-  const chain: Chain = { record: recordOf([]), size: 0, problems: [] };
   const decoder = new TextDecoder();
-  let mayBeTorn = false;
-  for (let start = 0, line = 1; start < bytes.length; line++) {
-    const end = bytes.indexOf(10, start) + 1 || bytes.length;
-    const text = decoder.decode(bytes.subarray(start, end)).trim();
-    start = end;
+  for (let start = 0, end = 0; start < bytes.length; start = end) {
+    end = bytes.indexOf(10, start) + 1 || bytes.length;
+    yield { text: decoder.decode(bytes.subarray(start, end)).trim(), end };
+  }
+}
+
+export function emptyChain(): Chain {
+  return { record: recordOf([]), size: 0, problems: [] };
+}
+
+/** Takes up `bytes`, which follow the chain's last whole entry. `path` is for messages. */
+export function readChain(path: string, bytes: Uint8Array, chain = emptyChain()): Chain {
+  const { record, size: offset } = chain;
+  let line = record.entries.length;
+  let endsTorn = false;
+  for (const { text, end } of linesOf(bytes)) {
+    line++;
     if (!text) continue;
     const entry = parseEntry(text);
     if (entry?.type === "format" && entry.version > FORMAT)
       throw new CrowdsError(
         `${path} has format ${entry.version}, and this release reads up to ${FORMAT}. Update crowds-of-minds.`,
       );
-    const problem = entry ? problemWith(chain.record, entry) : "this line is not one whole entry";
+    const problem = entry ? problemWith(record, entry) : "this line is not one whole entry";
     if (problem) chain.problems.push(`${path}, line ${line}: ${problem}.`);
-    mayBeTorn = !entry && isTorn(text);
+    endsTorn = !entry && isTorn(text);
     if (!entry) continue;
     // Where peers see the whole reply, one copy of its words will do.
     if (entry.type === "reply" && entry.reason === entry.text) entry.reason = entry.text;
-    addEntry(chain.record, entry);
-    chain.size = end;
+    addEntry(record, entry);
+    chain.size = offset + end;
   }
-  if (mayBeTorn) chain.problems.pop();
+  if (endsTorn) chain.problems.pop();
   return chain;
 }
 

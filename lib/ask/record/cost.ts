@@ -1,11 +1,11 @@
-// What a study has cost so far.
+// What a record has cost so far.
 import { countOf, sumOf } from "../../lists.js";
 import { roundedUsd } from "../providers/route.js";
 import { GIVEN_UP, type Reply } from "./entries.js";
-import type { StudyRecord } from "./record.js";
+import { repliesIn, type StudyRecord } from "./record.js";
 
 export interface Cost {
-  /** Pilot and test calls that got a reply. */
+  /** Pilot and test calls that got a reply. In a draft, that includes those which an edit has outdated. */
   calls: number;
   probes: number;
   /** Replies that were taken from other studies. They are in no other figure here. */
@@ -16,28 +16,24 @@ export interface Cost {
   unconfirmedUsd: number;
 }
 
-/** The replies to the study's own calls. */
-export function repliesOf(record: StudyRecord): Reply[] {
-  return [...record.probes, ...record.replies.values()].filter(({ origin }) => !origin);
-}
-
-export function usdOf(entries: { usd?: number | null }[]): number | null {
-  return entries.some(({ usd }) => usd === null) ? null : roundedUsd(sumOf(entries, ({ usd }) => usd ?? 0));
+/** The replies to the record's own calls. */
+export function paidFor(record: StudyRecord): Reply[] {
+  return repliesIn(record).filter(({ origin }) => !origin);
 }
 
 export function costOf(records: StudyRecord[]): Cost {
-  const entries = records.flatMap((record) => [...repliesOf(record), ...record.losses]);
-  const replies = records.flatMap((record) => [...record.replies.values()]);
+  const paid = records.flatMap(paidFor);
+  const entries = [...paid, ...records.flatMap(({ losses }) => losses)];
   return {
-    calls: countOf(replies, ({ finish, origin }) => finish !== GIVEN_UP && !origin),
+    calls: countOf(paid, ({ finish, phase }) => finish !== GIVEN_UP && phase !== "probe"),
     probes: sumOf(records, ({ probes }) => probes.length),
-    reused: countOf(replies, ({ origin }) => origin),
-    usd: usdOf(entries),
+    reused: records.flatMap(repliesIn).length - paid.length,
+    usd: entries.some(({ usd }) => usd === null) ? null : roundedUsd(sumOf(entries, ({ usd }) => usd ?? 0)),
     unconfirmedUsd: roundedUsd(sumOf(entries, ({ atMost }) => atMost ?? 0)),
   };
 }
 
 /** What counts against the budget: every known charge, and every charge that can't be ruled out. */
 export function spentOf(record: StudyRecord): number {
-  return sumOf([...repliesOf(record), ...record.losses], ({ usd, atMost }) => usd ?? atMost ?? 0);
+  return sumOf([...paidFor(record), ...record.losses], ({ usd, atMost }) => usd ?? atMost ?? 0);
 }

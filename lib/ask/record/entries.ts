@@ -1,23 +1,30 @@
 // The lines of record.jsonl. docs/record.md describes them.
 import type { Call, Phase } from "../../debate/debate.js";
-import type { Crowd, Plan } from "../../debate/plan.js";
+import type { Message } from "../../debate/messages.js";
+import type { Crowd, FrozenProtocol, Plan } from "../../debate/plan.js";
+import type { Transcript } from "../../debate/transcript.js";
+import { quoted } from "../../errors.js";
+import { texts } from "../../lists.js";
 import type { PilotDecision } from "../../questions/pilot.js";
 import type { Answer } from "../../reading/reply.js";
 import type { Usage } from "../providers/route.js";
 
-/** The latest format. A record declares the lowest that can hold it, so that earlier releases read all that they can. */
-export const FORMAT = 2;
+/** Each format only adds to the one before, so an older record is read as it stands. */
+export const FORMAT = 3;
 /** The `finish` of a call that failed for good, and that the user chose to count as a missing vote. */
 export const GIVEN_UP = "given_up";
+/** The `finish` of a reply that its server could not parse, and so didn't pass on. */
+export const UNPARSED = "unparsed";
 /** What stands in place of a reply's words, once they are withheld. */
-export const WITHHELD = "(Withheld: this reply quotes a private calibration.)";
+export const WITHHELD = "(Withheld.)";
 
-/** What finds a reply. `mind` is the seat. */
+/** Where a reply belongs. `mind` is the seat. A lone call has its provider, its request's hash and its sample in their place. */
 export interface Slot {
-  phase: Phase;
+  phase: Phase | "lone";
   crowd: string;
   question: string;
-  round: number;
+  round?: number;
+  step?: string;
   mind: number;
 }
 
@@ -32,9 +39,12 @@ export interface Reply extends Slot, Answer {
   model: string | null;
   host: string;
   reasoning: boolean;
-  /** The text repeats a run of the calibration's words. */
-  quotes?: true;
-  /** The server counted too few tokens for the chat so far, so it seems to have dropped earlier turns. */
+  /** The reader that gave its vote, where that is not the plan's. */
+  reader?: number;
+  logprobs?: unknown;
+  /** For a lone call. A study's are rebuilt from its plan and its debates. */
+  messages?: Message[];
+  /** In format 2: the server seems to have dropped earlier turns of a chat. */
   forgot?: true;
   /** Bytes in its messages. */
   sent: number;
@@ -42,13 +52,15 @@ export interface Reply extends Slot, Answer {
   usd: number | null;
   /** Where `usd` is unknown but the mind has a price: the most that the call can have cost. */
   atMost?: number;
-  /** Probes only: the provider's name in the study file. */
-  provider?: string;
+  /** Probes only: a hash of the provider and the request fields that it vouches for. */
+  probed?: string;
   request: string;
   /** Where it was first recorded, if it was taken from another study. */
   origin?: Origin;
   /** Its words are not published. */
   withheld?: true;
+  /** In a draft's published copy: an edit has outdated it. */
+  outdated?: true;
   /** Only where its words are not here. */
   gist?: Gist;
   /** In a shared copy: the start of the hash that it had at first. */
@@ -98,8 +110,34 @@ export interface Loss {
   atMost?: number;
 }
 
+/** A debate that a function held. */
+export interface Held extends Transcript {
+  type: "debate";
+  crowd: string;
+  question: string;
+}
+
+/** A study that `reuse` names has been read, and is needed no more. */
+export interface Reused {
+  type: "reuse";
+  /** A hash of its path as given, and of the crowds that could take from it. */
+  source: string;
+  /** Its replies that may yet serve: where a pilot, or a protocol, has still to decide what is asked. */
+  spares?: Offer[];
+}
+
+/** A reply that may serve another slot with the same request. `reading` is a hash of the settings that gave its vote. */
+export interface Offer {
+  reply: Stamped<Reply>;
+  reading?: string;
+}
+
 export type Entry =
   | { type: "format"; version: number }
+  | { type: "draft" }
+  | { type: "protocol"; crowd: string; protocol: FrozenProtocol }
+  | Held
+  | Reused
   | { type: "plan"; plan: Plan }
   | { type: "pilot"; decision: PilotDecision }
   | { type: "amendment"; crowd: Crowd }
@@ -111,12 +149,16 @@ export type Entry =
 /** An entry as it stands in the record. */
 export type Stamped<E extends Entry = Entry> = E & { time: string; hash: string };
 
-export function slotOf({ phase, crowd, question, round, mind }: Call): Slot {
-  return { phase, crowd: crowd.name, question: question.id, round, mind: mind.seat };
+export function slotOf({ phase, crowd, question, round, step, mind }: Call): Slot {
+  return { phase, crowd: crowd.name, question: question.id, round, step, mind: mind.seat };
 }
 
-export function slotKey({ phase, crowd, question, round, mind }: Slot): string {
-  return `${phase}/${crowd}/${round}/${mind}/${question}`;
+export function slotKey({ phase, crowd, question, round, step, mind }: Slot): string {
+  return `${phase}/${crowd}/${round}/${mind}/${step && encodeURIComponent(step)}/${question}`;
+}
+
+export function debateKey(crowd: string, question: string): string {
+  return `${crowd}/${question}`;
 }
 
 /** As much of a hash as tells one reply from another. */
@@ -127,6 +169,11 @@ export function sampleOf(reply: Stamped<Reply>): string {
   return (reply.sample ?? reply.origin?.hash ?? reply.hash).slice(0, SAMPLE_DIGITS);
 }
 
-export function describeSlot({ phase, crowd, question, round, mind }: Slot): string {
-  return `the ${phase} reply of crowd ${crowd}, question ${question}, round ${round}, mind ${mind}`;
+export function describeSlot(slot: Slot): string {
+  return `the ${slot.phase} reply of ${placeOf(slot)}`;
+}
+
+export function placeOf({ crowd, question, round, step, mind }: Slot): string {
+  const when = texts(round !== undefined && `round ${round}`, step !== undefined && `step ${quoted(step)}`);
+  return `crowd ${crowd}, question ${question}, ${[...when, `mind ${mind}`].join(", ")}`;
 }

@@ -1,11 +1,15 @@
 // What can be wrong with a reply that still counts as one. Each is told as it happens, and counted in the report.
+import type { Message } from "../../debate/messages.js";
 import type { Mind } from "../../debate/plan.js";
+import { sumOf } from "../../lists.js";
 import { isSameModel } from "../providers/names.js";
 import { isRefusal } from "../providers/outcome.js";
-import { GIVEN_UP, type Reply } from "./entries.js";
+import { GIVEN_UP, UNPARSED, type Reply } from "./entries.js";
 
 /** English has about four bytes to a token. Twice that means that the server dropped much of the prompt. */
 const MOST_BYTES_PER_TOKEN = 8;
+/** Every server's context holds this much. */
+export const SHORT_BYTES = 4000;
 
 export const FLAGS = {
   reasoning: "showed reasoning",
@@ -13,7 +17,7 @@ export const FLAGS = {
   cutOff: "ended at the token cap",
   refused: "met a content filter",
   truncated: "had a prompt that the server seems to have truncated",
-  quotes: "quoted the calibration, which pages and shared copies withhold unless it is public",
+  unparsed: "could not be parsed by the server, which passed on none of it",
   ignoredGrammar: "broke the grammar, so the server seems to ignore `constrain`",
   givenUp: "never came: the call failed for good and was given up on, so the vote is missing",
 };
@@ -24,26 +28,37 @@ export function isOtherModel({ model }: Pick<Reply, "model">, mind: Mind): boole
   return model !== null && ![mind.model, mind.answersAs].some((name) => name && isSameModel(name, model));
 }
 
-/** A chat only grows, so its count of tokens must grow with its bytes. */
-export function hasForgotten(now: Pick<Reply, "sent" | "usage">, before: Reply | undefined): boolean {
-  if (!now.usage || !before?.usage) return false;
-  return now.sent - before.sent > MOST_BYTES_PER_TOKEN * (now.usage.input - before.usage.input);
+type Counted = Pick<Reply, "sent" | "usage">;
+
+function hasFewTokens({ sent, usage }: Counted): boolean {
+  return usage !== null && sent > SHORT_BYTES && sent > MOST_BYTES_PER_TOKEN * usage.input;
 }
 
-export function breaksGrammar({ gist, finish, text }: Reply, { constrain, body }: Mind): boolean {
+/** The server counted fewer tokens than there are words. In a chat, that holds of what was added since the reply `before`. */
+export function wasCut(now: Counted, messages: Message[], before?: Reply): boolean {
+  const wordsIn = (some: Message[]): number => sumOf(some, ({ content }) => content.split(/\s+/).length);
+  const tokens = now.usage?.input ?? Infinity;
+  if (hasFewTokens(now) && tokens < wordsIn(messages)) return true;
+  const added = tokens - (before?.usage?.input ?? -Infinity);
+  // One count for every short prompt says only that the server doesn't count.
+  return (now.sent > SHORT_BYTES || added !== 0) && added < wordsIn(messages.slice(-2)) / 2;
+}
+
+export function breaksGrammar({ gist, finish, text, step }: Reply, { constrain, body }: Mind): boolean {
   if (gist) return gist.brokeGrammar === true;
-  return constrain === true && !body?.grammar && finish === "stop" && !/^ANSWER: .+\nReason: .+\.$/s.test(text);
+  return (
+    constrain === true && !step && !body?.grammar && finish === "stop" && !/^ANSWER: .+\nReason: .+\.$/s.test(text)
+  );
 }
 
 export function flagsOf(reply: Reply, mind: Mind): Flag[] {
-  const tokens = reply.usage?.input;
   const raised: Record<Flag, unknown> = {
     reasoning: reply.reasoning,
     otherModel: isOtherModel(reply, mind),
     cutOff: reply.finish === "length",
     refused: isRefusal(reply.finish),
-    truncated: reply.forgot ?? (tokens && reply.sent > 4000 && reply.sent > MOST_BYTES_PER_TOKEN * tokens),
-    quotes: reply.quotes,
+    truncated: reply.forgot ?? hasFewTokens(reply),
+    unparsed: reply.finish === UNPARSED,
     ignoredGrammar: breaksGrammar(reply, mind),
     givenUp: reply.finish === GIVEN_UP,
   };

@@ -1,8 +1,9 @@
 // Exploratory: does a mind take up an answer because of where it stood in the prompt?
 import { probit } from "simple-statistics";
-import { heardBy, type Debate } from "../../debate/debate.js";
+import type { Debate } from "../../debate/debate.js";
 import { talkOf, usesKey, type Crowd, type Plan, type Talk } from "../../debate/plan.js";
 import type { Heard } from "../../debate/prompts.js";
+import { heardBy } from "../../debate/rounds.js";
 import { isSame } from "../../hash.js";
 import { at, distinct, ensure, groupBy, range, sumOf } from "../../lists.js";
 import type { Interval } from "../bootstrap.js";
@@ -80,6 +81,7 @@ function departureOf(questions: Rate[][], place: number, expected: number): numb
 
 /** Null where fewer than two places have a case, as in a crowd that hears nobody. `debates` may be several runs'. */
 export function positionOf(plan: Plan, crowd: Crowd, debates: Debate[]): Position | null {
+  if (crowd.protocol) return null;
   const seats = range(crowd.minds.length + (crowd.planted?.seats.length ?? 0));
   const totals = new Map<number, Rate[]>();
   const questions = [...groupBy(debates, ({ question }) => `${question.id}\n${question.text}`).values()].map((runs) => {

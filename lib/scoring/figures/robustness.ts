@@ -1,9 +1,8 @@
 // Exploratory: would any verdict change under a rival reading, or with another seed for the bootstrap?
-import { SILENCE, votesIn, walkDebate } from "../../debate/debate.js";
+import { votesIn } from "../../debate/debate.js";
 import { isSame } from "../../hash.js";
 import { at, range } from "../../lists.js";
-import { gistOf, RIVAL_READERS } from "../../study/gist.js";
-import { replyTo, testTopics } from "../../study/replay.js";
+import { RIVAL_READERS, rivalDebates } from "../../study/gist.js";
 import type { Study } from "../../study/study.js";
 import { differenceOf, pairedCaving } from "../compare.js";
 import { cavesLess, consensus, noGain, pairedGain, wrongHeld, type Rules } from "../hypotheses.js";
@@ -16,14 +15,7 @@ const OTHER_SEEDS = 5;
 
 /** What the minds were shown is still what our reader made of the replies. */
 function rivalVotes(study: Study, crowds: CrowdPolls[]): Vote[] {
-  const topics = testTopics(study).filter(({ crowd }) => crowdNamed(crowds, crowd.name));
-  const debates = topics.map((topic) =>
-    walkDebate(study.plan, topic, (call) => {
-      const reply = replyTo(study, call);
-      return { ...SILENCE, vote: reply ? gistOf(call, reply).rivalVote : null };
-    }),
-  );
-  return votesIn(debates);
+  return votesIn(rivalDebates(study).filter(({ crowd }) => crowdNamed(crowds, crowd)));
 }
 
 /** The same debates, read in another way. */

@@ -74,7 +74,7 @@ function repliesFor(study: Study, { crowd, round = Infinity }: Quantity): Reply[
   const topics = testTopics(study).filter((topic) => topic.crowd.name === crowd);
   return topics
     .flatMap((topic) => repliesBehind(study, topic))
-    .flatMap(({ reply }) => (reply.round <= round ? reply : []));
+    .flatMap(({ reply }) => ((reply.round ?? 0) <= round ? reply : []));
 }
 
 function reuseWarnings(studies: Study[], quantities: Quantity[]): Warning[] {

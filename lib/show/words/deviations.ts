@@ -1,5 +1,6 @@
 // How a study differs from the registered one, derived from its plan and its record.
 import { capOf } from "../../ask/providers/request.js";
+import { harmless } from "../../ask/providers/secrets.js";
 import { GIVEN_UP } from "../../ask/record/entries.js";
 import { talkOf, type Mind, type Plan, type Prompts } from "../../debate/plan.js";
 import { at, countOf, distinct, texts } from "../../lists.js";
@@ -7,7 +8,7 @@ import { counted, listed, whole } from "../../phrases.js";
 import { REGISTERED } from "../../registered.js";
 import type { Rules } from "../../scoring/hypotheses.js";
 import { settingsAt, valueIn, type Level } from "../../study/settings.js";
-import { placesOf, publicFields, sourcesOf, withoutPath } from "../../study/sources.js";
+import { placesOf, sourcesOf, withoutPath } from "../../study/sources.js";
 import type { Study } from "../../study/study.js";
 import * as words from "./describe.js";
 
@@ -119,7 +120,7 @@ function mindRows({ plan }: Study): Row[] {
     return MAKERS.includes(dialect) ? undefined : "none sent, so the host's default";
   };
   const fields = ({ body = {} }: Mind): string =>
-    Object.entries(publicFields(body))
+    Object.entries(harmless(body))
       .map(([key, value]) => `${key} ${JSON.stringify(value)}`)
       .join(", ");
   const crowdCaps = new Map(

@@ -1,8 +1,10 @@
 // From the study file to the plan that it asks for.
+import { LAST_ROUND } from "../debate/hold.js";
 import { isControl, type Crowd, type Generated, type Given, type Plan } from "../debate/plan.js";
 import { CrowdsError, quoted } from "../errors.js";
 import { isSame, sha256 } from "../hash.js";
-import { distinct, range } from "../lists.js";
+import { distinct, range, sumOf } from "../lists.js";
+import { whole } from "../phrases.js";
 import { hasTwinOptions } from "../questions/files/balance.js";
 import { parseQuestions, QUESTION_FILE_MIB } from "../questions/files/questions.js";
 import { GENERATOR } from "../questions/generate.js";
@@ -14,17 +16,33 @@ import { requirePredictions } from "./predictions.js";
 import { planned, settingsAt, valueIn } from "./settings.js";
 import { studyTalk } from "./talk.js";
 
+const MOST_CALLS = 1_000_000;
+
+/** A shared copy's question file: only the questions that were asked, and only the fields that were used. */
+export function questionsText(items: Question[], crowds: Crowd[]): string {
+  const rows = items.map(({ id, kind, text, options, answer }) => {
+    const fields = Object.assign({}, ...crowds.map(({ protocol }) => protocol?.fields?.[id])) as object;
+    return { ...fields, id, kind, question: text, options: options.length > 0 ? options : undefined, answer };
+  });
+  return rows.map((row) => `${JSON.stringify(row)}\n`).join("");
+}
+
 function readItems(source: Source, name: string): Pick<Given, "items" | "leftOut"> {
   const { file, folder, refuse, notices } = source;
   const { answerWith } = studyTalk(source);
   if (file.questions.numbersOnly && answerWith !== "number")
     refuse(["questions", "numbersOnly"], "needs `answerWith: number`");
   const text = folder.read(name, QUESTION_FILE_MIB);
-  const { questions, warnings, leftOut } = parseQuestions(folder.pathOf(name), text, { ...file.questions, answerWith });
+  const { questions, warnings, leftOut, fields } = parseQuestions(folder.pathOf(name), text, {
+    ...file.questions,
+    answerWith,
+  });
   const twin = answerWith === "text" && questions.find(hasTwinOptions);
   if (twin)
     refuse(["answerWith"], `two options of question ${twin.id} are the same, so an answer as text could mean either`);
-  notices.push(...warnings);
+  const mayReadFields = Object.values(file.crowds).some(({ protocol }) => protocol);
+  notices.push(...warnings.filter((warning) => !(mayReadFields && warning.includes("Minds won't see"))));
+  for (const [id, own] of fields) source.fields.set(id, own);
   return { items: questions, leftOut: leftOut || undefined };
 }
 
@@ -61,7 +79,8 @@ function givenQuestions(source: Source, name: string): Given {
     };
   const { items, leftOut } = frozen.questions;
   const kept = { ...read, items, leftOut, sample };
-  if (!folder.has(name)) return kept;
+  const shared = questionsText(items, source.frozen?.crowds ?? []);
+  if (!folder.has(name) || folder.read(name, QUESTION_FILE_MIB) === shared) return kept;
   return { ...kept, items: frozen.reader === READER ? readItems(source, name).items : keptItems(source, name, items) };
 }
 
@@ -98,8 +117,16 @@ function pilotOf({ file, refuse }: Source, questions: Plan["questions"], crowds:
 
 function ownPredictions({ file, refuse }: Source, crowds: Crowd[], rounds: number): Plan["predictions"] {
   if (!file.predictions || Object.keys(file.predictions).length === 0) return undefined;
-  const rosters = crowds.map(({ name, minds }) => ({ name, rounds: range(rounds + 1), seats: minds }));
+  const rosters = crowds.map(({ name, minds, protocol }) => ({
+    name,
+    rounds: range(1 + (protocol ? LAST_ROUND : rounds)),
+    seats: minds,
+  }));
   requirePredictions(file.predictions, rosters, refuse);
+  for (const [name, { of, minus }] of Object.entries(file.predictions))
+    for (const { crowd, measure } of minus ? [of, minus] : [of])
+      if (measure === "decision" && !file.crowds[crowd]?.protocol)
+        refuse(["predictions", name], `crowd ${crowd} has no protocol, so it makes no decision`);
   return file.predictions;
 }
 
@@ -112,8 +139,17 @@ function noticeOmitted({ file, frozen, notices }: Source): void {
   }
 }
 
+function requireFewCalls({ refuse }: Source, questions: number, crowds: Crowd[], rounds: number): void {
+  const calls = questions * sumOf(crowds, ({ minds, protocol }) => minds.length * (protocol ? 1 : rounds + 1));
+  if (calls > MOST_CALLS)
+    refuse(
+      ["crowds"],
+      `questions × minds × rounds comes to ${whole(calls)} calls, and a study's limit is ${whole(MOST_CALLS)}. Split it by the questions' seed, and score the parts together`,
+    );
+}
+
 /** The plan that the study file asks for today. The amendments among `crowds` take no pilot. */
-export function draftPlan(source: Source, crowds: Crowd[]): Plan {
+export function plannedFrom(source: Source, crowds: Crowd[]): Plan {
   const { file, frozen } = source;
   const { thresholds, h4 } = file;
   if (h4 && (h4[0] === h4[1] || !h4.every((name) => Object.hasOwn(file.crowds, name))))
@@ -121,11 +157,14 @@ export function draftPlan(source: Source, crowds: Crowd[]): Plan {
   noticeOmitted(source);
   const settings = planned<Pick<Plan, "rounds">>(["study"], [file], frozen);
   const questions = file.questions.file ? givenQuestions(source, file.questions.file) : generatedQuestions(source);
+  if (!frozen)
+    requireFewCalls(source, "items" in questions ? questions.items.length : questions.count, crowds, settings.rounds);
   const firstCrowds = crowds.filter(({ name }) => frozen?.crowds.some((crowd) => crowd.name === name) ?? true);
   return {
     ...settings,
     ...studyTalk(source),
     reader: READER,
+    interval: "sound",
     thresholds: { ...REGISTERED.thresholds, ...thresholds },
     bootstrap: REGISTERED.bootstrap,
     h4: h4 ?? REGISTERED.h4,

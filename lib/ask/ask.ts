@@ -1,0 +1,224 @@
+// The one call: queued, budgeted, retried and recorded. An Asker holds its folder's lock from `open` to `close`.
+import { CrowdsError } from "../errors.js";
+import { fingerprint } from "../hash.js";
+import { at, ensure } from "../lists.js";
+import { Budget } from "./budget.js";
+import { connect, type Send } from "./connect.js";
+import type { Job } from "./job.js";
+import { keyOf } from "./keys.js";
+import { lockFolder, type Lock } from "./lock.js";
+import { Progress, type Listener } from "./progress.js";
+import { isSameModel } from "./providers/names.js";
+import type { Completion, Failure, Outcome } from "./providers/outcome.js";
+import { bytesOf, capOf, markOf, type ChatRequest } from "./providers/request.js";
+import { Tariff } from "./providers/tariff.js";
+import { ProviderQueue } from "./queue.js";
+import type { Chain } from "./record/chain.js";
+import { paidFor, spentOf } from "./record/cost.js";
+import { GIVEN_UP, slotKey, type Entry, type Reply } from "./record/entries.js";
+import { wasCut } from "./record/flags.js";
+import { describeFailure } from "./retry.js";
+import { Stop } from "./stop.js";
+import { WarmUp } from "./warm-up.js";
+import { RecordWriter } from "./writer.js";
+
+/** A chat template's own tokens, around each turn after the first two. */
+const TOKENS_PER_TURN = 20;
+
+/** A call that can't be answered, though others can. */
+export class Stuck extends CrowdsError {
+  constructor(
+    readonly job: Job,
+    readonly failure: Failure,
+  ) {
+    super(describeFailure(job.route.provider, job.mind.model, failure));
+  }
+}
+
+interface Opening {
+  /** Reads the record, once the lock is held. */
+  read: () => Chain;
+  listener: Listener;
+  /** Wait for another process's lock, and don't refuse. */
+  waits?: boolean;
+}
+
+export class Asker {
+  private readonly pending = new Map<string, Promise<Reply>>();
+  private readonly queues = new Map<string, ProviderQueue>();
+  private readonly senders = new Map<string, Promise<Send>>();
+  private readonly tariffs = new Map<string, Tariff>();
+  private readonly warmUps = new Map<string, WarmUp>();
+  private readonly systems = new Map<string, string>();
+  private readonly budget: Budget;
+  private readonly writer: RecordWriter;
+
+  private constructor(
+    private readonly folder: string,
+    private readonly chain: Chain,
+    private readonly lock: Lock,
+    readonly stop: Stop,
+    readonly progress: Progress,
+  ) {
+    this.writer = new RecordWriter(folder, chain, progress.notify, (reason) => stop.because(reason));
+    lock.inherit(({ calls, usd }) =>
+      this.append({ type: "loss", cause: "a run ended with calls in flight", calls, atMost: usd }),
+    );
+    this.budget = new Budget(spentOf(chain.record), (inFlight) => lock.note(inFlight));
+    stop.signal.addEventListener("abort", () => this.budget.wake());
+  }
+
+  static async open(folder: string, { read, listener, waits }: Opening): Promise<Asker> {
+    const progress = new Progress(listener);
+    const stop = await Stop.listening(progress.notify);
+    let lock: Lock | undefined;
+    try {
+      lock = await lockFolder(folder, waits ? stop.signal : undefined);
+      return new Asker(folder, read(), lock, stop, progress);
+    } catch (error) {
+      lock?.release();
+      stop.close();
+      throw error;
+    }
+  }
+
+  /** Calls are told apart by their slot too, never by their prompt alone: four minds that send the same words make four calls. */
+  ask(job: Job): Promise<Reply> {
+    const request = fingerprint(job.request);
+    const key = slotKey(job.slot) + request;
+    return ensure(this.pending, key, () => this.make(job, request).finally(() => this.pending.delete(key)));
+  }
+
+  /** Records a stuck call as a missing vote. */
+  giveUp({ job, failure }: Stuck): Reply {
+    const nothing = { kind: "reply", text: "", finish: GIVEN_UP, model: null, reasoning: false } as const;
+    return this.keep(job, nothing, { sent: 0, usd: 0, cause: failure.message, request: fingerprint(job.request) });
+  }
+
+  append(entry: Entry): void {
+    this.writer.append(entry);
+  }
+
+  /** Lets the calls in flight land first. */
+  async close(): Promise<void> {
+    while (this.pending.size > 0) await Promise.allSettled(this.pending.values());
+    this.stop.close();
+    this.progress.close();
+    try {
+      this.writer.close();
+    } finally {
+      this.lock.release();
+    }
+  }
+
+  private async make(job: Job, request: string): Promise<Reply> {
+    const { slot, mind, route, calibration } = job;
+    const { provider } = route;
+    const queue = ensure(
+      this.queues,
+      JSON.stringify(provider),
+      () => new ProviderQueue(provider, this.stop, this.progress.notify),
+    );
+    let reply: Reply | undefined;
+    const work = (): Promise<Outcome> => queue.call(job, () => this.attempt(job, request, (kept) => (reply = kept)));
+    const prefix = calibration && `${provider.name}/${mind.model}/${calibration.sha256}`;
+    const warmUp = prefix && ensure(this.warmUps, prefix, () => new WarmUp());
+    const outcome = await (warmUp ? warmUp.run(`${slot.question}/${slot.round}`, work) : work());
+    if (outcome.kind === "failure") throw new Stuck(job, outcome);
+    return reply as Reply;
+  }
+
+  private async attempt(job: Job, request: string, kept: (reply: Reply) => void): Promise<Outcome> {
+    job.guard?.();
+    this.writer.watch();
+    const tariff = this.tariffOf(job);
+    const sent = bytesOf(job.request, job.calibration);
+    const turnMarks = TOKENS_PER_TURN * Math.max(0, job.request.messages.length - 2);
+    const reserved = await this.budget.reserve(
+      () => tariff.most(sent + turnMarks, capOf(job.mind)),
+      job.budget,
+      this.stop.signal,
+    );
+    const outcome = await this.send(job, sent);
+    tariff.learn(outcome, sent);
+    const usd = outcome.kind === "failure" && !outcome.mayBeCharged ? (outcome.charged ?? 0) : tariff.costOf(outcome);
+    const atMost = usd === null && reserved > 0 ? reserved : undefined;
+    if (outcome.kind === "reply") kept(this.keep(job, outcome, { sent, usd, atMost, request }));
+    else if (usd || atMost)
+      this.append({
+        type: "loss",
+        cause: "a call failed after it may have reached the model",
+        calls: 1,
+        usd: usd ?? undefined,
+        atMost,
+      });
+    this.budget.settle(reserved, usd ?? reserved);
+    return outcome;
+  }
+
+  private async send(job: Job, sent: number): Promise<Outcome> {
+    const { mind, route, simulated: text } = job;
+    if (text !== undefined)
+      return { kind: "reply", text, finish: "stop", model: mind.model, host: "simulated", reasoning: false };
+    const { provider } = route;
+    const send = await ensure(this.senders, JSON.stringify(provider), () =>
+      connect(provider, keyOf(provider, this.folder)),
+    );
+    const request = this.withPrivateParts(job);
+    return this.stop.within(provider.timeout, async (signal) => {
+      const outcome = await send(request, route.secrets ?? {}, signal);
+      if (outcome.kind === "failure" && signal.aborted)
+        return {
+          kind: "failure",
+          cause: "passing",
+          message: `no whole reply in ${provider.timeout} s`,
+          mayBeCharged: true,
+        };
+      if (outcome.kind === "failure" || !wasCut({ sent, usage: outcome.usage ?? null }, request.messages, job.before))
+        return outcome;
+      const message = `it counted only ${outcome.usage?.input} tokens in ${sent} bytes`;
+      return { ...outcome, kind: "failure", cause: "cut", message, mayBeCharged: true };
+    });
+  }
+
+  private withPrivateParts({ request, calibration }: Job): ChatRequest {
+    if (!calibration) return request;
+    const { content: system } = at(request.messages, 0);
+    const content = ensure(this.systems, system, () => system.replace(markOf(calibration), () => calibration.text));
+    return { ...request, messages: request.messages.with(0, { role: "system", content }) };
+  }
+
+  private keep(job: Job, made: Completion, rest: Pick<Reply, "sent" | "usd" | "atMost" | "cause" | "request">): Reply {
+    const { text, finish, model, host = "", reasoning, usage = null, logprobs } = made;
+    const reply: Reply = {
+      type: "reply",
+      ...job.slot,
+      text,
+      finish,
+      model,
+      host,
+      reasoning,
+      usage,
+      logprobs,
+      ...job.read(made),
+      ...rest,
+    };
+    this.append(reply);
+    this.progress.count(reply, job.mind);
+    return reply;
+  }
+
+  /** An earlier run may have shown that a provider charges more than the price that was given. */
+  private tariffOf({ mind, route: { provider, price } }: Job): Tariff {
+    return ensure(this.tariffs, JSON.stringify([provider.name, mind.model, price]), () => {
+      const tariff = new Tariff(price);
+      const verdicts = new Map<string, boolean>();
+      const isOwn = (model: string): boolean =>
+        ensure(verdicts, model, () => isSameModel(mind.answersAs ?? mind.model, model));
+      for (const { usd, usage, model, sent } of paidFor(this.chain.record))
+        if (usd && !mind.simulate && isOwn(model ?? mind.model))
+          tariff.learn({ usage: usage ?? undefined, charged: usd }, sent);
+      return tariff;
+    });
+  }
+}

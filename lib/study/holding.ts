@@ -1,0 +1,142 @@
+// Holds a study's debates, each by its crowd's protocol, with whoever answers.
+import { debateKey, placeOf, slotOf, type Entry, type Held } from "../ask/record/entries.js";
+import type { Call, Topic } from "../debate/debate.js";
+import { hold } from "../debate/hold.js";
+import type { Fields } from "../debate/plan.js";
+import { inTurn, type Protocol } from "../debate/protocol.js";
+import { inRounds } from "../debate/rounds.js";
+import { isFirstAnswer, Sitting, type Answered, type Borrows } from "../debate/sitting.js";
+import { askingOf, isSameDebate, transcriptOf, type Transcript } from "../debate/transcript.js";
+import { CrowdsError } from "../errors.js";
+import { ensure } from "../lists.js";
+import { listed } from "../phrases.js";
+import { heardAs, isByFunction, pilotDecision, pilotTopics, testTopics } from "./replay.js";
+import { AsksOtherwise, type Shelf } from "./shelf.js";
+import { crowdOf, testQuestions, type Study } from "./study.js";
+
+/** `rank` is the debate's place in line. */
+export type Answerer = (call: Call, rank: number) => Promise<Answered>;
+
+/** The record has no reply to a call. */
+export class Unanswered extends CrowdsError {
+  constructor(call: Call) {
+    super(`The record has no reply for ${placeOf(slotOf(call))}.`);
+  }
+}
+
+export function fromShelf(study: Study, shelf: Shelf): Answerer {
+  return (call) =>
+    new Promise((resolve, reject) => {
+      const reply = shelf.find(call);
+      return reply ? resolve(heardAs(study, call, reply)) : reject(new Unanswered(call));
+    });
+}
+
+/** No command ever runs a study's code, so only the notebook or script that declares it has its functions. */
+export function requireFunctions({ plan, protocols }: Study): void {
+  const names = plan.crowds.filter(({ name, protocol }) => protocol && !protocols.has(name)).map(({ name }) => name);
+  if (names.length > 0)
+    throw new CrowdsError(
+      `This study needs the notebook or script that declares it, since the protocol of ${listed(names)} is a function there. ` +
+        "Use runDebates or estimate on what declareStudy gives.",
+    );
+}
+
+export function fieldsOf({ setup }: Study, { crowd, question }: Topic): Fields {
+  return structuredClone({ ...crowd.protocol?.fields?.[question.id], ...setup?.fields.get(question.id) });
+}
+
+/** Where the origin is a function's, a first answer is taken over if it is asked in the same words. */
+function borrowsFrom(origin: Transcript | undefined): Borrows {
+  return (seat, turn) => {
+    const line = origin?.turns.find((one) => one.seat === seat && one.round === 0 && !one.step && !one.hears);
+    return !!origin && !!line && isFirstAnswer(turn, askingOf(origin, line, []));
+  };
+}
+
+/** All debates start at once, so none waits for another's round. Earlier ones go first, so a question's calls stay together. */
+export function holdEach(study: Study, topics: Topic[], answer: Answerer, fields = fieldsOf): Promise<Sitting>[] {
+  const { plan, record, protocols } = study;
+  const ranks = new Map(topics.map(({ crowd, question }, rank) => [debateKey(crowd.name, question.id), rank]));
+  const started = new Map<number, Promise<Sitting>>();
+  const originOf = async ({ crowd, question }: Topic): Promise<Borrows | undefined> => {
+    if (!crowdOf(study, crowd.startFrom ?? "")?.protocol) return undefined;
+    const key = debateKey(crowd.startFrom ?? "", question.id);
+    const rank = ranks.get(key);
+    return borrowsFrom(rank === undefined ? record.debates.get(key) : transcriptOf(await start(rank)));
+  };
+  const start = (rank: number): Promise<Sitting> =>
+    ensure(started, rank, async () => {
+      const topic = topics[rank] as Topic;
+      const own = isByFunction(topic) ? protocols.get(topic.crowd.name) : undefined;
+      const protocol: Protocol = own ?? (({ ask }) => inTurn(inRounds(plan, topic), ask));
+      const sitting = new Sitting(plan, topic, await originOf(topic));
+      return hold(sitting, protocol, (call) => answer(call, rank), own && fields(study, topic));
+    });
+  return topics.map((_, rank) => start(rank));
+}
+
+/** The entry for a debate that a function has held, unless the record has it already. */
+export function entryFor({ record }: Study, sitting: Sitting): Held | undefined {
+  const { crowd, question } = sitting.topic;
+  const transcript = transcriptOf(sitting);
+  const known = record.debates.get(debateKey(crowd.name, question.id));
+  if (known && !record.isDraft && !isSameDebate(known, transcript))
+    throw new AsksOtherwise(`on question ${question.id}, crowd ${crowd.name} has other calls, notes or decision`);
+  const { turns, paragraphs, decision, usesKey } = known ?? transcript;
+  const isKnown =
+    known &&
+    (!record.isDraft || JSON.stringify({ turns, paragraphs, decision, usesKey }) === JSON.stringify(transcript));
+  return isKnown ? undefined : { type: "debate", crowd: crowd.name, question: question.id, ...transcript };
+}
+
+/** Runs the functions against the replies at hand, and keeps their debates in the study's memory. Gives the topics that lack a reply. */
+export async function holdFromShelf(study: Study, shelf: Shelf, all: Topic[]): Promise<Topic[]> {
+  const topics = all.filter((topic) => isByFunction(topic) && study.protocols.has(topic.crowd.name));
+  const results = await Promise.allSettled(holdEach(study, topics, fromShelf(study, shelf)));
+  const { debates, isDraft } = study.record;
+  return topics.filter(({ crowd, question }, index) => {
+    const result = results[index] as PromiseSettledResult<Sitting>;
+    const key = debateKey(crowd.name, question.id);
+    if (result.status === "fulfilled") {
+      const entry = entryFor(study, result.value);
+      if (entry) debates.set(key, entry);
+      return false;
+    }
+    if (!(result.reason instanceof Unanswered)) throw result.reason;
+    if (debates.delete(key) && !isDraft)
+      throw new AsksOtherwise(`it makes a new call. ${result.reason.message.slice(0, -1)}`);
+    return true;
+  });
+}
+
+export interface Goal {
+  until: "pilot" | "test";
+  /** Stop after this many test questions. */
+  limit?: number;
+}
+
+/** Who answers a run's calls, and where its entries go. */
+export interface Venue {
+  answer: Answerer;
+  append: (entry: Entry) => void;
+  /** Is told why a debate ended early. */
+  failed: (error: unknown) => void;
+}
+
+/** The pilot, its decision, and then the test set. */
+export async function proceed(study: Study, { until, limit }: Goal, { answer, append, failed }: Venue): Promise<void> {
+  const keep = (sitting: Sitting): void => {
+    const entry = isByFunction(sitting.topic) && entryFor(study, sitting);
+    if (entry) append(entry);
+  };
+  const holdAll = (topics: Topic[]): Promise<unknown> =>
+    Promise.all(holdEach(study, topics, answer).map((sitting) => sitting.then(keep).catch(failed)));
+  const { record } = study;
+  await holdAll(pilotTopics(study));
+  const decision = record.decision ? undefined : pilotDecision(study);
+  // A draft's edits may change what its pilot decides, so that is worked out whenever it is opened.
+  if (decision && record.isDraft) record.decision = decision;
+  else if (decision) append({ type: "pilot", decision });
+  if (until === "test") await holdAll(testTopics(study, testQuestions(study).slice(0, limit)));
+}

@@ -1,0 +1,134 @@
+// Finds a call's reply without paying for it: in its slot, among a draft's earlier replies, or in a study that is reused.
+import { requestHash } from "../ask/providers/request.js";
+import {
+  GIVEN_UP,
+  placeOf,
+  sampleOf,
+  slotKey,
+  slotOf,
+  type Offer,
+  type Reply,
+  type Slot,
+  type Stamped,
+} from "../ask/record/entries.js";
+import { repliesIn } from "../ask/record/record.js";
+import type { Call } from "../debate/debate.js";
+import { talkOf, type Talk } from "../debate/plan.js";
+import { CrowdsError } from "../errors.js";
+import { ensure, groupBy } from "../lists.js";
+import { READER } from "../reading/reply.js";
+import {
+  GAP,
+  heardAs,
+  hearsAGap,
+  isByFunction,
+  pilotDecision,
+  pilotTopics,
+  recordedReading,
+  replyTo,
+  testTopics,
+  walk,
+} from "./replay.js";
+import { publicRequests } from "./sources.js";
+import { crowdOf, Study } from "./study.js";
+
+/** A protocol asks otherwise than the record says that it did. */
+export class AsksOtherwise extends CrowdsError {
+  constructor(difference: string) {
+    super(
+      `The protocol is not the one that was recorded: ${difference}. Undo the change, or declare a new study, ` +
+        "with `reuse` to take this one's replies. A study with `draft: true` may be edited freely.",
+    );
+  }
+}
+
+/** The round is part of it, since a prompt that recurs in a later round is a sample of its own. */
+function keyOf(slot: Slot, request: string): string {
+  return slotKey({ ...slot, question: request });
+}
+
+function readingIn({ peersSee, answerWith, answerPattern }: Talk): string {
+  return JSON.stringify([peersSee, answerWith, answerPattern]);
+}
+
+/** All that another study can give, each reply with its origin. */
+export function offersFrom(from: Study): Offer[] {
+  const { plan, record, fingerprint = "draft" } = from;
+  const requests = publicRequests(from);
+  const fit = repliesIn(record).filter(
+    ({ phase, finish, withheld }) => phase !== "probe" && finish !== GIVEN_UP && !withheld,
+  );
+  return fit.map((reply) => {
+    const { hash, time, origin = { plan: fingerprint, hash, time, reader: reply.reader ?? plan.reader } } = reply;
+    const crowd = record.isDraft ? undefined : crowdOf(from, reply.crowd);
+    const request = requests.get(reply) ?? reply.request;
+    return { reply: { ...reply, origin, request }, reading: crowd && readingIn(talkOf(plan, crowd)) };
+  });
+}
+
+export class Shelf {
+  private readonly offers: Map<string, Offer[]>;
+  private readonly own: Set<Offer>;
+  private readonly used: Set<string>;
+
+  /** It puts what it finds in the study's record, in memory. `took` is told of each reply that comes from another study. */
+  constructor(
+    private readonly study: Study,
+    others: Offer[],
+    private readonly took: (reply: Stamped<Reply>) => void = () => undefined,
+  ) {
+    const { record } = study;
+    this.own = new Set(record.isDraft ? repliesIn(record).map((reply) => ({ reply })) : []);
+    const all = [...this.own, ...record.reused.flatMap(({ spares = [] }) => spares), ...others];
+    this.offers = groupBy(all, ({ reply }) => keyOf(reply, reply.request));
+    this.used = new Set(all.length > 0 ? [...record.replies.values()].map(sampleOf) : []);
+  }
+
+  find(call: Call): Stamped<Reply> | undefined {
+    const placed = replyTo(this.study, call);
+    if (placed ? !isByFunction(call) : this.offers.size === 0) return placed;
+    const request = requestHash(call);
+    // A page keeps only the start of each hash.
+    if (placed && request.startsWith(placed.request)) return placed;
+    if (placed && !this.study.record.isDraft) throw new AsksOtherwise(`the call of ${placeOf(placed)} has other words`);
+    const fitting = ensure(this.offers, keyOf(slotOf(call), request), () => []).filter(
+      ({ reply }) => !this.used.has(sampleOf(reply)) && (reply.host === "simulated") === !!call.mind.simulate,
+    );
+    const offer = fitting.find(({ reply }) => reply.question === call.question.id) ?? fitting[0];
+    if (!offer) return undefined;
+    const copy = copyOf(offer, call);
+    this.used.add(sampleOf(copy));
+    this.study.record.replies.set(slotKey(copy), copy);
+    if (!this.own.has(offer)) this.took(copy);
+    return copy;
+  }
+
+  /** Finds all that the record's own debates can take, with none of a study's code. */
+  fill(): void {
+    const { study } = this;
+    for (const topicsOf of this.offers.size > 0 ? [pilotTopics, testTopics] : []) {
+      for (const topic of topicsOf(study))
+        walk(study, topic, (call) => {
+          const reply = hearsAGap(call) ? undefined : this.find(call);
+          return reply ? heardAs(study, call, reply) : GAP;
+        });
+      study.record.decision ??= pilotDecision(study);
+    }
+  }
+}
+
+/** The old vote stands, as the old study's later rounds heard it, unless this study reads replies by other settings. */
+function copyOf({ reply, reading }: Offer, call: Call): Stamped<Reply> {
+  const copy = { ...reply, ...slotOf(call) };
+  if (reading === readingIn(call.talk)) return copy;
+  return { ...copy, ...recordedReading(call, reply), origin: reply.origin && { ...reply.origin, reader: READER } };
+}
+
+/** A copy of the study whose record may be added to in memory. */
+export function scratchOf(study: Study): Study {
+  const { record } = study;
+  return new Study({
+    ...study,
+    record: { ...record, replies: new Map(record.replies), debates: new Map(record.debates) },
+  });
+}
