@@ -1,11 +1,11 @@
 // Ordinary accidents that befall a record. Its replies come from a test server.
+import fc from "fast-check";
 import * as fs from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
-import fc from "fast-check";
 import { expect, test } from "vitest";
-import { verify } from "../lib/study/folder.js";
 import { readChain } from "../lib/ask/record/chain.js";
+import { verify } from "../lib/study/folder.js";
 import { testServer } from "./helpers/server.js";
 import {
   CLI,
@@ -157,7 +157,7 @@ test("a study that the released commit wrote opens whole, with every key and fig
     released("finished"),
     (name) => JSON.parse(fs.readFileSync(`tests/cases/released/finished-${name}.json`, "utf8")),
   ];
-  const wording = ["about", "notes", "warnings", "differences", "readOtherwise", "longReasons"];
+  const wording = ["about", "notes", "warnings", "differences", "readOtherwise", "longReasons", "quotes"];
   const figures = JSON.parse(
     JSON.stringify(saved("score"), (key, value) => (wording.includes(key) ? undefined : value)),
   );

@@ -1,10 +1,10 @@
 // How minds talk: order, memory, wording, and a crowd's own settings. Replies come from a test server.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { verify } from "../lib/study/folder.js";
-import { estimate, messagesFor, openStudy, promptFor, runDebates } from "../lib/index.js";
 import { ordered } from "../lib/debate/order.js";
 import { ORDERS } from "../lib/debate/plan.js";
+import { estimate, messagesFor, openStudy, promptFor, runDebates } from "../lib/index.js";
+import { verify } from "../lib/study/folder.js";
 import { completion, testServer } from "./helpers/server.js";
 import { editStudy, entriesOf, folderWith, minds, report, run, smallStudy } from "./helpers/study.js";
 
@@ -53,7 +53,7 @@ test("each order moves the answers and keeps their labels, and the server gets j
   expect(differences.find(({ what }) => what === "Order of hearing").here).toContain(
     "in crowd reversed, in reversed seat order",
   );
-  expect([verify(folder).problems, entriesOf(folder)[0].version]).toEqual([[], 2]);
+  expect([verify(folder).problems, entriesOf(folder)[0].version]).toEqual([[], 3]);
 });
 
 test("any order is a permutation, and a shuffle is fair, and differs by question, round and listener", () => {
@@ -100,17 +100,17 @@ test("a chat holds the mind's own turns, none of them empty, and a mind that hea
 });
 
 test.each([
-  ["counts the whole chat", (messages) => messages, 0],
-  ["drops all but the last turn", (messages) => messages.slice(-1), 4],
-])("a server that %s", async (_, kept, truncated) => {
+  ["counts the whole chat", (messages) => messages, false],
+  ["drops all but the last turn", (messages) => messages.slice(-1), true],
+])("a server that %s", async (_, kept, isStopped) => {
   const server = await testServer(({ body }) => {
     const usage = { prompt_tokens: Math.round(JSON.stringify(kept(body.messages)).length / 4), completion_tokens: 9 };
     return { body: completion("one", "ANSWER: A\nReason: Quite sure.", { usage }) };
   });
   const folder = study(server, { rounds: 2, memory: "chat" });
-  await run(folder);
-  const late = entriesOf(folder).filter(({ round, forgot }) => round === 2 && forgot);
-  expect([late.length, report(folder).health.A.truncated >= 4]).toEqual([truncated, truncated > 0]);
+  const error = await run(folder).catch(({ message }) => message);
+  expect(/cuts prompts that are too long/.test(error)).toBe(isStopped);
+  expect(entriesOf(folder).some(({ round }) => round === 2)).toBe(!isStopped);
 });
 
 test("the estimate and the budget's reserve count a whole chat", async () => {

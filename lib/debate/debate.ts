@@ -46,6 +46,8 @@ export interface Debate {
   /** Every call, in the order asked. */
   turns: Spoken[];
   calls: number;
+  /** Its study froze nothing. */
+  draft?: true;
   /** What its protocol returned. `turn` is the call that gave it, if one did. */
   decision?: { vote: string | null; turn?: Spoken };
 }
@@ -67,7 +69,12 @@ export interface Cast {
 function castIn(debate: Debate, lastRound: number): Cast[] {
   const { crowd, question, minds, answers, turns, decision } = debate;
   const options = question.options.length || undefined;
-  const about = (round: number) => ({ crowd, question: question.id, round });
+  const about = (round: number): Pick<Vote, "crowd" | "question" | "round" | "draft"> => ({
+    crowd,
+    question: question.id,
+    round,
+    ...(debate.draft && { draft: true }),
+  });
   const voting = groupBy(turns, ({ seat, step }) => (step === undefined ? seat : 0));
   const cast = range(lastRound + 1).flatMap((round) =>
     at(answers, Math.min(round, answers.length - 1)).map(({ seat, vote: answer, reason }, index): Cast => {

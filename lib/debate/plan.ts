@@ -117,6 +117,8 @@ export interface Design extends Talk {
   /** Rounds of talk, after round 0. */
   rounds: number;
   crowds: Crowd[];
+  /** A draft freezes nothing, and all its results say so. */
+  draft?: true;
 }
 
 export interface Generated {
@@ -148,8 +150,6 @@ export interface Plan extends Design, Rules {
   interval?: "sound";
   /** The share of a crowd's replies in one round that may be unread. Absent for the default. */
   maxUnread?: number;
-  /** A draft freezes nothing, and all its results say so. */
-  draft?: true;
 }
 
 export function talkOf(design: Design, crowd: Crowd): Talk {

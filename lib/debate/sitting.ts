@@ -113,7 +113,16 @@ export class Sitting {
     const answers = byRound(turns, crowd.minds.length).map((members) => [...members, ...planted]);
     const turn = turns[this.taken.findIndex(({ said }) => said === this.decision)];
     const decision = this.decision && { vote: this.decision.vote, turn };
-    return { crowd: crowd.name, question, minds, answers, turns, calls: turns.length, ...(decision && { decision }) };
+    return {
+      crowd: crowd.name,
+      question,
+      minds,
+      answers,
+      turns,
+      calls: turns.length,
+      ...(decision && { decision }),
+      ...(this.design.draft && { draft: true }),
+    };
   }
 }
 
