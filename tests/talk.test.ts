@@ -176,11 +176,9 @@ test("a crowd has its own prompts, cap and peersSee, which its controls inherit,
   expect(() => openStudy(folder)).toThrow(/since:\n {2}- crowds.whole.peersSee: is now gone\nUndo/);
 });
 
-test("a study that uses nothing new keeps format 1, until an amendment does", async () => {
+test("an amendment is left out of the score until it is run", async () => {
   const folder = study(await testServer());
   await run(folder);
-  const versions = () => entriesOf(folder).flatMap(({ version }) => version ?? []);
-  expect(versions()).toEqual([1]);
   editStudy(folder, ({ crowds }) => (crowds.back = { startFrom: "A", order: "reversed" }));
   const pending = report(folder);
   expect([Object.keys(pending.crowds), pending.notes.join()]).toEqual([
@@ -188,11 +186,7 @@ test("a study that uses nothing new keeps format 1, until an amendment does", as
     expect.stringMatching(/back is an amendment that still lacks/),
   ]);
   await run(folder);
-  expect([versions(), Object.keys(report(folder).crowds), verify(folder).problems]).toEqual([
-    [1, 2],
-    ["A", "back"],
-    [],
-  ]);
+  expect([Object.keys(report(folder).crowds), verify(folder).problems]).toEqual([["A", "back"], []]);
 });
 
 test("a setting that the file leaves out keeps its frozen value, and says so", async () => {

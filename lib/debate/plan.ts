@@ -156,8 +156,9 @@ export function talkOf(design: Design, crowd: Crowd): Talk {
   return crowd.talk ?? design;
 }
 
-/** Its answers are put in order by the key, so it probes what position does, and is no method that one could use. */
+/** The key sets its order of hearing, or its protocol asks for the key. So it is no method that one could use. */
 export function usesKey(design: Design, crowd: Crowd): boolean {
+  if (crowd.protocol) return crowd.protocol.usesKey === true;
   const { order } = talkOf(design, crowd);
   return !hearsNoOther(crowd) && (order === "rightFirst" || order === "rightLast");
 }
