@@ -33,7 +33,7 @@ const NUMBER_GOES_ON =
 const FORMULA_GOES_ON = /^(?:[\^_][^\W_]| ?[=+] ?\S| ?\\(?!text|math|q?quad)[a-z]{2})/;
 /** A letter that prose marks as an option's: "(B)", "(B, C)", "B)" and "option B", but not "P(B)" or "(vitamin B)". */
 export const MARKED_LETTER =
-  /(?<![\w)])\([A-J](?=[),-]| ?[+&]| and | or )|(?<![^\s*"])(?=[A-J]\))(?<!\([^()\n]{0,80})[A-J]|\b(?:[Oo]ption|[Cc]hoice) [A-J]\b/g;
+  /\((?<![\w)].)[A-J](?=[),-]| ?[+&]| and | or )|[A-J](?=\))(?<![^\s*"].)(?<!\([^()\n]{0,80}.)|(?:[Oo]ption|[Cc]hoice)(?<!\w.{6}) [A-J]\b/g;
 
 /** The text, and then the text with each leading decoration taken off in turn. */
 function unwrappings(text: string): string[] {
@@ -52,7 +52,10 @@ function endsThere(rest: string): boolean {
 }
 
 function opensWith(text: string, words: string): boolean {
-  const isSame = words !== "" && text.slice(0, words.length).toLowerCase() === words;
+  const isSame =
+    words !== "" &&
+    text.charAt(0).toLowerCase() === words.charAt(0) &&
+    text.slice(0, words.length).toLowerCase() === words;
   return isSame && !WORD_GOES_ON.test(text.slice(words.length));
 }
 

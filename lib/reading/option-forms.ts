@@ -29,7 +29,7 @@ const BEFORE_LETTER = new RegExp(String.raw`(?=${MARKED_LETTER.source})(?<!(?:\b
 const NO_OPTION = /^[\s*_"]*(?:\(X\)\s*)?[*_"]*(?:none|neither|not (?:among|listed|one of|provided|in the))\b/i;
 /** Where an answer's own clause ends. Options that are named after that are compared with it, and not added to it. */
 const CLAUSE_END =
-  /\n|[.!?;](?=\s+[^(a-z])|\b(?:not|than|over|because|since|while|whereas|although|though|unlike|instead|Reason)\b|, as\b/;
+  /\n|[.!?;](?=\s+[^(a-z])|\b(?:not|than|over|because|since|while|whereas|although|though|unlike|instead|Reason)\b|, as\b|$/;
 
 function endsLine(rest: string): boolean {
   return /^[ .*]{0,9}(?:\n|$)/.test(rest);
@@ -41,7 +41,7 @@ export function readOption(text: string, choices: Choices): Value | undefined {
   const value = soleOption(text, choices) ?? soleOption(unhedged, choices);
   if (!value) return NO_OPTION.test(unhedged) ? { vote: null, rest: unhedged.replace(NO_OPTION, "") } : undefined;
   const remarks = remarksOn(value, choices);
-  const [clause = ""] = remarks.split(CLAUSE_END, 1);
+  const clause = remarks.slice(0, remarks.search(CLAUSE_END));
   const isJoined = markedLetters(clause, choices).some((letter) => letter !== value.vote);
   return { ...value, remarks, vote: isJoined ? null : value.vote };
 }
@@ -59,7 +59,7 @@ export function labels(choices: Choices): Form {
 /** "(X) B". Asked to answer "in the form (X)", many models copy the placeholder as a label. */
 export function placeholders(choices: Choices): Form {
   return {
-    marker: /(?:(?<=:)\s{1,3})?(?<!\bor |\band )\(X\)(?![ .]*\n)[:=]?/g,
+    marker: /(?:\s(?<=:\s)\s{0,2}\(|\()X\)(?<!(?:\bor|\band) ...)(?![ .]*\n)[:=]?/g,
     read: (after) => readOption(after, choices),
   };
 }
@@ -94,12 +94,12 @@ export function openings(choices: Choices): Form {
 /** What may trail a reply's last words. */
 const NOTHING_MORE = /^(?:[\s.*"]|\(X\))*$/;
 /** A letter in brackets after a line's last sentence. */
-const TAG = /(?<=[.!] \()[A-J](?=\)$)/gm;
+const TAG = /[.!] \([A-J]\)$/gm;
 
 /** A letter that is the whole of the last line or sentence, with at most its option's text: "That settles it. (D)". */
 export function closings(text: string, choices: Choices): Form {
   // Some replies tag each paragraph with the option that it is about.
-  const tagsAgree = distinct(text.match(TAG) ?? []).length <= 1;
+  const tagsAgree = distinct((text.match(TAG) ?? []).map((tag) => tag.slice(1))).length <= 1;
   const read = (after: string, lineBreak: string): Value | undefined => {
     const isLetter = choices.lettered && (lineBreak !== "" || tagsAgree) && byLetter(after, choices);
     const value = isLetter ? soleOption(after, choices) : undefined;

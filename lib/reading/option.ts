@@ -20,21 +20,33 @@ function agreed(text: string, statements: Statement[]): Statement | undefined {
   return first && (standing.every(({ vote }) => vote === first.vote) ? first : { ...first, vote: null });
 }
 
+/** How much of a reply's end can be its closing line. */
+const TAIL = 500;
+
+function inOrder(statements: Statement[]): Statement[] {
+  return statements.sort((one, other) => one.end - other.end);
+}
+
+/** The last answer that is marked as one decides. Failing that, the answers in prose must agree. */
 function chosenOption(text: string, choices: Choices, isCutOff: boolean): Statement | undefined {
   const reach = 300 + 2 * Math.max(0, ...choices.texts.map(({ length }) => length));
-  const find = (...wanted: Form[]): Statement[] =>
-    wanted.flatMap((form) => statementsIn(text, form, reach)).sort((one, other) => one.end - other.end);
+  const find = (form: Form, from = 0): Statement[] => inOrder(statementsIn(text, form, reach, from));
 
-  const label = find(forms.labels(choices)).at(-1);
   // The end of a reply that was cut off is no closing word.
-  const marked = find(forms.placeholders(choices), ...(isCutOff ? [] : [forms.closings(text, choices)])).at(-1);
+  const closing = isCutOff ? [] : find(forms.closings(text, choices), text.length - TAIL);
+  const marked = inOrder([...find(forms.placeholders(choices)), ...closing]).at(-1);
+  const label = find(forms.labels(choices)).at(-1);
   if (label && (!marked || marked.end <= label.end || marked.vote === label.vote)) return label;
 
-  const declared = find(forms.declarations(choices), forms.reversedDeclarations(choices));
-  const concluded = isCutOff ? undefined : concludedOption(text, choices, reach);
-  const claims = concluded ? [...declared, concluded] : declared;
-  if (marked) return agreed(text, [marked, ...claims.filter(({ start }) => start >= marked.end)]);
-  return agreed(text, claims) ?? find(forms.openings(choices))[0];
+  // A placeholder or a closing letter outweighs the prose before it, but not the prose after it.
+  const from = marked?.end ?? 0;
+  const declared = inOrder([
+    ...find(forms.declarations(choices), from),
+    ...find(forms.reversedDeclarations(choices), from),
+  ]);
+  const concluded = isCutOff || from === text.length ? undefined : concludedOption(text, choices, reach);
+  const inProse = concluded && concluded.start >= from ? [...declared, concluded] : declared;
+  return agreed(text, marked ? [marked, ...inProse] : inProse) ?? find(forms.openings(choices))[0];
 }
 
 /** The last option that prose names: by its letter or, as its closing words, by its text. */

@@ -17,9 +17,13 @@ export function patternProblem(pattern: string): string | undefined {
   }
 }
 
+/** A log reads every reply by one pattern. */
+let latest: RE2JS | undefined;
+
 /** The first group of the last match, and where that match starts and ends. */
 export function lastMatch(pattern: string, text: string): { held: string; start: number; end: number } | undefined {
-  const matcher = RE2JS.compile(pattern).matcher(text);
+  if (latest?.pattern() !== pattern) latest = RE2JS.compile(pattern);
+  const matcher = latest.matcher(text);
   let last;
   for (let matches = 0; matcher.find(); matches++) {
     if (matches === MOST_MATCHES) return undefined;

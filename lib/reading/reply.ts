@@ -41,7 +41,7 @@ function normalised(said: string): string {
     .replace(/[Ａ-Ｚａ-ｚ０-９]/g, (wide) => wide.normalize("NFKC"))
     .replace(/<answer>/gi, "\nAnswer: ")
     .replace(/<\/answer>/gi, "")
-    .replace(/[^\S\n\u2009\u202f]+/g, " ")
+    .replace(/[^\S\n\u2009\u202f]{2,}|[^\S\n\u2009\u202f ]/g, " ")
     .replace(/(?: ?\n){3,}/g, "\n\n")
     .trim();
 }

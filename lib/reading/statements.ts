@@ -44,14 +44,21 @@ export interface Form {
   read(after: string, marker: string): Value | undefined;
 }
 
-/** The mind's own answers in one form, without those that it rejects. `read` is given the next `reach` characters. */
-export function statementsIn(text: string, form: Form, reach: number): Statement[] {
-  return [...text.matchAll(form.marker)].flatMap(({ 0: marker, index: start }) => {
-    const from = start + marker.length;
-    const after = text.slice(from, from + reach);
+/**
+ * The mind's own answers in one form, from a place onward, without those that it rejects.
+ * `read` is given the next `reach` characters.
+ */
+export function statementsIn(text: string, form: Form, reach: number, from = 0): Statement[] {
+  const statements: Statement[] = [];
+  form.marker.lastIndex = Math.max(0, from);
+  for (let match; (match = form.marker.exec(text));) {
+    const { 0: marker, index: start } = match;
+    if (marker === "") form.marker.lastIndex++;
+    const after = text.slice(start + marker.length, start + marker.length + reach);
     const value = form.read(after, marker);
     const before = text.slice(Math.max(0, start - 160), start);
-    if (!value || isRejected(value.remarks ?? value.rest) || !isOwn(before, marker)) return [];
-    return [{ vote: value.vote, start, end: from + after.length - value.rest.length }];
-  });
+    if (value && !isRejected(value.remarks ?? value.rest) && isOwn(before, marker))
+      statements.push({ vote: value.vote, start, end: start + marker.length + after.length - value.rest.length });
+  }
+  return statements;
 }

@@ -4,7 +4,7 @@ import { at, countOf, isObject } from "../../lists.js";
 import { MOST_QUESTIONS } from "../question.js";
 import type { FieldNames } from "./fields.js";
 import { isJson, jsonItems, type Item } from "./json.js";
-import { columnName, delimiterOf, eachRow } from "./table.js";
+import { columnName, delimiterOf, eachRow, withoutSpaceBeforeQuotes } from "./table.js";
 
 export const TEXT_FIELDS = ["question", "text", "prompt", "input", "questiontext"];
 export const OTHER_TEXT_FIELDS = ["ctx", "problem", "questionstem", "inputs", "squestion"];
@@ -144,7 +144,7 @@ function bareRows(all: Line[]): Row[] {
 function tableRows(path: string, text: string, named: FieldNames): Row[] {
   const lines: Line[] = [];
   const delimiter = delimiterOf(text);
-  eachRow(path, text, delimiter, (cells, line) => {
+  eachRow(path, withoutSpaceBeforeQuotes(text, delimiter), delimiter, (cells, line) => {
     lines.push({ cells: cells.slice(0, cells.findLastIndex(Boolean) + 1), place: `${path}, line ${line}` });
     requireFew(path, lines.length - 20);
   });

@@ -41,11 +41,10 @@ function parserSettings(text: string, delimiter: string): Papa.ParseConfig {
 /** Visits each row that has any text, with its trimmed cells and the line on which it starts. */
 export function eachRow(
   path: string,
-  saved: string,
+  text: string,
   delimiter: string,
   visit: (cells: string[], line: number) => void,
 ): void {
-  const text = delimiter === "\t" ? saved : withoutSpaceBeforeQuotes(saved, delimiter);
   let line = 1;
   let lineEnd = text.indexOf("\n");
   Papa.parse<string[]>(text, {
@@ -62,8 +61,8 @@ export function eachRow(
 }
 
 /** In `a, "b, c"` the second cell is a quoted one. Quoted cells are passed over whole. */
-function withoutSpaceBeforeQuotes(text: string, delimiter: string): string {
-  if (!text.includes(' "')) return text;
+export function withoutSpaceBeforeQuotes(text: string, delimiter: string): string {
+  if (delimiter === "\t" || !text.includes(' "')) return text;
   const start = `(?<=^|\\n|[${delimiter.replace(/[\\\]^]/, "\\$&")}])`;
   return text.replace(new RegExp(`${start} *("[^"]*(?:""[^"]*)*")`, "g"), "$1");
 }

@@ -3,7 +3,7 @@ import { CrowdsError, quoted } from "../../errors.js";
 import { at, ensure } from "../../lists.js";
 import { whole } from "../../phrases.js";
 import { spelledNumber } from "../../questions/number.js";
-import { COLUMNS, type Vote, type VOTE_FIELDS } from "../polls.js";
+import { COLUMNS, type Vote } from "../polls.js";
 import { MOST_ROWS, withStoppedFilled, type Stopped } from "./stopped.js";
 
 const LIMITS = { crowds: 1000, round: 100, characters: 1000 };
@@ -11,10 +11,6 @@ const LIMITS = { crowds: 1000, round: 100, characters: 1000 };
 const NOT_THERE =
   /^(?:[[<(#]?(?:n\/?a|nan|null|none|invalid|missing|error|no[ _]answer)[\]>)]?|[-?]|\\N|#[a-z/0]+[!?]|)$/i;
 export const LETTER = /^[A-J]$/;
-const ROLES = ["member", "planted", "decision"] as const;
-
-/** A row's cells. One that the table lacks is empty. */
-export type Cells = Record<(typeof VOTE_FIELDS)[number], string>;
 
 /** Where rows come from, for messages. */
 export interface Origin {
@@ -25,13 +21,16 @@ export interface Origin {
   hasDecimalCommas?: boolean;
 }
 
-/** Works each cell out once. A table repeats few values many times. */
+/** Works each cell out once. A table repeats few values many times, and most often from the row above. */
 function remembered<Value>(read: (cell: string) => Value): (cell: string) => Value {
   const known = new Map<string, Value>();
+  let lastCell: string | undefined;
+  let last: Value | undefined;
   return (cell) => {
-    let value = known.get(cell);
-    if (value === undefined) known.set(cell, (value = read(cell)));
-    return value;
+    if (cell !== lastCell) last = known.get(cell);
+    if (last === undefined) known.set(cell, (last = read(cell)));
+    lastCell = cell;
+    return last;
   };
 }
 
@@ -39,22 +38,18 @@ function isYes(cell: string): boolean {
   return !/^(no|n|false|f|0|0\.0)$/i.test(cell) && !NOT_THERE.test(cell);
 }
 
-/** One crowd's minds, numbered, and its debates by question and run. */
-interface Crowd {
-  minds: Map<Vote["mind"], number>;
-  debates: Map<string, Vote[]>;
-}
-
 export class VoteChecker {
   private readonly votes: Vote[] = [];
   /** The line of each vote, and then of the row that is being read. */
   private readonly lines: number[] = [];
   private readonly debates: Vote[][] = [];
-  private readonly crowds = new Map<string, Crowd>();
+  /** The same debates, by crowd and then by run and question. */
+  private readonly crowds = new Map<string, Map<string, Vote[]>>();
   private readonly runs = new Map<Vote["run"], number>();
   /** The first vote on each question. */
   private readonly firsts = new Map<string, Vote>();
-  private readonly answers = new Set<string | null>();
+  /** The debate of the row above. */
+  private debate: Vote[] = [];
 
   private readonly read = {
     crowd: this.speller("crowd"),
@@ -65,7 +60,7 @@ export class VoteChecker {
     answer: this.speller("answer or the truth", (text) => this.standardAnswer(text)),
     round: remembered((cell) => this.wholeNumber("round", cell, 0)),
     // Other tables use this name for the options themselves.
-    options: remembered((cell) => (/^\d+(\.0)?$/.test(cell) ? this.wholeNumber("number of options", cell, 2) : 0)),
+    options: remembered((cell) => (/^\d+(\.0)?$/.test(cell) ? this.wholeNumber("number of options", cell, 2) : null)),
     role: remembered((cell) => this.roleIn(cell)),
     isYes: remembered(isYes),
     isThere: remembered((cell) => !NOT_THERE.test(cell)),
@@ -73,44 +68,59 @@ export class VoteChecker {
 
   constructor(private readonly origin: Origin) {}
 
-  add(cells: Cells, line: number): Vote {
+  /** `cells` are in the order of VOTE_FIELDS. One that the table lacks is empty. */
+  add(cells: string[], line: number): Vote {
     if (this.lines.push(line) > MOST_ROWS)
       this.refuse(`there are more than ${whole(MOST_ROWS)} rows, which is the limit`);
-    if (!(cells.crowd && cells.question && cells.round && cells.mind && cells.truth))
-      this.refuse(`the ${COLUMNS.find((name) => name !== "answer" && !cells[name])} is empty`);
+    const [
+      crowd,
+      question,
+      round,
+      mind,
+      answer,
+      truth,
+      role = "",
+      simulated = "",
+      options = "",
+      model = "",
+      run,
+      carried,
+      draft,
+    ] = cells;
+    if (!crowd || !question || !round || !mind || !truth)
+      this.refuse(`the ${COLUMNS.find((name, place) => name !== "answer" && !cells[place])} is empty`);
     const { read } = this;
-    const role = read.role(cells.role);
     const vote: Vote = {
-      crowd: read.crowd(cells.crowd),
-      question: read.question(cells.question),
-      round: read.round(cells.round),
-      mind: read.mind(cells.mind),
-      answer: cells.answer ? read.answer(cells.answer) : null,
-      truth: read.answer(cells.truth),
-      role: role === "member" ? undefined : role,
-      simulated: read.isYes(cells.simulated),
-      options: read.options(cells.options) || undefined,
+      crowd: read.crowd(crowd),
+      question: read.question(question),
+      round: read.round(round),
+      mind: read.mind(mind),
+      answer: answer ? read.answer(answer) : null,
+      truth: read.answer(truth),
+      role: read.role(role) ?? undefined,
+      simulated: read.isYes(simulated),
+      options: read.options(options) ?? undefined,
     };
-    if (read.isThere(cells.model)) vote.model = read.model(cells.model);
-    if (cells.run) vote.run = read.run(cells.run);
-    if (read.isYes(cells.carried)) vote.carried = true;
-    if (read.isYes(cells.draft)) vote.draft = true;
-    this.requireSameTruth(vote);
+    if (read.isThere(model)) vote.model = read.model(model);
+    if (run) vote.run = read.run(run);
+    if (carried && read.isYes(carried)) vote.carried = true;
+    if (draft && read.isYes(draft)) vote.draft = true;
     this.debateOf(vote).push(vote);
-    this.answers.add(vote.answer);
     this.votes.push(vote);
     return vote;
   }
 
   /** Checks what only the whole table can show. */
   finish(stopped: Stopped | undefined): Vote[] {
-    for (const debate of this.debates) this.requireOneVoteEach(debate);
+    for (const debates of this.crowds.values()) this.requireOneVoteEach(debates.values());
+    const answers = new Set<string | null>();
+    for (const { answer } of this.votes) answers.add(answer);
     const truths = new Set([...this.firsts.values()].map(({ truth }) => truth));
     const isCast = (answer: string | null): answer is string =>
       answer !== null && (truths.has(answer) || !NOT_THERE.test(answer));
-    this.requireOneKind([...this.answers].filter(isCast), [...truths]);
-    const missing = new Set<string | null>([...this.answers].filter((answer) => !isCast(answer)));
-    for (const vote of this.votes) if (missing.has(vote.answer)) vote.answer = null;
+    this.requireOneKind([...answers].filter(isCast), [...truths]);
+    const missing = new Set<string | null>([...answers].filter((answer) => answer !== null && !isCast(answer)));
+    if (missing.size > 0) for (const vote of this.votes) if (missing.has(vote.answer)) vote.answer = null;
     const placeOf = (vote: Vote): string => `${this.origin.name}, ${this.placeOf(vote)}`;
     return withStoppedFilled(this.debates, stopped, placeOf) ?? this.votes;
   }
@@ -147,9 +157,12 @@ export class VoteChecker {
     this.refuse(`the ${name} must be a whole number from ${least} to ${LIMITS.round}, not ${quoted(cell)}`);
   }
 
-  private roleIn(cell: string): Vote["role"] {
-    const role = NOT_THERE.test(cell) ? "member" : ROLES.find((known) => known === cell.toLowerCase());
-    return role ?? this.refuse(`the role must be member, planted or decision, not ${quoted(cell)}`);
+  /** Null for a member. */
+  private roleIn(cell: string): "planted" | "decision" | null {
+    const role = cell.toLowerCase();
+    if (role === "planted" || role === "decision") return role;
+    if (role === "member" || NOT_THERE.test(role)) return null;
+    this.refuse(`the role must be member, planted or decision, not ${quoted(cell)}`);
   }
 
   private requireSameTruth(vote: Vote): void {
@@ -161,33 +174,41 @@ export class VoteChecker {
       );
   }
 
-  private debateOf({ crowd, question, mind, run }: Vote): Vote[] {
-    const { minds, debates } = ensure(this.crowds, crowd, () => ({ minds: new Map(), debates: new Map() }));
-    ensure(minds, mind, () => minds.size);
+  private debateOf(vote: Vote): Vote[] {
+    const { crowd, question, truth, run } = vote;
+    const above = this.debate[0];
+    if (above?.question === question && above.crowd === crowd && above.run === run && above.truth === truth)
+      return this.debate;
+    this.requireSameTruth(vote);
+    const debates = ensure(this.crowds, crowd, () => new Map<string, Vote[]>());
     const runNumber = ensure(this.runs, run, () => this.runs.size);
-    if (Math.max(this.crowds.size, minds.size, this.runs.size) > LIMITS.crowds)
-      this.refuse(`there are more than ${whole(LIMITS.crowds)} crowds, runs or minds in a crowd, which is the limit`);
+    if (Math.max(this.crowds.size, this.runs.size) > LIMITS.crowds)
+      this.refuse(`there are more than ${whole(LIMITS.crowds)} crowds or runs, which is the limit`);
     const key = runNumber === 0 ? question : `${runNumber}\n${question}`;
-    return ensure(debates, key, () => at(this.debates, this.debates.push([]) - 1));
+    this.debate = ensure(debates, key, () => at(this.debates, this.debates.push([]) - 1));
+    return this.debate;
   }
 
   /** A mind has one vote in each round, and a debate has one decision. */
-  private requireOneVoteEach(debate: Vote[]): void {
-    const minds = this.crowds.get(at(debate, 0).crowd)?.minds;
-    const seats = new Map<number, Vote>();
-    for (const vote of debate) {
-      const { crowd, question, round, mind, role } = vote;
-      const seat = role === "decision" ? -1 : (minds?.get(mind) ?? 0) * (LIMITS.round + 1) + round;
-      const earlier = seats.get(seat);
-      if (earlier) {
+  private requireOneVoteEach(debates: Iterable<Vote[]>): void {
+    const minds = new Map<Vote["mind"], number>();
+    // Each seat remembers its latest vote, so that no debate needs a list of its own.
+    const seats: Vote[] = [];
+    for (const debate of debates)
+      for (const vote of debate) {
+        const { crowd, question, round, mind, role, run } = vote;
+        if (!minds.has(mind) && minds.set(mind, minds.size).size > LIMITS.crowds)
+          this.refuse(`there are more than ${whole(LIMITS.crowds)} minds in a crowd, which is the limit`, vote);
+        const seat = role === "decision" ? 0 : 1 + (minds.get(mind) ?? 0) * (LIMITS.round + 1) + round;
+        const earlier = seats[seat];
+        seats[seat] = vote;
+        if (earlier?.question !== question || earlier.run !== run) continue;
         const deed =
           role === "decision"
             ? `crowd ${crowd} already decided question ${question}`
             : `mind ${mind} of crowd ${crowd} already voted on question ${question} in round ${round}`;
         this.refuse(`${deed}, on ${this.placeOf(earlier)}. Tell repeats apart by \`crowd\` or by \`run\``, vote);
       }
-      seats.set(seat, vote);
-    }
   }
 
   /** Texts against lettered truths, or only letters against truths that are none, would all count as wrong. */

@@ -2,10 +2,17 @@
 import { CrowdsError } from "../../errors.js";
 import { at } from "../../lists.js";
 import { whole } from "../../phrases.js";
-import { columnName, delimiterOf, eachRow, toCsv, unguarded } from "../../questions/files/table.js";
+import {
+  columnName,
+  delimiterOf,
+  eachRow,
+  toCsv,
+  unguarded,
+  withoutSpaceBeforeQuotes,
+} from "../../questions/files/table.js";
 import { LETTERS } from "../../questions/question.js";
 import { COLUMNS, VOTE_FIELDS, type Vote } from "../polls.js";
-import { LETTER, VoteChecker, type Cells } from "./check.js";
+import { LETTER, VoteChecker } from "./check.js";
 import { votesInRows, type TableOptions } from "./rows.js";
 import { MOST_ROWS } from "./stopped.js";
 
@@ -116,13 +123,12 @@ export function votesInCsv(path: string, text: string, how: TableOptions): Vote[
   if (!header.names.includes("answer")) return repliesIn(path, text, header, how);
   const hasDecimalCommas = header.delimiter === ";";
   const checker = new VoteChecker({ name: path, placeOf: (line) => `line ${line}`, hasDecimalCommas });
-  const present = VOTE_FIELDS.map((name) => ({ name, column: header.names.indexOf(name) })).filter(
-    ({ column }) => column >= 0,
-  );
-  const row = Object.fromEntries(VOTE_FIELDS.map((name) => [name, ""])) as Cells;
-  eachDataRow(path, text, header, (cells, line) => {
-    for (const { name, column } of present) row[name] = unguarded(cells[column] ?? "");
-    checker.add(row, line);
+  const columns = VOTE_FIELDS.map((name) => header.names.indexOf(name));
+  eachDataRow(path, withoutSpaceBeforeQuotes(text, header.delimiter), header, (cells, line) => {
+    checker.add(
+      columns.map((column) => (column < 0 ? "" : unguarded(cells[column] ?? ""))),
+      line,
+    );
   });
   return checker.finish(how.stopped);
 }

@@ -4,7 +4,7 @@ import { ensure, isObject } from "../../lists.js";
 import { readVote } from "../../reading/reply.js";
 import { COLUMNS, VOTE_FIELDS, type Vote } from "../polls.js";
 import { askedIn, idOf, type Asked } from "./asked.js";
-import { VoteChecker, type Cells, type Origin } from "./check.js";
+import { VoteChecker, type Origin } from "./check.js";
 import { requireStopped, type Stopped } from "./stopped.js";
 
 /** How to read a table or a log. */
@@ -55,10 +55,14 @@ function replyReader({ options: count, answerPattern }: TableOptions): (row: Row
     const [id = "", key = "", text = ""] = ["question", "truth", "text"].map((name) => textIn(row, name, place));
     if (!key) throw new CrowdsError(`${place()}: the key is empty.`);
     const listed = row.options ?? row.choices;
-    const known = ensure(questions, JSON.stringify([id, key, listed]), () => ({
-      question: id.length > LONGEST_ID ? idOf(id) : id,
-      ...askedIn(place(), { words: textIn(row, "asked", place) || id, key, listed, count }),
-    }));
+    const known = ensure(
+      questions,
+      `${id}\n${key}\n${typeof listed === "string" ? listed : JSON.stringify(listed)}`,
+      () => ({
+        question: id.length > LONGEST_ID ? idOf(id) : id,
+        ...askedIn(place(), { words: textIn(row, "asked", place) || id, key, listed, count }),
+      }),
+    );
     const { options } = known.asked;
     const answer = readVote(text, options, { answerWith: options.length > 0 ? "letter" : "number", answerPattern });
     return {
@@ -80,9 +84,10 @@ export function votesInRows(rows: readonly unknown[], origin: Origin, how: Table
   const added = (rows as Row[]).map((given, index) => {
     const place = (): string => `${origin.name}, ${origin.placeOf(index)}`;
     const row = withAnswer?.(given, place) ?? given;
-    const cells = {} as Cells;
-    for (const name of VOTE_FIELDS) cells[name] = textIn(row, name, place);
-    const vote = checker.add(cells, index);
+    const vote = checker.add(
+      VOTE_FIELDS.map((name) => textIn(row, name, place)),
+      index,
+    );
     if (row.unread === true) vote.unread = true;
     if (isObject(row.asked)) Object.assign(vote, { asked: row.asked, text: row.text });
     return vote;

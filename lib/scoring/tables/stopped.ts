@@ -1,6 +1,6 @@
 // Debates that have no rows after some round. They may have ended in agreement or been lost, and the scores differ widely.
 import { CrowdsError, quoted } from "../../errors.js";
-import { ensure } from "../../lists.js";
+import { at, ensure } from "../../lists.js";
 import { counted, whole } from "../../phrases.js";
 import type { Vote } from "../polls.js";
 
@@ -23,9 +23,10 @@ interface Stop {
 
 function roundsByCrowd(debates: Vote[][]): Map<string, number[]> {
   const rounds = new Map<string, Set<number>>();
-  for (const debate of debates)
-    for (const { crowd, round, role } of debate)
-      if (role !== "decision") ensure(rounds, crowd, () => new Set()).add(round);
+  for (const debate of debates) {
+    const own = ensure(rounds, at(debate, 0).crowd, () => new Set());
+    for (const { round, role } of debate) if (role !== "decision") own.add(round);
+  }
   return new Map([...rounds].map(([crowd, own]) => [crowd, [...own].sort((one, other) => one - other)]));
 }
 
