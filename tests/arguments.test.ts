@@ -72,3 +72,35 @@ test.each([
 ])("the message %# names what was wanted", (call, message) => {
   expect(call).toThrow(message);
 });
+
+test("every function that takes options refuses one that it doesn't know", async () => {
+  const study = openStudy("tests/cases/released/finished");
+  const [question] = study.questions;
+  const calls = {
+    runDebates: (odd) => [study, odd],
+    runPilot: (odd) => [study, odd],
+    debate: (odd) => [question, () => "A", odd],
+    promptFor: (odd) => [study, question, 1, [], odd],
+    messagesFor: (odd) => [study, { crowd: "A", question: question.id, round: 0, seat: 1, ...odd }],
+    generateQuestions: (odd) => [{ seed: 1, count: 1, words: 5, numbers: 5, ...odd }],
+    simulate: (odd) => [odd],
+    simulateDebates: (odd) => [study, "A", () => undefined, odd],
+    readVotes: (odd) => ["tests/cases/vote-files/plain.csv", odd],
+    score: (odd) => [study, odd],
+    power: (odd) => [study, odd],
+    reportOn: (odd) => [{ study }, odd],
+  };
+  for (const [name, given] of Object.entries(calls))
+    await expect(async () => library[name](...given({ limt: 5 })), name).rejects.toThrow(/limt/);
+  await expect(library.debate(question, () => "A", { order: "reversed" })).rejects.toThrow(/order/);
+  await expect(library.runDebates(study, { live: "false" })).rejects.toThrow(/true or false/);
+});
+
+test.each(["local", "sums"])("no cell can change the questions of %s", (name) => {
+  const study = openStudy(name);
+  const before = structuredClone(study.questions);
+  expect(() => (study.questions[0].answer = "Z")).toThrow();
+  expect(() => study.questions[0].options.reverse()).toThrow();
+  study.questions.length = 0;
+  expect(study.questions).toEqual(before);
+});

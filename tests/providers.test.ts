@@ -85,16 +85,40 @@ test("OpenAI's variables reach no other server, and a redirect is not followed",
   expect(other.calls).toEqual([]);
 });
 
-test("a key that a server echoes reaches neither the record nor a message", async () => {
-  const server = await testServer(({ index, headers: { authorization } }) =>
-    index < 2
-      ? { body: completion("one", `ANSWER: A\n${authorization}`) }
-      : { status: 401, body: { error: { message: `Bad ${authorization}` } } },
+async function keyedRun(key, script) {
+  const server = await testServer(script);
+  const folder = smallStudy(
+    server,
+    { provider: { apiKeyEnv: "OWN_KEY", concurrency: 1 } },
+    { ".env": `OWN_KEY=${key}` },
   );
-  const folder = namedStudy(server, "deepseek");
-  const { err } = await crowds(["run", folder, "--concurrency", "1"]);
-  expect(err).toContain("Check the key in DEEPSEEK_API_KEY");
-  expect(err + recordText(folder)).not.toContain("secret-of");
+  return { ...(await crowds(["run", folder])), record: recordText(folder), server };
+}
+
+test.each(["k3y", "seven77", "a/much+longer-key"])(
+  "the key %s, echoed in an error, reaches neither the record nor a message",
+  async (key) => {
+    const { err, record } = await keyedRun(key, () => ({
+      status: 401,
+      body: { error: { message: `Bad ${key}, ${encodeURIComponent(key)}` } },
+    }));
+    expect(err).toContain("Bad [key], [key]). Check the key in OWN_KEY");
+    expect(err + record).not.toContain(key);
+  },
+);
+
+test("a reply is never rewritten: a placeholder stays in it, and one that holds a real key is not kept", async () => {
+  const saying = (key) => keyedRun(key, () => ({ body: completion("one", `ANSWER: A\nReason: I see ${key} here.`) }));
+  expect((await saying("anything")).server.calls.at(-1).user).toContain("I see anything here.");
+  const { code, err, record } = await saying("secret-of-mine");
+  expect([code, (err + record).includes("secret-of")]).toEqual([1, false]);
+  expect(err).toContain("its reply holds a key");
+});
+
+test("a budget on loopback needs a price, unless the provider runs its models here", async () => {
+  const server = await testServer();
+  await expect(run(smallStudy(server, { budget: 1 }))).rejects.toThrow(/a price for one, or no budget can be kept/);
+  await run(smallStudy(server, { budget: 1, provider: { like: "ollama" } }));
 });
 
 test("all that a study lacks is named before any call", async () => {
@@ -165,40 +189,60 @@ test.each([
   await (passes ? expect(probing).resolves.toBeUndefined() : expect(probing).rejects.toThrow(/answersAs/));
 });
 
-test("what goes wrong in later replies reaches the report, beside the verdicts", async () => {
-  const calibration = "The lighthouse keeper writes her diary in green ink each night. ".repeat(200);
+test("what goes wrong in later replies reaches the report", async () => {
   const odd = {
     1: { message: { reasoning: "Hm." } },
     2: { model: "other" },
     3: { provider: "Elsewhere" },
     4: { message: { content: "ANSWER: B\nReas" }, finish: "length" },
-    5: { usage: { prompt_tokens: 100, completion_tokens: 5 } },
-    6: { message: { content: `ANSWER: A\n${calibration.slice(0, 60)}` } },
   };
-  const server = await testServer(({ index }) => ({
-    body: completion("one", ANSWER, { usage: { prompt_tokens: 3000 + index, completion_tokens: 5 }, ...odd[index] }),
-  }));
+  const folder = smallStudy(await testServer(({ index }) => ({ body: completion("one", ANSWER, odd[index]) })));
+  await run(folder, { concurrency: 1 });
+  const { health } = report(folder);
+  expect(health.A).toMatchObject({ reasoning: 1, otherModel: 1, cutOff: 1, unreadable: 0 });
+  expect(health.A.warnings.join()).toMatch(/reasoning.*another model.*cap.*one on loopback \(server \w\w\)/);
+});
+
+/** A server that counts a token for each word, and silently cuts a prompt at its context. */
+async function withContext(tokens) {
+  const server = await testServer(({ body }) => {
+    const words = body.messages.flatMap(({ content }) => content.split(/\s+/)).length;
+    return {
+      body: completion("one", ANSWER, {
+        usage: { prompt_tokens: Math.min(words, server.context), completion_tokens: 5 },
+      }),
+    };
+  });
+  return Object.assign(server, { context: tokens });
+}
+
+test.each([
+  ["a calibration", { crowds: { A: { minds: minds(2) }, C: { calibration: "c.md", minds: minds(2) } } }, 32_768],
+  ["one long question", { questions: { file: "q.csv" } }, 2048],
+  ["a chat of whole replies", { rounds: 5, peersSee: "reply", memory: "chat" }, 2048],
+])("a context too small for %s stops the run at the probe, until it is larger", async (_, settings, context) => {
+  const server = await withContext(context);
+  const files = {
+    "c.md": "word ".repeat(33_000),
+    "q.csv": `Short?,w,x,y,z,A\nShort too?,w,x,y,z,A\n${"long ".repeat(2100)}?,w,x,y,z,B`,
+  };
+  const folder = smallStudy(server, settings, files);
+  await expect(run(folder)).rejects.toThrow(/cuts a prompt.*OLLAMA_CONTEXT_LENGTH.*nothing was frozen/s);
+  expect(server.calls).toHaveLength(2);
+  server.context = Infinity;
+  await run(folder);
+  expect(Object.values(report(folder).health).map(({ truncated }) => truncated)).not.toContain(1);
+});
+
+test("a context that shrinks after the probe stops the run, and the cut call is no vote", async () => {
+  const server = await withContext(Infinity);
   const folder = smallStudy(
     server,
     { crowds: { C: { calibration: "c.md", minds: minds(2) } } },
-    { "c.md": calibration },
+    { "c.md": "word ".repeat(9000) },
   );
-  await run(folder, { concurrency: 1 });
-  const { health, crowds: scored } = report(folder);
-  expect(health.C).toMatchObject({ reasoning: 1, otherModel: 1, cutOff: 1, truncated: 1, quotes: 1, unreadable: 0 });
-  expect(scored.C.h2.warnings.join()).toMatch(/reasoning.*another model.*cap.*truncated.*one on server \w\w/);
-  expect([scored.C.h2, health.C].map(({ warningCodes }) => warningCodes.includes("quotes"))).toEqual([false, true]);
-});
-
-test("a context that cuts only the end off a long prompt shows as one token count for every size", async () => {
-  const server = await testServer(() => ({
-    body: completion("one", ANSWER, { usage: { prompt_tokens: 32_768, completion_tokens: 5 } }),
-  }));
-  const folder = smallStudy(
-    server,
-    { crowds: { C: { calibration: "c.md", minds: minds(4) } } },
-    { "c.md": "word ".repeat(34_000) },
-  );
-  await run(folder);
-  expect(report(folder).health.C.truncated).toBe(16);
+  await run(folder, { limit: 0 });
+  server.context = 2048;
+  await expect(run(folder)).rejects.toThrow(/cuts prompts/);
+  expect(recordText(folder)).not.toContain('"phase":"test"');
 });

@@ -2,12 +2,13 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { verify } from "../lib/study/folder.js";
 import { estimate, openStudy, reportOn } from "../lib/index.js";
+import { verify } from "../lib/study/folder.js";
 import { completion, testServer } from "./helpers/server.js";
 import {
   crowds,
   crowdsProcess,
+  editStudy,
   folderWith,
   minds,
   recordText,
@@ -83,6 +84,32 @@ test("a pilot is reused, and then the test set that it sized", async () => {
   expect(estimate(openStudy(folder)).total).toMatchObject({ calls: 4, reused: 28 });
   await run(folder);
   expect([verify(folder).problems, report(folder).cost]).toMatchObject([[], { calls: 4, reused: 28 }]);
+});
+
+test.each([
+  ["the whole pilot", {}, 28],
+  ["a part of the pilot", { crowds: { A: { minds: minds(3) } } }, 24],
+])(
+  "with %s reused, a study stands alone from its freeze, whatever becomes of its source",
+  async (_, change, reused) => {
+    const server = await testServer(() => ({ body: completion("one", "ANSWER: A") }));
+    const old = await finished(server, { questions: { count: 2 } });
+    const folder = smallStudy(server, { questions: { count: 2 }, rounds: 2, reuse: old, ...change });
+    await run(folder, { limit: 0 });
+    writeFileSync(join(old, "study.yaml"), "crowds: broken");
+    await run(folder, { limit: 1 });
+    await run(folder);
+    expect([verify(folder).problems, report(folder).cost.reused]).toEqual([[], reused]);
+  },
+);
+
+test("a mistyped source is refused, even once another has been taken from", async () => {
+  const server = await testServer();
+  const old = await finished(server);
+  const folder = smallStudy(server, { ...SAMPLE, rounds: 2, reuse: old }, FILE);
+  await run(folder, { limit: 0 });
+  editStudy(folder, (study) => (study.reuse = [old, "../mistyped"]));
+  await expect(run(folder)).rejects.toThrow(/mistyped, which is not there/);
 });
 
 test("a simulated reply never serves a real mind", async () => {

@@ -29,7 +29,7 @@ async function studyOf(name, when, mindSettings = {}) {
     return when(index) && !response.merge ? response : { body: { ...plain, ...(when(index) && response.merge) } };
   });
   const providers = { [provider]: { baseUrl: server.url, apiKeyEnv: "TEST_KEY", concurrency: 1, ...providerSettings } };
-  const crowds = { A: { minds: minds(2, { provider, ...mind, ...mindSettings }) } };
+  const crowds = { A: { minds: minds(2, { provider, price: { input: 1, output: 1 }, ...mind, ...mindSettings }) } };
   return {
     server,
     folder: smallStudy(server, { budget: 10, providers, crowds }, { ".env": "TEST_KEY=not-a-real-key" }),
@@ -57,6 +57,10 @@ each(
   ["gemini-hidden-thinking", { usd: (300 * 3 + 512 * 15) / 1e6 }],
   ["openrouter-byok", { usd: 0.0024 }],
   ["openrouter-not-byok", { usd: 0.0024 }],
+  ["cost-object", { usd: 0.0064 }],
+  ["estimated-cost", { usd: 0.002 }],
+  ["openrouter-cap-as-400", { vote: null, finish: "length", usd: null, atMost: expect.any(Number) }],
+  ["llamacpp-unparsed-output", { vote: null, finish: "unparsed" }],
   ["zero-usage", { usd: null, usage: null, atMost: expect.any(Number) }],
   ["openrouter-refusal-400", { vote: null, finish: "content_filter" }],
   ["openrouter-guardrail-403", { vote: null, finish: "content_filter" }],
@@ -68,11 +72,15 @@ each(
   expect([server.calls.length, repliesIn(folder)[0]]).toMatchObject([9, recorded]);
 });
 
-each("openrouter-byok", "zero-usage")("with %s, the budget stops the run", async (name) => {
+each(
+  "openrouter-byok",
+  "zero-usage",
+  "cost-object",
+)("with %s, the budget stops the run", async (name) => {
   const { folder, server } = await studyOf(name, always);
-  await expect(run(folder, { budget: 0.02 })).rejects.toThrow(/Stopped at the budget/);
+  await expect(run(folder, { budget: 0.03 })).rejects.toThrow(/Stopped at the budget/);
   expect(spentOf(openStudy(folder).record)).toBeGreaterThan(0.0023 * server.calls.length);
-  expect(spentOf(openStudy(folder).record)).toBeLessThanOrEqual(0.02);
+  expect(spentOf(openStudy(folder).record)).toBeLessThanOrEqual(0.03);
 });
 
 each(
@@ -99,6 +107,7 @@ each(
   ["mistral-flat-error", /Invalid model: mistral-smal.*model's id/],
   ["zai-1210-bad-param", /^(?!.*reasoning).*Invalid API parameter/s],
   ["openai-old-model", /Remove it with `body: \{ reasoning_effort: null \}`/],
+  ["thinking-in-another-error", /^(?!.*reasoning).*model is unknown/s],
   ["zai-1261", /prompt is too long/],
   ["moonshot-context", /prompt is too long/],
 )("%s stops at the probe, and says why", async (name, message) => {
@@ -122,8 +131,9 @@ each(
 each(
   ["deepseek-swap-true-name", "deepseek-flash (DeepSeek V4.1 Flash), for deepseek-v4-flash"],
   ["openrouter-april-gets-july", "deepseek/deepseek-v4-flash-20260731, for deepseek/deepseek-v4-flash"],
-)("with %s, the report names who answered", async (name, here) => {
-  const { folder } = await studyOf(name, always);
+)("with %s, the report names who answered, once that is accepted", async (name, here) => {
+  await expect(run((await studyOf(name, always, { answersAs: undefined })).folder)).rejects.toThrow(/answersAs/);
+  const { folder } = await studyOf(name, always, { answersAs: here.split(/,| /)[0] });
   await run(folder);
   expect(report(folder).about).toContain(here);
   expect(report(folder).differences).toContainEqual(expect.objectContaining({ what: "Model that answers", here }));
@@ -195,21 +205,30 @@ test("a reply past the size limit is not read, recorded or passed on", async () 
   expect(recordText(folder).length).toBeLessThan(20_000);
 });
 
-test("a key in `body` is sent, and reaches no record, report or message", async () => {
+test("a secret in `body`, under any name, is sent, and reaches no record, report or message", async () => {
   const server = await testServer(({ body, index }) =>
-    index === 3
-      ? { status: 401, body: { error: { message: `Bad ${body.api_key}` } } }
-      : { body: completion("one", `${ANSWER} ${body.extra.headers.Authorization}`) },
+    index === 3 ? { status: 401, body: { error: { message: `Bad ${JSON.stringify(body)}` } } } : undefined,
   );
   const body = {
-    api_key: "secret-number-one",
-    extra: { headers: { Authorization: "Bearer secret-number-two" }, tag: "kept" },
+    api_key: "hush1",
+    auth: "hush2",
+    api_keys: ["hush3"],
+    extra: { jwt: 'hush"4', headers: { Authorization: "Bearer hush5" } },
     top_k: 3,
+    provider: { only: ["novita"] },
   };
   const folder = smallStudy(server, { provider: { body, concurrency: 1 } });
   const [stopped, ended] = [await crowds(["run", folder]), await crowds(["run", folder])];
   expect(server.calls.at(-1).body).toMatchObject(body);
   expect([stopped.code, ended.code, (await crowds(["verify", folder])).code]).toEqual([1, 0, 0]);
-  expect(stopped.err + ended.out + recordText(folder)).not.toContain("secret-number");
-  expect(ended.out).toContain('"tag":"kept"');
+  expect(stopped.err + ended.out + recordText(folder) + JSON.stringify(report(folder))).not.toContain("hush");
+  expect(recordText(folder)).toMatch(/"auth":"\[sha256:\w+\]".*"top_k":3,"provider":\{"only":\["novita"\]/);
+});
+
+test("a 404 for want of a host doesn't blame the model's name, and a cap's code means a cap only on OpenRouter", async () => {
+  const failing = async (status, error) => run(smallStudy(await testServer(() => ({ status, body: { error } }))));
+  await expect(failing(404, { message: "No endpoints found matching your data policy" })).rejects.toThrow(
+    /privacy setting/,
+  );
+  await expect(failing(400, wire.get("openrouter-cap-as-400").response.body.error)).rejects.toThrow(/HTTP 400/);
 });

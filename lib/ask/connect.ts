@@ -42,8 +42,8 @@ function jsonOrText(text: string): unknown {
 }
 
 /** No model would write it by chance, as it might write a placeholder such as "anything". */
-function isUnmistakable(secret: string, key: string | undefined): boolean {
-  return /^(?=.*\d)(?=.*[a-z])\S{8,}$/i.test(secret) || (secret === key && secret.length >= 12);
+function isUnmistakable(secret: string): boolean {
+  return /^(?:\S{12,}|(?=.*\d)(?=.*[a-z])\S{8,})$/i.test(secret);
 }
 
 /** Any server can name a host, so one on loopback is always known as that. */
@@ -116,7 +116,7 @@ export async function connect(provider: Provider, key: string | undefined): Prom
     const outcome = await post({ ...request, ...fields }, signal);
     const secrets = [...(key ? [key] : []), ...secretsIn(fields)];
     if (outcome.kind === "failure") return { ...outcome, message: without(secrets, outcome.message).slice(0, 400) };
-    const echoed = secrets.filter((secret) => isUnmistakable(secret, key) && JSON.stringify(outcome).includes(secret));
+    const echoed = secrets.filter((secret) => isUnmistakable(secret) && JSON.stringify(outcome).includes(secret));
     if (echoed.some((secret) => !JSON.stringify(request).includes(secret)))
       return {
         ...outcome,

@@ -2,8 +2,9 @@
 // count, so the options say nothing about which of them is true. A seed's questions must never change.
 import { CrowdsError } from "../errors.js";
 import { at, countOf, range, sumOf } from "../lists.js";
-import { requireKind, SETTINGS } from "../options.js";
+import { anyOf, NUMBER, requireKind, requireOptions, SETTINGS, TEXT } from "../options.js";
 import { below, pick, seeded, shuffled, type Random } from "../random.js";
+import { REGISTERED } from "../registered.js";
 import { letterAt, MOST_QUESTIONS, questionId, type Question, type Sizes } from "./question.js";
 import { WORDS } from "./words.js";
 
@@ -88,7 +89,10 @@ function requireWhole(name: string, value: number, least: number, most: number):
 /** The counting questions of a seed. The two kinds alternate, so that a trial of the first few meets both. */
 export function generateQuestions(settings: QuestionSettings): Question[] {
   requireKind("generateQuestions takes", SETTINGS, settings);
+  // The pilot's rule, or its decision, may be given whole.
+  requireOptions(settings, [...Object.keys(REGISTERED.pilot), "right", "answers", "change"]);
   const { seed, count, words, numbers } = settings;
+  requireKind("generateQuestions' seed is", anyOf(NUMBER, TEXT), seed);
   requireWhole("count", count, 1, MOST_QUESTIONS);
   requireWhole("words", words, SIZE_LIMITS.least, SIZE_LIMITS.most);
   requireWhole("numbers", numbers, SIZE_LIMITS.least, SIZE_LIMITS.most);

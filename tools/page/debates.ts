@@ -3,14 +3,14 @@ import { type Debate, type Spoken, type Topic } from "../../lib/debate/debate.js
 import { hearsNoOther, usesKey, type Crowd } from "../../lib/debate/plan.js";
 import { at, distinct, groupBy, texts } from "../../lib/lists.js";
 import { movesOf, scoreIn, stillWrong, WHOLE } from "../../lib/scoring/outcomes.js";
-import { arrange, type Poll } from "../../lib/scoring/polls.js";
+import { arrange, type Poll, type Vote } from "../../lib/scoring/polls.js";
 import { debateView, replyView } from "../../lib/show/debate.js";
 import { html, note, verbatim, type Html } from "../../lib/show/html.js";
 import { describeMinds, describeTalk, USES_KEY } from "../../lib/show/words/describe.js";
 import { replayed, type Replayed } from "../../lib/study/replay.js";
 import { messagesFor } from "../../lib/study/sent.js";
 import { crowdOf, type Study } from "../../lib/study/study.js";
-import { isSimulated, studyOf, tableOf, type Subject } from "../../lib/study/subject.js";
+import { studyOf, tableOf, type Subject } from "../../lib/study/subject.js";
 import { whyNoVote } from "../../lib/study/unread.js";
 
 export const HELD = "wrong consensus held";
@@ -20,6 +20,8 @@ export const EVENTS = [HELD, LOST, "caved", "corrected", "missing vote"];
 export interface Listing extends Poll {
   /** Absent for a table of votes. */
   topic?: Topic;
+  /** The question as it was put, where that is known. */
+  text: string;
   events: string[];
   /** What it counts for in H3's "still wrong". A tie with the truth counts in part. */
   held: number;
@@ -28,14 +30,28 @@ export interface Listing extends Poll {
   card(): Html;
 }
 
-function debateOf({ crowd, question, truth, minds, votes }: Poll, simulated: boolean): Debate {
+/** `rows` are the poll's own. A log's have the replies. */
+function debateOf({ crowd, question, truth, minds, votes }: Poll, rounds: number[], rows: Vote[]): Debate {
+  const { asked = { text: "", options: [] }, simulated = false } = at(rows, 0);
+  const decision = rows.find(({ role }) => role === "decision");
+  const answerOf = (vote: string | null, index: number, round: number): Debate["answers"][number][number] => {
+    const row = rows.find((one) => String(one.mind) === String(minds[index]) && one.round === rounds[round]);
+    return { seat: index + 1, vote, reason: row?.text ?? "", carried: row?.carried || undefined };
+  };
   return {
     crowd,
-    question: { id: question, kind: "", text: "", options: [], answer: truth },
+    question: {
+      id: question,
+      kind: "",
+      text: asked.text,
+      options: asked.options.some(Boolean) ? asked.options : [],
+      answer: truth,
+    },
     minds: minds.map((_, index) => ({ seat: index + 1, role: "member", simulated })),
-    answers: votes.map((ballots) => ballots.map((vote, index) => ({ seat: index + 1, vote, reason: "" }))),
+    answers: votes.map((ballots, round) => ballots.map((vote, index) => answerOf(vote, index, round))),
     turns: [],
     calls: 0,
+    decision: decision && { vote: decision.answer },
   };
 }
 
@@ -78,7 +94,8 @@ function headingOf({ crowd, question, run, events, held }: Omit<Listing, "card">
 /** A question's debates stand together. */
 export function entriesOf(subject: Subject): Listing[] {
   const study = studyOf(subject);
-  const simulated = isSimulated(subject);
+  const pollKey = ({ crowd, question, run }: Poll | Vote): string => JSON.stringify([crowd, question, String(run)]);
+  const rows = groupBy(study ? [] : (subject as Vote[]), pollKey);
   const questions = new Map(study?.questions.map((question) => [question.id, question]));
   const crowds = arrange(tableOf(subject));
   const entries = crowds.flatMap(({ name, rounds, polls }) => {
@@ -91,10 +108,18 @@ export function entriesOf(subject: Subject): Listing[] {
       const turns = movesOf(poll).map((turn) => (turn === "caved" || turn === "corrected" ? turn : undefined));
       const isMissing = poll.votes.flat().includes(null);
       const events = distinct(texts(held > 0 && HELD, isLost && LOST, ...turns, isMissing && "missing vote"));
-      const entry = { ...poll, topic, events, held, hearsNobody: hearsNoOther(crowd) };
+      const own = rows.get(pollKey(poll)) ?? [];
+      const entry = {
+        ...poll,
+        text: question?.text ?? own[0]?.asked?.text ?? "",
+        topic,
+        events,
+        held,
+        hearsNobody: hearsNoOther(crowd),
+      };
       const body = (): Html => {
         const labels = { marks: turns.map((turn) => turn && tag(turn)), names: poll.minds, rounds };
-        if (!study || !topic) return debateView(debateOf(poll, simulated), labels);
+        if (!study || !topic) return debateView(debateOf(poll, rounds, own), labels);
         const { debate, behind } = replayed(study, topic);
         if (!debate) return html``;
         const under = (turn: Spoken): Html => underTurn(topic, at(behind, debate.turns.indexOf(turn)));

@@ -1,11 +1,11 @@
 // Runs in the explorer's page. The filters live in the address, so any view has a link.
-import { addEntry } from "../../lib/ask/record/record.js";
 import { distinct, sumOf } from "../../lib/lists.js";
+import type { Vote } from "../../lib/scoring/polls.js";
 import type { Study } from "../../lib/study/study.js";
 import { studyOf } from "../../lib/study/subject.js";
 import { entriesOf, EVENTS, HELD, sentView, type Listing } from "./debates.js";
 import { load } from "./shared.js";
-import { readSnapshot, wordsFile, type Words } from "./snapshot.js";
+import { addWords, readSnapshot, wordsFile, type Words } from "./snapshot.js";
 
 const PAGE = 20;
 
@@ -24,6 +24,7 @@ const selects = [...form.querySelectorAll("select")];
 const questionBox = form.querySelector("[name=question]") as HTMLInputElement;
 const opensAll = form.querySelector("[name=replies]") as HTMLInputElement;
 
+let held: Study | Vote[] = [];
 let study: Study | undefined;
 let entries: Listing[] = [];
 let matching: Listing[] = [];
@@ -47,7 +48,7 @@ function tell(error: Error): void {
 async function loadWords(wanted: Listing[]): Promise<void> {
   const files = distinct(wanted.flatMap(({ question }) => unloaded.get(question) ?? []));
   for (const entry of (await Promise.all(files.map((file) => load<Words>(file)))).flat()) {
-    if (study) addEntry(study.record, entry);
+    addWords(held, entry);
     unloaded.delete(entry.question);
   }
 }
@@ -75,8 +76,7 @@ function askedLike(typed: string): (entry: Listing) => boolean {
     ({ question }) => Number(/^\D*(\d+)$/.exec(question)?.[1]) === number,
     ({ question }) => question === inPlace,
   ];
-  const byWords = ({ question, topic }: Listing): boolean =>
-    squeezed(question + (topic?.question.text ?? "")).includes(squeezed(typed));
+  const byWords = ({ question, text }: Listing): boolean => squeezed(question + text).includes(squeezed(typed));
   return tests.find((test) => entries.some(test)) ?? byWords;
 }
 
@@ -168,6 +168,7 @@ function listen(): void {
 
 function start(json: string): Promise<void> {
   const { subject, elsewhere } = readSnapshot(json);
+  held = subject;
   study = studyOf(subject);
   entries = entriesOf(subject);
   elsewhere.forEach((questions, index) => questions.forEach((id) => unloaded.set(id, prefix + wordsFile(index))));

@@ -1,7 +1,7 @@
 // A study, or a table of votes, as a page carries it: the record, with no key, address, path or calibration.
 import { SAMPLE_DIGITS, type Reply, type Retelling, type Stamped } from "../../lib/ask/record/entries.js";
-import { recordOf } from "../../lib/ask/record/record.js";
-import { distinct, groupBy, sumOf } from "../../lib/lists.js";
+import { addEntry, recordOf } from "../../lib/ask/record/record.js";
+import { at, distinct, groupBy, sumOf } from "../../lib/lists.js";
 import { VOTE_FIELDS, type Vote } from "../../lib/scoring/polls.js";
 import { Study } from "../../lib/study/study.js";
 import type { Subject } from "../../lib/study/subject.js";
@@ -17,15 +17,24 @@ const LEFT_OUT = "(Not loaded, in so large a study. The explorer has its words.)
 
 type Spoken = Stamped<Reply | Retelling>;
 
-/** The entries of some questions, with their words. */
-export type Words = Spoken[];
+/** A log's reply, and the place of its row. */
+interface Logged {
+  question: string;
+  place: number;
+  text: string;
+}
+
+/** The words of some questions: a study's entries, or a log's replies. */
+export type Words = (Spoken | Logged)[];
+
+const ROW_FIELDS = [...VOTE_FIELDS, "unread", "text"] as const;
 
 export function wordsFile(index: number): string {
   return `words-${index + 1}.js`;
 }
 
 type Snapshot =
-  | { votes: unknown[][] }
+  | { votes: unknown[][]; asked: [string, Vote["asked"]][]; elsewhere: string[][] }
   | (Pick<Study, "title" | "fingerprint" | "plan" | "notices" | "remarks"> & {
       entries: Stamped[];
       elsewhere: string[][];
@@ -39,26 +48,51 @@ function shortened<E extends Stamped>(entry: E): E {
     : { ...entry, hash };
 }
 
+function sizeOf(words: Words[number]): number {
+  return ("reason" in words ? words.reason.length : 0) + ("text" in words ? words.text.length : 0);
+}
+
 /** The words that don't fit in a snapshot, file by file. */
-function overflowOf({ record, questions }: Study, most: number): Words[] {
-  const spoken = record.entries.filter((entry): entry is Spoken => "phase" in entry && entry.phase === "test");
-  const byQuestion = groupBy(spoken, ({ question }) => question);
+function overflowOf(all: Words, most: number): Words[] {
   const files: Words[] = [];
   let total = 0;
   let room = 0;
-  for (const { id } of questions) {
-    const entries = byQuestion.get(id) ?? [];
-    const size = sumOf(entries, (entry) => entry.reason.length + (entry.type === "reply" ? entry.text.length : 0));
+  for (const own of groupBy(all, ({ question }) => question).values()) {
+    const size = sumOf(own, sizeOf);
     total += size;
     if (total <= most) continue;
     if (room <= 0) {
       files.push([]);
       room = Math.min(most, WORDS_IN_A_FILE);
     }
-    files.at(-1)?.push(...entries.map(shortened));
+    files.at(-1)?.push(...own);
     room -= size;
   }
   return files;
+}
+
+function questionsIn(words: Words[]): string[][] {
+  return words.map((file) => distinct(file.map(({ question }) => question)));
+}
+
+function tableSnapshot(rows: readonly Vote[], most: number): { json: string; words: Words[] } {
+  const words = overflowOf(
+    rows.flatMap(({ question, text }, place) => (text ? { question, place, text } : [])),
+    most,
+  );
+  const elsewhere = questionsIn(words);
+  const leftOut = new Set(elsewhere.flat());
+  const votes = rows.map((vote) =>
+    ROW_FIELDS.map((name) => (name === "text" && vote.text && leftOut.has(vote.question) ? LEFT_OUT : vote[name])),
+  );
+  const asked = new Map(rows.flatMap(({ question, asked }) => (asked ? [[question, asked]] : [])));
+  return { json: JSON.stringify({ votes, asked: [...asked], elsewhere }), words };
+}
+
+/** Puts words from a file in their place. */
+export function addWords(subject: Study | Vote[], words: Words[number]): void {
+  if (Array.isArray(subject)) at(subject, (words as Logged).place).text = (words as Logged).text;
+  else addEntry(subject.record, words as Spoken);
 }
 
 function withoutOverflow(study: Study, words: Words[]): Study {
@@ -77,17 +111,15 @@ function withoutOverflow(study: Study, words: Words[]): Study {
 
 /** A study must have been through `withheld`. `words` is empty unless the study is large. */
 export function snapshotOf(subject: Subject, most = MOST_WORDS): { json: string; words: Words[] } {
-  if (!(subject instanceof Study)) {
-    const votes = subject.map((vote) => VOTE_FIELDS.map((name) => vote[name]));
-    return { json: JSON.stringify({ votes }), words: [] };
-  }
-  const words = overflowOf(subject, most);
+  if (!(subject instanceof Study)) return tableSnapshot(subject, most);
+  const spoken = subject.record.entries.filter((entry): entry is Spoken => "phase" in entry && entry.phase === "test");
+  const words = overflowOf(spoken.map(shortened), most);
   const { title, fingerprint, plan, notices, remarks, record } = withoutOverflow(subject, words);
   const last = record.entries.at(-1);
   const entries = record.entries.map((entry) =>
     entry === last ? { ...shortened(entry), hash: last.hash } : shortened(entry),
   );
-  const elsewhere = words.map((file) => distinct(file.map(({ question }) => question)));
+  const elsewhere = questionsIn(words);
   return { json: JSON.stringify({ title, fingerprint, notices, remarks, plan, entries, elsewhere }), words };
 }
 
@@ -99,9 +131,11 @@ export function readSnapshot(json: string): { subject: Study | Vote[]; elsewhere
     return { subject: new Study({ ...parts, record: recordOf(entries) }), elsewhere };
   }
   const fieldsOf = (row: unknown[]): [string, unknown][] =>
-    VOTE_FIELDS.map((name, index) => [name, name === "answer" ? row[index] : (row[index] ?? undefined)]);
+    ROW_FIELDS.map((name, index) => [name, name === "answer" ? row[index] : (row[index] ?? undefined)]);
+  const asked = new Map(snapshot.asked);
   const subject = snapshot.votes.map((row) => Object.fromEntries(fieldsOf(row)) as unknown as Vote);
-  return { subject, elsewhere: [] };
+  for (const vote of subject) vote.asked = asked.get(vote.question);
+  return { subject, elsewhere: snapshot.elsewhere };
 }
 
 export function fromSnapshot(json: string): Study | Vote[] {

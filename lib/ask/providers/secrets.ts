@@ -13,8 +13,11 @@ const SWITCHES = new Set([
     "chat_template_kwargs.reasoning_effort",
   ],
   ...["only", "order", "ignore", "quantizations", "sort", "data_collection"].map((name) => `provider.${name}`),
-  ...["plugins.id", "transforms", "response_format.type", "service_tier", "verbosity", "samplers", "stop", "grammar"],
+  ...["plugins.id", "transforms", "service_tier", "verbosity", "samplers", "stop", "grammar"],
 ]);
+
+/** A schema for replies is part of the prompt. */
+const FORM_OF_REPLY = /^(?:response_format|json_schema)\./;
 
 /** A key gets no hash, so that it may be replaced in the middle of a study. */
 const KEY_NAME =
@@ -31,7 +34,7 @@ function hidden(value: unknown, path: string, found: (secret: string) => void): 
     );
   if (typeof value !== "string" || HIDDEN.test(value)) return value;
   const isKey = KEY_FORM.test(value) || (KEY_NAME.test(path) && !/cache|idempotency/i.test(path));
-  if (!isKey && SWITCHES.has(path)) return value;
+  if (!isKey && (SWITCHES.has(path) || FORM_OF_REPLY.test(path))) return value;
   found(value.replace(/^Bearer /, ""));
   return isKey ? BLANK : `[sha256:${sha256(value).slice(0, 16)}]`;
 }
