@@ -125,7 +125,7 @@ test("all that a study lacks is named before any call", async () => {
   const server = await testServer();
   const crowd = { calibration: "c.md", minds: minds(1, { price: { input: 1, output: 1 } }) };
   const folder = smallStudy(server, { provider: { apiKeyEnv: "UNSET_KEY" }, crowds: { C: crowd } });
-  await expect(run(folder)).rejects.toThrow(/UNSET_KEY.*calibration.*c\.md.*budget/s);
+  await expect(run(folder)).rejects.toThrow(/UNSET_KEY.*budget.*calibration.*c\.md/s);
   expect(server.calls).toEqual([]);
 });
 
@@ -227,7 +227,7 @@ test.each([
     "q.csv": `Short?,w,x,y,z,A\nShort too?,w,x,y,z,A\n${"long ".repeat(2100)}?,w,x,y,z,B`,
   };
   const folder = smallStudy(server, settings, files);
-  await expect(run(folder)).rejects.toThrow(/cuts a prompt.*OLLAMA_CONTEXT_LENGTH.*nothing was frozen/s);
+  await expect(run(folder)).rejects.toThrow(/cuts .*OLLAMA_CONTEXT_LENGTH.*nothing was frozen/s);
   expect(server.calls).toHaveLength(2);
   server.context = Infinity;
   await run(folder);

@@ -89,7 +89,7 @@ test("pages withhold the words too, unless the calibration is said to be public"
   expect(answersOf(openStudy(copy)).filter(({ text }) => text.includes(SECRET))).toHaveLength(8);
 });
 
-test("an address in the plan is left out, and the copy says that its plan is another", async () => {
+test("an address in `body` never reaches the plan, so a copy keeps its fingerprint", async () => {
   const { folder } = await quotingStudy({
     provider: { body: { api_base: "http://gpu.example.org/v1", top_k: 40 } },
   });
@@ -97,7 +97,7 @@ test("an address in the plan is left out, and the copy says that its plan is ano
   shareStudy(folder, copy);
   expect(filesIn(copy)).not.toContain("gpu.example.org");
   expect(filesIn(copy)).toContain("top_k: 40");
-  expect(verificationText(verify(copy))).toContain(`from the one with the fingerprint ${verify(folder).plan}`);
+  expect(verify(copy).plan).toBe(verify(folder).plan);
   expect(score(openStudy(copy)).crowds).toEqual(score(openStudy(folder)).crowds);
 });
 
@@ -221,6 +221,7 @@ test("a secret in a format 2 record is hidden when it is published, and its repl
   ]);
   shareStudy(folder, copy);
   await renderSite([folder], site);
+  expect(verificationText(verify(copy))).toContain(`from the one with the fingerprint ${verify(folder).plan}`);
   expect(filesIn(copy) + filesIn(site)).not.toContain("hush");
 
   const next = fresh();

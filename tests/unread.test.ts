@@ -24,7 +24,7 @@ test.each([
   await expect(run(folder)).rejects.toThrow(/would be unscored/);
   expect(server.calls).toHaveLength(paid);
 
-  const mended = smallStudy(server, { ...LARGE, ...OWN, reuse: folder, answerPattern: "(?:~|ANSWER: )(.)" });
+  const mended = smallStudy(server, { ...LARGE, ...OWN, reuse: folder, answerPattern: "(?:~|ANSWER: )([A-D])" });
   await run(mended, { limit: 0 });
   expect(repliesIn(mended).filter(({ round, vote }) => round === 0 && vote).length).toBe(
     repliesIn(folder).filter(({ round }) => round === 0).length,

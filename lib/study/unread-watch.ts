@@ -6,6 +6,7 @@ import { CrowdsError } from "../errors.js";
 import { ensure, texts } from "../lists.js";
 import { percent, whole } from "../phrases.js";
 import { MAX_UNREAD } from "../registered.js";
+import { heardAs, repliesBehind, testTopics } from "./replay.js";
 import { namedRounds, setupOf, type Study } from "./study.js";
 import { unreadOf, unreadText } from "./unread.js";
 
@@ -17,7 +18,10 @@ export class UnreadWatch {
   private readonly tallies = new Map<string, { replies: Set<string>; unread: number }>();
   private excess?: string;
 
-  constructor(private readonly study: Study) {}
+  constructor(private readonly study: Study) {
+    for (const { call, reply } of testTopics(study).flatMap((topic) => repliesBehind(study, topic)))
+      this.count(call, heardAs(study, call, reply));
+  }
 
   count(call: Call, answered: Answered): void {
     const { plan } = this.study;
@@ -46,7 +50,7 @@ export class UnreadWatch {
     const cure = "Set `answerPattern`, or raise `maxUnread`";
     const way = study.plan.draft
       ? `${cure}, and run again. No reply is paid for twice.`
-      : `${cure}, in a new study: crowds init NEW --from ${path}. Give it \`reuse\` with this folder's path, and these replies are read again at no cost.`;
+      : `${cure}, in a new study${study.protocols.size > 0 ? "" : `: crowds init NEW --from ${path}`}. Give it \`reuse\` with this folder's path, and these replies are read again at no cost.`;
     const note = "A reply that is read anew is heard anew, so the talk that followed it is asked again.";
     throw new CrowdsError(
       texts(

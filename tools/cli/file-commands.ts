@@ -68,8 +68,9 @@ function readPredictions(path: string): Predictions {
 }
 
 function questionsFor(file: string | undefined, settings: FileSettings & Partial<Sizes>): Question[] {
+  const { seed, count, words, numbers } = { ...REGISTERED.pilot, ...REGISTERED.questions, ...settings };
   if (file === undefined)
-    return generateQuestions({ ...REGISTERED.pilot, ...REGISTERED.questions, ...settings }).map((question) =>
+    return generateQuestions({ seed, count, words, numbers }).map((question) =>
       ANSWER_KINDS[settings.answerWith ?? "letter"].pose(question),
     );
   const { questions, warnings, leftOut } = parseQuestions(file, readText(file, QUESTION_FILE_MIB), settings);

@@ -26,6 +26,10 @@ export function initStudy(folder: string, from?: string): string[] {
     from !== undefined && /^\w+$/.test(from) && !existsSync(from) && existsSync(packagePath(`data/${from}`));
   const source = folderAt(from === undefined || isShipped ? packagePath(`data/${from ?? "template"}`) : from);
   const { file } = readStudyFile(source);
+  if (Object.values(file.crowds).some(({ protocol }) => protocol))
+    throw new CrowdsError(
+      `${source.path} has a protocol in code. Copy the notebook or script that declares it, and give declareStudy a new folder.`,
+    );
   const calibrations = Object.values(file.crowds).flatMap(({ calibration }) => calibration ?? []);
   const named = distinct([...calibrations, ...(file.questions.file ? [file.questions.file] : [])]);
   mkdirSync(folder, { recursive: true });
