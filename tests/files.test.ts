@@ -88,6 +88,7 @@ describe("question files", () => {
     ["question,a,b,c,answer\nOne?,x,,z,A", /line 2: option B is empty/],
     ["id,question,a,b,answer\n1,One?,x,y,A\n1,One?,x,y,A", /line 3: an earlier row has the same id/],
     ["question,a,b,answer\nOne?,x,x,A", /line 2: every option is "x"/],
+    ["a,b,answer,subject\nx,y,A,sums", /line 2: the question is missing/],
     ["question,a,b,subject\nOne?,x,y,sums", /line 2: the key is missing/],
     ["question,choices,subject\nOne?,\"['x', 'y']\",sums", /line 2: the key is missing/],
     ["question,text,a,b,answer\nOne?,Q: One? A: x,x,y,A", /line 2: two fields give the question/],
@@ -436,6 +437,7 @@ test.each([
 test("full-width digits are digits, a spreadsheet's error is no vote, and its total is no question", () => {
   const votes = fileWith("v.csv", "crowd,question,round,mind,answer,truth\nA,q,0,1,１２,12\nA,q,0,2,#DIV/0!,12\n");
   expect(readVotes(votes).map(({ answer }) => answer)).toEqual(["12", null]);
+  expect(votesIn(`${HEADER}A,q,0,1,1 200,1200`)[0].answer).toBe("1200");
   const questions = fileWith("q.csv", "question,answer\nOne and one?,2\nTotal,2\n");
   expect(() => parsed(questions, { answerWith: "number" })).toThrow(/line 3: this is a row of totals/);
 });

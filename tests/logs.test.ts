@@ -37,6 +37,7 @@ test("one object from question to chats and key, and JSON Lines, give the same v
     options: ["oak", "larch", "birch", "holly"],
   });
   expect(readVotes(logOf(line(TREES, "b")))).toEqual(votes);
+  expect(readVotes(logOf(line(TREES, [["b", "larch"]])))).toEqual(votes);
 });
 
 test("a key that is a worked solution makes a question of numbers", () => {

@@ -98,9 +98,9 @@ function isHeader({ cells }: Line, named: FieldNames): boolean {
 }
 
 /** "text" and "input" are also options, so they name a column only in a question's place. */
-function namesQuestion({ cells }: Line): boolean {
+function namesColumn({ cells }: Line): boolean {
   const names = cells.map(columnName);
-  return names.includes("question") || [...TEXT_FIELDS, ...OTHER_TEXT_FIELDS].includes(names[0] ?? "");
+  return ["question", "answer", "choices"].some((name) => names.includes(name)) || [...TEXT_FIELDS, ...OTHER_TEXT_FIELDS].includes(names[0] ?? "");
 }
 
 /** R's write.table numbers its rows, and gives that column no place in the header. */
@@ -151,7 +151,7 @@ function tableRows(path: string, text: string, named: FieldNames): Row[] {
   const top = lines.slice(0, 20).findIndex((line) => isHeader(line, named));
   if (lines.length === 0) return [];
   // A file has a header if its fields are named, or a column is. If none fits, the first row's refusal says what it lacks.
-  const isBare = top < 0 && Object.keys(named).length === 0 && !namesQuestion(at(lines, 0));
+  const isBare = top < 0 && Object.keys(named).length === 0 && !namesColumn(at(lines, 0));
   const rows = isBare
     ? bareRows(lines)
     : headedRows(at(lines, Math.max(0, top)).cells, lines.slice(Math.max(0, top) + 1));

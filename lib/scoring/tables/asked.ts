@@ -11,7 +11,7 @@ export type Asked = NonNullable<Vote["asked"]>;
 
 /** A question has the same id in every log that asks it, in whatever order. */
 export function idOf(words: string): string {
-  return `q-${sha256(words.replace(/\s+/g, " ").trim()).slice(0, 10)}`;
+  return `q-${sha256(words.normalize("NFC").replace(/\s+/g, " ").trim()).slice(0, 10)}`;
 }
 
 /** How prompts letter their options, with # for the letter. */
@@ -96,7 +96,7 @@ export function askedIn(
   { words, key, listed, count }: { words: string; key: string; listed: unknown; count?: number },
 ): { asked: Asked; truth: string } {
   const isWorked = /####|\\boxed/.test(key);
-  const inline = isWorked ? undefined : inlineOptions(words);
+  const inline = isWorked ? undefined : inlineOptions(words.replaceAll("\u00a0", " "));
   const given = listed || (inline ? undefined : count);
   const options = given ? optionsIn(place, given) : (inline?.options ?? []);
   // A count says less than the prompt does.

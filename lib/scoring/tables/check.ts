@@ -139,16 +139,17 @@ export class VoteChecker {
     });
   }
 
-  /** "(b)" is the letter B, and "1,000" and "1000.0" are 1000. */
-  private standardAnswer(text: string): string {
+  /** "(b)" is the letter B, and "1,000", "1 000" and "1000.0" are 1000. */
+  private standardAnswer(written: string): string {
+    const text = /^-?[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d+)?$/.test(written) ? written.replaceAll(" ", "") : written;
     const { hasDecimalCommas } = this.origin;
-    if (hasDecimalCommas && /^-?[1-9]\d{0,2}[.,]\d{3}$/.test(text))
+    if (hasDecimalCommas && /^-?[1-9]\d{0,2}[.,]\d{3}$/.test(written))
       this.refuse(
         `in a file with semicolons, ${quoted(text)} could have thousands or decimals. Write it without either`,
       );
     const letter = /^\(?([a-z])[).]?$/i.exec(text)?.[1]?.toUpperCase();
     const decimal = hasDecimalCommas || /,0{1,2}$/.test(text) ? text.replace(/^(-?\d+),(\d+)$/, "$1.$2") : text;
-    return letter ?? spelledNumber(decimal) ?? text;
+    return letter ?? spelledNumber(decimal) ?? written;
   }
 
   private wholeNumber(name: string, cell: string, least: number): number {

@@ -29,7 +29,9 @@ function debatesIn({ place, value }: Item): Logged[] {
   const lacking = FIELDS.filter((field) => !(field in value));
   if (lacking.length === 0) {
     const { question, answer: key, agent_responses: chats, options = value.choices } = value;
-    return [{ place, question, key, chats, options }];
+    // TruthfulQA's key is a list of its right options, each with its letter first.
+    const [only, another] = Array.isArray(key) && Array.isArray(key[0]) ? (key as unknown[][]) : [];
+    return [{ place, question, key: only && !another ? only[0] : key, chats, options }];
   }
   if (lacking.length < FIELDS.length || !entries.some(([, pair]) => Array.isArray(pair) && Array.isArray(pair[0])))
     throw new CrowdsError(
