@@ -36,6 +36,6 @@ export function* jsonItems(path: string, text: string): Generator<Item> {
     return;
   }
   const whole = parsed(path, text);
-  if (!Array.isArray(whole)) return yield { place: path, value: whole };
-  for (const [index, value] of whole.entries()) yield { place: `${path}, item ${index + 1}`, value };
+  if (!Array.isArray(whole)) yield { place: path, value: whole };
+  else for (const [index, value] of whole.entries()) yield { place: `${path}, item ${index + 1}`, value };
 }

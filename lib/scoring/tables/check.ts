@@ -17,7 +17,7 @@ export interface Origin {
   /** "votes.csv" */
   name: string;
   /** "line 7", from the number that came with a row. */
-  placeOf(line: number): string;
+  placeOf: (line: number) => string;
   hasDecimalCommas?: boolean;
 }
 

@@ -41,7 +41,7 @@ function debatesIn({ place, value }: Item): Logged[] {
     const own = `${place}, question ${index + 1}`;
     if (!Array.isArray(pair) || pair.length !== 2 || typeof pair[1] === "object")
       throw new CrowdsError(`${own}: ${quoted(question)} must have a pair, of the minds' chats and the key.`);
-    return { place: own, question, chats: pair[0], key: pair[1] };
+    return { place: own, question, chats: pair[0] as unknown, key: pair[1] as unknown };
   });
 }
 

@@ -42,9 +42,10 @@ function stopsIn(debate: Vote[], rounds: number[]): Stop[] {
     .filter((stop) => stop.rounds.length > 0);
 }
 
-function laterVote({ text: _, unread, ...last }: Vote, round: number, stopped: Stopped): Vote {
-  if (stopped === "missing") return { ...last, round, answer: null, carried: undefined };
-  return { ...last, round, carried: true, ...(unread && { unread }) };
+function laterVote(last: Vote, round: number, stopped: Stopped): Vote {
+  const vote: Vote = { ...last, round, carried: true };
+  delete vote.text;
+  return stopped === "carry" ? vote : { ...vote, answer: null, carried: undefined, unread: undefined };
 }
 
 /**
