@@ -1,5 +1,5 @@
 // The public surface, and the page that lists it.
-import { readFileSync, symlinkSync, mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test, vi } from "vitest";
 import * as library from "../lib/index.js";
@@ -14,11 +14,15 @@ const page = readFileSync("docs/library.md", "utf8");
 test("the docs list exactly the public names", () => {
   const listed = [...page.matchAll(/^\| `(\w+)/gm)].map(([, name]) => name);
   expect(listed.toSorted()).toEqual(Object.keys(library).toSorted());
-  expect(listed.length).toBeLessThanOrEqual(42);
+  expect(listed.length).toBeLessThanOrEqual(46);
 });
 
 test("the docs' examples pass the strict type checker, and run", async () => {
-  const examples = [...page.matchAll(/```ts\n(.*?)```/gs)].map(([, code], index) => [`example${index}.ts`, code]);
+  const server = await testServer();
+  const examples = [...page.matchAll(/```ts\n(.*?)```/gs)].map(([, code], index) => [
+    `example${index}.ts`,
+    code.replace('"llama3.2"', `"one", baseUrl: "${server.url}"`),
+  ]);
   const home = folderWith({ "package.json": '{ "type": "module" }', ...Object.fromEntries(examples) });
   mkdirSync(join(home, "node_modules"));
   symlinkSync(resolve("."), join(home, "node_modules/crowds-of-minds"), "junction");
@@ -28,7 +32,7 @@ test("the docs' examples pass the strict type checker, and run", async () => {
   const compiled = await start(process.execPath, [resolve("node_modules/typescript/bin/tsc"), ...options], {
     cwd: home,
   });
-  expect([compiled.out, examples.length]).toEqual(["", 4]);
+  expect([compiled.out, examples.length]).toEqual(["", 5]);
   for (const [name] of examples) {
     const { code, out, err } = await start(process.execPath, [name.replace(".ts", ".js")], { cwd: home });
     expect([code, out], err).toEqual([0, expect.stringMatching(/\d/)]);

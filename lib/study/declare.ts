@@ -13,9 +13,14 @@ import type { Study } from "./study.js";
 export const DECLARED =
   "# Written by declareStudy. To change it, edit the notebook or script that declares this study.\n";
 
+interface CrowdSettings {
+  protocol?: Protocol;
+  [setting: string]: unknown;
+}
+
 /** What study.yaml takes. */
 export interface StudySettings {
-  crowds: Record<string, { protocol?: Protocol; [setting: string]: unknown }>;
+  crowds: Record<string, CrowdSettings | object>;
   [setting: string]: unknown;
 }
 
@@ -30,7 +35,7 @@ export function declaredIn(folder: Folder, given: StudySettings): Folder {
   requireKind("After its folder, declareStudy takes", SETTINGS, given);
   const protocols = new Map<string, Protocol>();
   const crowds = Object.entries(isObject(given.crowds) ? given.crowds : {}).map(([name, crowd]): [string, unknown] => {
-    const protocol: unknown = crowd?.protocol;
+    const protocol: unknown = (crowd as CrowdSettings | undefined)?.protocol;
     if (protocol === undefined) return [name, crowd];
     if (typeof protocol !== "function")
       throw new CrowdsError(`declareStudy: crowds.${name}.protocol: must be a function.`);
