@@ -149,13 +149,16 @@ export function hold(
         if (problem) return fail(new BrokenRule(`${place}: ${problem}.`));
         // The protocol may go on to change its own lists.
         const taken = sitting.take(mind, { ...turn, hears: turn.hears?.slice(), prompt: structuredClone(turn.prompt) });
-        const asked: Promise<unknown> = answer(taken.call).then((given) => {
-          const said = sitting.hear(taken, given);
-          saidIn.set(said, sitting);
-          pending.delete(asked);
-          watch();
-          if (!isOver) heard(said);
-        }, fail);
+        const asked: Promise<unknown> = new Promise<Answered>((answered) => answered(answer(taken.call))).then(
+          (given) => {
+            const said = sitting.hear(taken, given);
+            saidIn.set(said, sitting);
+            pending.delete(asked);
+            watch();
+            if (!isOver) heard(said);
+          },
+          fail,
+        );
         pending.add(asked);
         watch();
       });
