@@ -1,11 +1,13 @@
-import { readFileSync } from "node:fs";
 import fc from "fast-check";
+import { readFileSync } from "node:fs";
 import { binomialDistribution, mean, sampleWithReplacement } from "simple-statistics";
 import { expect, test } from "vitest";
-import { readVotes, score } from "../lib/index.js";
+import { power, readVotes, reportOn, score } from "../lib/index.js";
 import { seeded, shuffled } from "../lib/random.js";
 import { binomial, middle95, resample } from "../lib/scoring/bootstrap.js";
-import { RIVALS } from "../lib/scoring/rivals.js";
+import { rescorings } from "../lib/scoring/figures/robustness.js";
+import { RIVALS } from "../lib/scoring/outcomes.js";
+import { soundDifference, soundRateDifference } from "../lib/scoring/sound.js";
 import { anyDebates, times, votesOf } from "./helpers/votes.js";
 
 const expected = JSON.parse(readFileSync("tests/cases/votes/expected.json", "utf8"));
@@ -46,46 +48,25 @@ test("sums of thirds meet a threshold exactly", () => {
 });
 
 test.each([
-  ["noVoteIsChance", ["---- AAAA"], ({ accuracy }) => accuracy[0], 0, 0.25],
-  ["everyMindVotes", ["AAAA AAA-"], ({ h1 }) => h1.share, 1, 0],
-  ["firstRuleWins", [...times(4, "AABB AAAA"), ...times(96, "AAAA AAAA")], ({ h2 }) => h2.verdict, "fails", "holds"],
-  ["tieIsNotWrong", ["BBBB AABB"], ({ h3 }) => h3.share, 0.5, 0],
-  ["missingIsNotRight", ["ABBB -BBB"], ({ caving }) => caving.events, 0, 1],
-])("the rival reading %s", (rival, debates, measure, ours, theirs) => {
-  expect([measure(scoreOf(debates)), measure(scoreOf(debates, { rival }))]).toEqual([ours, theirs]);
+  ["noVoteIsChance", times(20, "BBBB ----").with(0, "BBBB AAAA").with(1, "BBBB AAAA"), "h3", "holds", "inconclusive"],
+  ["everyMindVotes", times(20, "AAAA AAA-"), "h1", "holds", "fails"],
+  ["tieIsNotWrong", times(20, "BBBB AABB"), "h3", "inconclusive", "fails"],
+  ["firstRuleWins", [...times(4, "AABB AAAA"), ...times(96, "AAAA AAAA")], "h2", "fails", "holds"],
+])("a verdict that turns on the rival reading %s says so", (rival, debates, name, ours, theirs) => {
+  const { crowds, rules } = score(votesOf(debates));
+  const { changes } = rescorings(votesOf(debates), rules).find(({ reading }) => reading === RIVALS[rival]);
+  expect(changes).toContain(`${name.toUpperCase()} for A: ${ours} → ${theirs}`);
+  expect(crowds.A[name].verdict).toBe(ours);
+  expect(crowds.A[name].warnings.join()).toContain(rival === "firstRuleWins" ? "meets both" : RIVALS[rival]);
 });
 
-test("a verdict's warning names just the rival rules under which it is another", () => {
-  const round = fc.oneof(
-    fc.constant("----"),
-    fc.string({ unit: fc.constantFrom(..."AABB-"), minLength: 4, maxLength: 4 }),
-  );
-  const debates = fc.array(
-    fc.tuple(round, round).map((rounds) => rounds.join(" ")),
-    { minLength: 2, maxLength: 3 },
-  );
-  const predictions = Object.fromEntries(
-    ["accuracy", "unanimity", "caving"].map((measure) => [
-      measure,
-      { says: "It is high.", of: { crowd: "A", measure }, holds: { above: 0.1 } },
-    ]),
-  );
-  const verdictsIn = ({ crowds: { A }, h4, predictions }) => ({ h1: A.h1, h2: A.h2, h3: A.h3, h4, ...predictions });
-  const seen = new Set();
-  fc.assert(
-    fc.property(debates, debates, (a, c) => {
-      const votes = [...votesOf(a, "A"), ...votesOf(c, "C")];
-      const ours = verdictsIn(score(votes, { ...quick, predictions }));
-      for (const [rival, words] of Object.entries(RIVALS).filter(([rival]) => rival !== "firstRuleWins"))
-        for (const [name, theirs] of Object.entries(verdictsIn(score(votes, { ...quick, predictions, rival })))) {
-          const turns = theirs.verdict !== ours[name].verdict;
-          expect(ours[name].warnings.join().includes(words), `${name} under ${rival}`).toBe(turns);
-          if (turns) seen.add(`${name} under ${rival}`);
-        }
-    }),
-    { seed: 1, numRuns: 300 },
-  );
-  expect(seen.size).toBe(8);
+test("H4 turns on whether a missing last vote is a case, and a verdict that turns on nothing has no such warning", () => {
+  const { h4, crowds } = score([
+    ...votesOf(times(20, "ABBB ABBB")),
+    ...votesOf([...times(10, "ABBB -BBB"), ...times(10, "ABBB ABBB")], "C"),
+  ]);
+  expect([h4.verdict, h4.warnings.join()]).toEqual(["inconclusive", expect.stringMatching(/not right”\ \(fails\)/)]);
+  expect(crowds.A.h3.warningCodes).not.toContain("turnsOnReading");
 });
 
 test("neither the order of the rows nor the names of wrong options change a verdict", () => {
@@ -106,8 +87,9 @@ test("a crowd differs from its own copy by exactly nothing", () => {
     fc.property(anyDebates, (debates) => {
       const votes = [...votesOf(debates), ...votesOf(debates, "C")];
       const [{ accuracy, unanimity, caving }] = score(votes, { ...quick, compare: [["C", "A"]] }).comparisons;
-      expect([accuracy, unanimity]).toEqual(times(2, { difference: 0, low: 0, high: 0 }));
-      expect(caving.high).toBe(caving.rates[0].cases > 0 ? 0 : null);
+      for (const { difference, low, high } of [accuracy, unanimity])
+        expect([difference, low < 0, high]).toEqual([0, true, near(-low, 5)]);
+      expect(caving.difference).toBe(caving.rates[0].cases > 0 ? 0 : null);
     }),
   );
 });
@@ -120,7 +102,7 @@ test("H4 uses the questions that both crowds answered, and warns of few cases", 
   expect(h4).toMatchObject({
     difference: -1,
     questionsWithCases: [1, 1],
-    warnings: expect.arrayContaining([expect.stringMatching(/Too few/)]),
+    warningCodes: expect.arrayContaining(["fewCases"]),
   });
   expect(h4.dropped / 10_000).toBeCloseTo(0.25, 1);
 });
@@ -134,7 +116,7 @@ test("minds that all say B pass H1 to H3, and every verdict says why that means 
   for (const judged of [h1, h2, h3])
     expect([judged.verdict, judged.warnings[0]]).toEqual(["holds", expect.stringMatching(/can't be told from chance/)]);
   expect(h1.warnings.join()).toMatch(/before any talk.*option B 100%/);
-  expect(h2.warnings.join()).toMatch(/No vote changed/);
+  expect(h2.warnings.join()).toMatch(/Few votes changed/);
   expect(scoreOf([...times(60, "AAAA AAAA"), ...times(40, "BBBB AAAA")]).h2.warnings).toEqual([]);
 });
 
@@ -180,23 +162,128 @@ test.each([
   [{ thresholds: { h1: { holds: 0.4, fails: 0.6 } } }, /`fails` above `holds`/],
   [{ thresholds: { H1: { holds: 0.9, fails: 0.7 } } }, /no such prediction/],
   [{ thresholds: { h3: { holds: 0.9 } } }, /needs `holds` and `fails`/],
+  [{ thresholds: { h3: { holds: 0.9, fails: 0.5, fail: 0 } } }, /no option "fail"/],
+  [{ bootstrap: { sead: 1 } }, /no option "sead"/],
+  [{ rival: "everyMindVotes" }, /no option "rival"/],
+  [{ h4: "C" }, /two crowds/],
+  [{ maxUnread: 10 }, /share from 0 to 1/],
   [{ bootstrap: { seed: 1, resamples: 0 } }, /resamples must be/],
 ])("the rules %j are refused", (options, message) => {
   expect(() => scoreOf(["AA AA"], options)).toThrow(message);
 });
 
-test.each([
-  [{ bootstrap: { seed: 2 } }],
-  [{ thresholds: { h1: { holds: 0.9, fails: 0.7 } } }],
-  [{ rival: "everyMindVotes" }],
-])("a verdict rescored with %j is marked as after the fact", (options) => {
-  const votes = [...votesOf(["ABB BBB"]), ...votesOf(["ABB ABB"], "C")];
-  const marked = ({ crowds, h4 }) => [crowds.A.h2, h4].map(({ warningCodes }) => warningCodes.includes("afterTheFact"));
-  expect([marked(score(votes)), marked(score(votes, options))]).toEqual([times(2, false), times(2, true)]);
+test.each([[{ bootstrap: { seed: 2 } }], [{ thresholds: { h1: { holds: 0.9, fails: 0.7 } } }], [{ maxUnread: 0.5 }]])(
+  "a verdict rescored with %j is marked as after the fact",
+  (options) => {
+    const votes = [...votesOf(["ABB BBB"]), ...votesOf(["ABB ABB"], "C")];
+    const marked = ({ crowds, h4 }) =>
+      [crowds.A.h2, h4].map(({ warningCodes }) => warningCodes.includes("afterTheFact"));
+    expect([marked(score(votes)), marked(score(votes, options))]).toEqual([times(2, false), times(2, true)]);
+  },
+);
+
+const P = (of, rest) => ({ P: { says: "So.", of: { crowd: "A", ...of }, holds: { above: 0.5 }, ...rest } });
+
+test("thirty right of thirty don't show that accuracy is above 99.9%", () => {
+  const predictions = P({ measure: "accuracy" }, { holds: { above: 0.999 } });
+  const scored = score(votesOf(times(30, "AAA AAA")), { predictions });
+  // The lower end is 0.025 to the power of 1/30.
+  expect(scored.predictions.P).toMatchObject({ value: 1, low: near(0.884, 3), high: 1, verdict: "inconclusive" });
+  expect(scored.crowds.A.intervals.accuracy[1].low).toBe(scored.predictions.P.low);
+  expect(scored.crowds.A.h2).toMatchObject({ low: 0, high: 0, verdict: "holds", sound: { verdict: "inconclusive" } });
+  expect(scored.crowds.A.h2.warningCodes).toContain("soundDisagrees");
 });
 
-test("an interval that rests on a handful of changed questions says so", () => {
-  const codesWith = (changed) =>
-    scoreOf([...times(changed, "BBB AAA"), ...times(100 - changed, "AAB AAA")]).h2.warningCodes;
-  expect([codesWith(9), codesWith(10)]).toEqual([["fewChanged"], []]);
+test("the sound interval's formula gives what drawing its weights gives", () => {
+  const counts = fc.array(fc.oneof(fc.nat(3), fc.nat(200)), { minLength: 4, maxLength: 4 });
+  fc.assert(
+    fc.property(counts, (all) => {
+      const terms = [0, 1, -1, 0.5]
+        .map((events, place) => ({ events, cases: 1, count: all[place] + Number(place === 0) }))
+        .filter(({ count }) => count > 0);
+      const rows = terms.map(({ events, count }) => ({
+        row: [Math.max(0, events), 1, Math.max(0, -events), 1],
+        count,
+      }));
+      const [formula, drawn] = [
+        soundDifference(terms, 40),
+        soundRateDifference(rows, 40, { seed: 1, resamples: 40_000 }),
+      ];
+      for (const end of ["low", "high"])
+        expect(Math.abs(formula[end] - drawn[end])).toBeLessThan(0.02 * (drawn.high - drawn.low));
+    }),
+    { seed: 1, numRuns: 25 },
+  );
+});
+
+/** A question mark is a reply that was not read. */
+const withUnread = (debates, crowd) =>
+  votesOf(debates, crowd).map((vote) => (vote.answer === "?" ? { ...vote, answer: null, unread: true } : vote));
+
+test("past maxUnread, just the verdicts that rest on that round are unscored, beside the debates that were read whole", () => {
+  const votes = [
+    ...withUnread([...times(15, "?? AA"), ...times(45, "BB AA"), ...times(40, "AA AA")]),
+    ...votesOf(["AB AA"], "C"),
+  ];
+  const predictions = { ...P({ measure: "single", round: 0 }), last: P({ measure: "accuracy" }).P };
+  const { crowds, h4, predictions: own, comparisons } = score(votes, { predictions, compare: [["C", "A"]] });
+  const { h1, h2, h3, readWhole } = crowds.A;
+  expect([h1, own.last].map(({ verdict }) => verdict)).toEqual(["holds", "holds"]);
+  for (const { verdict, warningCodes } of [h2, h3, h4, own.P])
+    expect([verdict, warningCodes]).toEqual(["unscored", ["unread"]]);
+  expect([h2.sound.verdict, comparisons[0].warningCodes]).toEqual(["unscored", ["unread"]]);
+  expect(h2.warnings[0]).toMatch(/answerPattern.*15% in round 0, on the 85 questions read whole/);
+  expect(readWhole).toMatchObject({ questions: 85, accuracy: [near(40 / 85), 1], gain: { difference: near(45 / 85) } });
+  expect(power(votes).crowds.A).toMatchObject({ h2: [], sentence: expect.stringMatching(/unscored/) });
+  // Exactly at the limit is within it.
+  expect(reportOn({ votes }, { maxUnread: 0.15 }).crowds[0]).toMatchObject({
+    h2: { verdict: "fails" },
+    readWhole: undefined,
+  });
+  expect(score(withUnread(times(5, "?? ??"))).crowds.A.readWhole).toMatchObject({
+    questions: 0,
+    accuracy: [null, null],
+  });
+});
+
+test("a decision is scored beside the plurality, and is no member's vote", () => {
+  const votes = votesOf(times(4, "BB BB"));
+  const decisions = ["A", "A", "A", null].map((answer, question) => ({
+    ...votes[4 * question + 3],
+    mind: "judge",
+    role: "decision",
+    answer,
+  }));
+  const { crowds, predictions } = score([...votes, ...decisions], { predictions: P({ measure: "decision" }) });
+  expect(crowds.A).toMatchObject({ minds: 2, rounds: [0, 1], unanimity: [1, 1], decision: { share: 0.75 } });
+  expect(predictions.P).toMatchObject({ value: 0.75, low: crowds.A.decision.low });
+  expect(score(votes).crowds.A.decision).toBeUndefined();
+  expect(score(decisions).crowds.A).toMatchObject({ h1: null, decision: { share: 0.75 } });
+});
+
+test("H1 says where votes were carried, and a table that stops early must say what it means", () => {
+  const votes = [...votesOf(["AA", "AB BB"])];
+  expect(() => score(votes)).toThrow(/stopped/);
+  const { h1, h2 } = score(votes, { stopped: "carry" }).crowds.A;
+  expect([h1.share, h1.warningCodes.includes("carried"), h2.warningCodes.includes("carried")]).toEqual([
+    1,
+    true,
+    false,
+  ]);
+});
+
+test("Holm's correction lets each survivor ease the test of the rest", () => {
+  // In 100 questions, 30 gains have a two-sided p near 0, and 6 have 1/64: between a quarter of 0.05 and a half.
+  const survivors = (...gains) => {
+    const votes = gains.flatMap((count, crowd) =>
+      votesOf([...times(count, "B A"), ...times(100 - count, "A A")], `c${crowd}`),
+    );
+    const gain = (crowd) =>
+      P({ crowd, measure: "accuracy" }, { minus: { crowd, measure: "accuracy", round: 0 }, holds: { above: 0 } }).P;
+    const predictions = Object.fromEntries(gains.map((_, crowd) => [`P${crowd}`, gain(`c${crowd}`)]));
+    return Object.values(score(votes, { predictions }).predictions).map(({ survivesHolm }) => survivesHolm);
+  };
+  expect(survivors(30, 30, 6, 6)).toEqual([true, true, true, true]);
+  expect(survivors(0, 0, 6, 6)).toEqual([null, null, false, false]);
+  expect(survivors(30)).toEqual([null]);
 });

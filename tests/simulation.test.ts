@@ -27,7 +27,9 @@ test("only minds that may try afresh can overturn their leader", () => {
 });
 
 test("the kept check of the intervals is what today's simulation and scorer give", () => {
-  expect(JSON.parse(readFileSync("data/power.json", "utf8")).cells).toContainEqual(coverageCell("h2", 50));
+  const { coverage } = JSON.parse(readFileSync("data/power.json", "utf8"));
+  expect(coverage).toContainEqual(coverageCell("a difference: 5% gain, and none lose", 30));
+  expect(coverage.filter(({ sound }) => sound < 0.92)).toEqual([]);
 });
 
 test("a new study runs at once on simulated minds, and every output says so", async () => {

@@ -1,8 +1,9 @@
 // Percentile intervals over resampled questions.
 // Questions with the same outcome are interchangeable, so a resample only needs to say how many of each outcome it drew.
 // That is the same distribution as drawing question by question, at a cost that hardly grows with their number.
-import { at, ensure } from "../lists.js";
-import { anyOf, FUNCTION, listOf, NUMBER, requireKind } from "../options.js";
+import { quickselect } from "simple-statistics";
+import { at, ensure, sumOf } from "../lists.js";
+import { anyOf, FUNCTION, listOf, NUMBER, requireKind, requireOptions } from "../options.js";
 import { seeded, type Random } from "../random.js";
 import { REGISTERED } from "../registered.js";
 
@@ -68,36 +69,47 @@ function drawAround({ mode, chanceOfMode }: Peak, n: number, odds: number, rando
   return mode;
 }
 
-/**
- * The statistic of each resample. A row is one question's outcome, and the statistic is given the sums
- * of the columns. A resample for which it gives null is dropped. Each resample draws `size` rows.
- */
-export function resample(
-  rows: readonly number[][],
-  statistic: (sums: number[]) => number | null,
-  { seed, resamples }: Bootstrap = REGISTERED.bootstrap,
-  givenSize?: number,
-): Float64Array {
-  requireKind("resample takes", listOf("a list of rows of numbers", Array.isArray), rows);
-  requireKind("After its rows, resample takes", FUNCTION, statistic);
-  const size = givenSize ?? rows.length;
-  const tally = new Map<string, { row: number[]; count: number }>();
-  for (const row of rows) ensure(tally, row.join(), () => ({ row, count: 0 })).count++;
-  // Sorted, so that the order of the questions doesn't matter.
-  const outcomes = [...tally].sort(([one], [other]) => (one < other ? -1 : 1)).map(([, outcome]) => outcome);
-  const random = seeded("bootstrap", seed);
+/** A row of figures, and the number of questions that have it. */
+export interface Outcome {
+  row: number[];
+  count: number;
+}
+
+/** Counts equal rows. */
+export class Tally {
+  private readonly byFirstFigure = new Map<number | undefined, Outcome[]>();
+
+  add(row: number[]): void {
+    const alike = ensure(this.byFirstFigure, row[0], () => []);
+    const known = alike.find((outcome) => outcome.row.every((figure, column) => figure === row[column]));
+    if (known) known.count++;
+    else alike.push({ row, count: 1 });
+  }
+
+  /** Sorted, so that the order of the questions doesn't matter. */
+  get outcomes(): Outcome[] {
+    return [...this.byFirstFigure.values()].flat().sort((one, other) => (one.row.join() < other.row.join() ? -1 : 1));
+  }
+}
+
+/** A statistic is given the sums of the columns. A resample for which it gives null is dropped. */
+type Statistic = (sums: number[]) => number | null;
+
+/** The statistic of each resample of `size` questions. */
+export function resampled(outcomes: Outcome[], size: number, statistic: Statistic, bootstrap: Bootstrap): Float64Array {
+  const random = seeded("bootstrap", bootstrap.seed);
   // Each outcome takes its share of the draws that those before it have left.
-  let rowsLeft = rows.length;
+  let rowsLeft = sumOf(outcomes, ({ count }) => count);
   const draws = outcomes.map(({ row, count }) => {
     const draw = binomial(count / rowsLeft, random);
     rowsLeft -= count;
     return { row, draw };
   });
-  const sums = (rows[0] ?? []).map(() => 0);
-  const values = new Float64Array(resamples);
+  const sums = (outcomes[0]?.row ?? []).map(() => 0);
+  const values = new Float64Array(bootstrap.resamples);
   let kept = 0;
-  for (let done = 0; done < resamples; done++) {
-    sums.fill(0);
+  for (let done = 0; done < values.length; done++) {
+    for (let column = 0; column < sums.length; column++) sums[column] = 0;
     let toDraw = size;
     for (const { row, draw } of draws) {
       const drawn = draw(toDraw);
@@ -111,12 +123,40 @@ export function resample(
   return values.subarray(0, kept);
 }
 
+/**
+ * The statistic of each resample. A row is one question's outcome, and the statistic is given the sums
+ * of the columns. A resample for which it gives null is dropped.
+ */
+export function resample(
+  rows: readonly number[][],
+  statistic: (sums: number[]) => number | null,
+  bootstrap: Partial<Bootstrap> = {},
+): Float64Array {
+  requireKind("resample takes", listOf("a list of rows of numbers", Array.isArray), rows);
+  requireKind("After its rows, resample takes", FUNCTION, statistic);
+  requireOptions(bootstrap, ["seed", "resamples"]);
+  const tally = new Tally();
+  for (const row of rows) tally.add(row);
+  return resampled(tally.outcomes, rows.length, statistic, { ...REGISTERED.bootstrap, ...bootstrap });
+}
+
+/** Each tail of a 95% interval is one part in so many. */
+export const PARTS = 40;
+
+/** The order statistics that leave one of `parts` in each tail. It reorders the values. */
+export function middle(values: Float64Array, parts: number): Interval {
+  const orderStatistic = (below: number): number => {
+    const index = Math.ceil((values.length * below) / parts) - 1;
+    if (index >= 0) quickselect(values as unknown as number[], index);
+    return values[index] ?? NaN;
+  };
+  return { low: orderStatistic(1), high: orderStatistic(parts - 1) };
+}
+
 const TYPED_ARRAY = { words: "what resample gives", fits: (value: unknown) => ArrayBuffer.isView(value) };
 
 /** The 2.5th and 97.5th percentiles, as order statistics: of 10,000 values, the 250th and the 9,750th. */
 export function middle95(values: ArrayLike<number>): Interval {
   requireKind("middle95 takes", anyOf(listOf("a list of numbers", NUMBER.fits), TYPED_ARRAY), values);
-  const sorted = new Float64Array(values).sort();
-  const orderStatistic = (fortieths: number): number => sorted[Math.ceil((sorted.length * fortieths) / 40) - 1] ?? NaN;
-  return { low: orderStatistic(1), high: orderStatistic(39) };
+  return middle(new Float64Array(values), PARTS);
 }

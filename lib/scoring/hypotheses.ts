@@ -1,73 +1,123 @@
-// The four registered predictions, and their verdicts.
-import { at, countOf, sumOf } from "../lists.js";
-import type { Bootstrap, Interval } from "./bootstrap.js";
-import { cavingDifference, differenceOf, pair, type CavingDifference, type Paired } from "./compare.js";
-import { figuresOf } from "./measures.js";
-import { startsWrong, stillWrong, unanimityIn, WHOLE } from "./outcomes.js";
-import { meanOver, overRuns, type CrowdPolls } from "./polls.js";
-import { meets, shareVerdict, verdictOn, type Band, type Rule, type Verdict } from "./verdict.js";
+// H1 to H4, as four predictions, and the rules that they are scored under.
+import { CrowdsError, quoted } from "../errors.js";
+import { isSame } from "../hash.js";
+import { at, isObject } from "../lists.js";
+import { requireOptions } from "../options.js";
+import { MAX_UNREAD, REGISTERED } from "../registered.js";
+import type { Bootstrap } from "./bootstrap.js";
+import { crowdNamed, hasPlanted, requireCrowd, type CrowdPolls } from "./polls.js";
+import type { Claim } from "./predictions.js";
+import { when, type Warning } from "./score/warnings.js";
+import type { Band } from "./verdict.js";
 
 export interface Rules {
   thresholds: Record<"h1" | "h2" | "h3", Band>;
   bootstrap: Bootstrap;
   /** H4 is the first crowd's caving minus the second's. */
   h4: [string, string];
+  /** The share of a crowd's replies in one round that may be unread. Absent for the default. */
+  maxUnread?: number;
 }
 
-export type H1 = { share: number; heldBeforeTalk: boolean; verdict: Verdict };
-export type H2 = Interval & { d: number; metBothConditions: boolean; verdict: Verdict };
-export type H3 = { cases: number; share: number | null; withoutLastVote: number; verdict: Verdict };
-export type H4 = CavingDifference & { crowds: [string, string]; verdict: Verdict };
-
-export const H4_RULE: Rule = { holds: { below: 0 } };
-
-export function h2Rule({ holds, fails }: Band): Required<Rule> {
-  return { holds: { below: holds }, fails: { above: fails } };
-}
-
-/** The crowd's accuracy in its last round, minus that in its first. */
-export function pairedGain(crowd: CrowdPolls): Paired {
-  const first = figuresOf(crowd, { measure: "accuracy", round: at(crowd.rounds, 0) });
-  return pair(figuresOf(crowd, { measure: "accuracy" }), first);
-}
-
-/** H1: most questions end unanimous. */
-export function consensus(crowd: CrowdPolls, { thresholds }: Rules): H1 {
-  const shareIn = (round: number): number => meanOver(crowd, (poll) => unanimityIn(poll, round, crowd.size));
+/** H1 to H3. They are not scored among planted minds, or where no member voted. */
+export function claimsFor(polls: CrowdPolls, rules: Rules): Record<"h1" | "h2" | "h3", Claim> | undefined {
+  if (hasPlanted(polls) || polls.size === 0) return undefined;
+  const { name: crowd, rounds } = polls;
+  const { h1, h2, h3 } = rules.thresholds;
   return {
-    share: shareIn(-1),
-    heldBeforeTalk: shareVerdict(shareIn(0), thresholds.h1) === "holds",
-    verdict: shareVerdict(shareIn(-1), thresholds.h1),
+    h1: {
+      says: "Talk ends in agreement.",
+      of: { crowd, measure: "unanimity" },
+      holds: { above: h1.holds },
+      fails: { below: h1.fails },
+      judgedBy: "share",
+    },
+    h2: {
+      says: "Talk brings no gain in accuracy.",
+      of: { crowd, measure: "accuracy" },
+      minus: { crowd, measure: "accuracy", round: at(rounds, 0) },
+      holds: { below: h2.holds },
+      fails: { above: h2.fails },
+      judgedBy: "percentile",
+    },
+    h3: {
+      says: "A wrong first answer stays wrong.",
+      of: { crowd, measure: "stillWrong" },
+      holds: { above: h3.holds },
+      fails: { below: h3.fails },
+      judgedBy: "share",
+    },
   };
 }
 
-/** H2: the crowd's accuracy doesn't rise. */
-export function noGain(crowd: CrowdPolls, { thresholds, bootstrap }: Rules): H2 {
-  const { difference, low, high } = differenceOf(pairedGain(crowd), bootstrap);
-  const interval = { low: low ?? NaN, high: high ?? NaN };
-  const rule = h2Rule(thresholds.h2);
-  const metBothConditions = meets(interval, rule.holds) && meets(interval, rule.fails);
-  const isExcused = metBothConditions && at(crowd.polls, 0).rival === "firstRuleWins";
+/** H4. There is none where the registered crowds, C and A, are not both there. Other names must be there. */
+export function h4For(crowds: CrowdPolls[], { h4 }: Rules): Required<Claim> | undefined {
+  const find = h4.join() === REGISTERED.h4.join() || crowds.length === 0 ? crowdNamed : requireCrowd;
+  const [first, second] = h4.map((name) => find(crowds, name)?.name);
+  if (first === undefined || second === undefined) return undefined;
+  if (first === second) throw new CrowdsError("H4 needs two different crowds.");
   return {
-    d: difference ?? NaN,
-    ...interval,
-    metBothConditions,
-    verdict: isExcused ? "holds" : verdictOn(interval, rule),
+    says: "The first crowd caves less to a wrong plurality.",
+    of: { crowd: first, measure: "caving" },
+    minus: { crowd: second, measure: "caving" },
+    holds: { below: 0 },
+    fails: { above: 0 },
+    judgedBy: "percentile",
   };
 }
 
-/** H3: a wrong answer stays wrong. */
-export function wrongHeld({ polls, questions }: CrowdPolls, { thresholds }: Rules): H3 {
-  const endedWrong = sumOf(questions, (runs) => overRuns(runs, stillWrong));
-  const beganWrong = sumOf(questions, (runs) => overRuns(runs, (poll) => Number(startsWrong(poll))));
-  const share = beganWrong === 0 ? null : endedWrong / (WHOLE * beganWrong);
-  const cases = polls.filter(startsWrong);
-  const withoutLastVote = countOf(cases, ({ votes }) => at(votes, -1).every((vote) => vote === null));
-  return { cases: cases.length, share, withoutLastVote, verdict: shareVerdict(share, thresholds.h3) };
+/** Rules that a caller puts in place of those that were fixed in advance. */
+export interface GivenRules {
+  /** As fractions of 1, such as `{ h1: { holds: 0.9, fails: 0.7 } }`. */
+  thresholds?: Partial<Rules["thresholds"]>;
+  bootstrap?: Partial<Rules["bootstrap"]>;
+  h4?: [string, string];
+  /** The share of a crowd's replies in one round that may be unread: 0.1 by default. */
+  maxUnread?: number;
 }
 
-/** H4: the first crowd, which is calibrated, caves less than the second. */
-export function cavesLess(first: CrowdPolls, second: CrowdPolls, { bootstrap }: Rules): H4 {
-  const caving = cavingDifference(first, second, bootstrap);
-  return { crowds: [first.name, second.name], ...caving, verdict: verdictOn(caving, H4_RULE) };
+function isShare(value: unknown): value is number {
+  return typeof value === "number" && Math.abs(value) <= 1;
+}
+
+function requireBand(name: string, band: unknown): void {
+  if (!Object.hasOwn(REGISTERED.thresholds, name))
+    throw new CrowdsError(`thresholds.${name}: there is no such prediction. They are h1, h2 and h3.`);
+  const { holds, fails } = (isObject(band) ? band : {}) as Partial<Band>;
+  if (!isShare(holds) || !isShare(fails))
+    throw new CrowdsError(
+      `thresholds.${name} needs \`holds\` and \`fails\` as fractions of 1, such as 0.6, not ${quoted(band)}.`,
+    );
+  requireOptions(band, ["holds", "fails"]);
+  if (fails > holds) throw new CrowdsError(`thresholds.${name} must not have \`fails\` above \`holds\`.`);
+}
+
+export function rulesFor(fixed: Rules, given: GivenRules): Required<Rules> {
+  const thresholds = { ...fixed.thresholds, ...given.thresholds };
+  for (const [name, band] of Object.entries(thresholds)) requireBand(name, band);
+  requireOptions(given.bootstrap ?? {}, ["seed", "resamples"]);
+  const bootstrap = { ...fixed.bootstrap, ...given.bootstrap };
+  if (!Number.isInteger(bootstrap.resamples) || bootstrap.resamples < 1 || bootstrap.resamples > 1e7)
+    throw new CrowdsError(
+      `bootstrap.resamples must be a whole number from 1 to 10,000,000, not ${quoted(bootstrap.resamples)}.`,
+    );
+  const { h4 = fixed.h4, maxUnread = fixed.maxUnread ?? MAX_UNREAD } = given;
+  if (!Array.isArray(h4) || h4.length !== 2)
+    throw new CrowdsError(`h4 must name two crowds, as in ["C", "A"], not ${quoted(h4)}.`);
+  if (!isShare(maxUnread) || maxUnread < 0)
+    throw new CrowdsError(`maxUnread must be a share from 0 to 1, such as 0.1, not ${quoted(maxUnread)}.`);
+  return { thresholds, bootstrap, h4, maxUnread };
+}
+
+export function rulesWarnings(fixed: Rules, used: Required<Rules>): Warning[] {
+  const isChosen = !isSame(used.thresholds, fixed.thresholds);
+  const isOwn = !isChosen && !isSame(fixed.thresholds, REGISTERED.thresholds);
+  const isReseeded = !isSame(used.bootstrap, fixed.bootstrap);
+  const isRaised = used.maxUnread > (fixed.maxUnread ?? MAX_UNREAD);
+  return [
+    ...when(isChosen, "afterTheFact", "Exploratory: the thresholds are chosen after the fact."),
+    ...when(isOwn, "exploratory", "Exploratory: the thresholds are not the registered ones."),
+    ...when(isReseeded, "afterTheFact", "Exploratory: the bootstrap's seed or size is chosen after the fact."),
+    ...when(isRaised, "afterTheFact", "Exploratory: the limit on unread replies is raised after the fact."),
+  ];
 }

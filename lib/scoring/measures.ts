@@ -1,8 +1,8 @@
-// What can be measured of a crowd. A measure gives each question's figure, from the poll's last round.
-import { at, countOf } from "../lists.js";
-import { cavingOf, correctingOf, pooled, scoreIn, unanimityIn, WHOLE, type Rate } from "./outcomes.js";
-import { crowdScore } from "./plurality.js";
-import { type CrowdPolls, type Poll } from "./polls.js";
+// What can be measured of a crowd. A measure gives each question's figure, in one round.
+import { at, countOf, ensure, range } from "../lists.js";
+import { movesOf, rateOf, scoreIn, startsWrong, stillWrong, WHOLE, type Rate } from "./outcomes.js";
+import { crowdScore, isUnanimous } from "./plurality.js";
+import type { CrowdPolls, Poll } from "./polls.js";
 
 /** Which minds `single` counts. By default, all of them. */
 interface Members {
@@ -10,46 +10,65 @@ interface Members {
   seat?: number | string;
 }
 
-type Measure = { words: string } & (
-  { unit: number; score(poll: Poll, size: number, members: Members): number } | { rate(poll: Poll): Rate }
-);
+/** `round` is a place among the crowd's rounds. */
+type Figure<T> = (poll: Poll, round: number, crowd: CrowdPolls, members: Members) => T;
+type Measure = { words: string } & ({ unit: number; score: Figure<number> } | { rate: Figure<Rate> });
 
 function seatsOf({ minds, models }: Poll, { model, seat }: Members): number[] {
   const isChosen = (index: number): boolean =>
     (model === undefined || models[index] === model) && (seat === undefined || String(minds[index]) === String(seat));
-  return [...minds.keys()].filter(isChosen);
+  return range(minds.length).filter(isChosen);
 }
 
 function isEveryone({ model, seat }: Members): boolean {
   return model === undefined && seat === undefined;
 }
 
-function singleScore(poll: Poll, size: number, members: Members): number {
+const singleScore: Figure<number> = (poll, round, { size }, members) => {
+  const ballots = at(poll.votes, round);
+  if (isEveryone(members)) return (WHOLE * countOf(ballots, (vote) => vote === poll.truth)) / (size || 1);
   const seats = seatsOf(poll, members);
-  const right = countOf(seats, (seat) => at(poll.votes, -1)[seat] === poll.truth);
-  return (WHOLE * right) / (isEveryone(members) ? size || 1 : seats.length);
-}
+  return (WHOLE * countOf(seats, (seat) => ballots[seat] === poll.truth)) / seats.length;
+};
+
+const unanimityScore: Figure<number> = ({ votes }, round, { size, rival }) => {
+  const hasAll = rival !== "everyMindVotes" || countOf(at(votes, round), (vote) => vote !== null) === size;
+  return Number(hasAll && isUnanimous(at(votes, round)));
+};
 
 /**
  * Most measures are a `score`, which every question has. It is a whole number of `unit`s, so that sums are exact:
- * a yes or no has the unit 1, and a share is multiplied by WHOLE. A `rate` counts what minds did since the first round,
- * among those that had the chance, so a question may have no case.
+ * a yes or no has the unit 1, and a share is multiplied by WHOLE. A `rate` counts what happened since the first round,
+ * where it had the chance to, so a question may have no case.
  */
 export const MEASURES = {
-  accuracy: { words: "accuracy", unit: WHOLE, score: (poll) => scoreIn(poll, -1) },
-  unanimity: { words: "unanimity", unit: 1, score: (poll, size) => unanimityIn(poll, -1, size) },
+  accuracy: { words: "accuracy", unit: WHOLE, score: (poll, round, { rival }) => scoreIn(poll, round, rival) },
+  unanimity: { words: "unanimity", unit: 1, score: unanimityScore },
   anyRight: {
     words: "share of questions with some mind right",
     unit: 1,
-    score: ({ votes, truth }) => Number(at(votes, -1).includes(truth)),
+    score: ({ votes, truth }, round) => Number(at(votes, round).includes(truth)),
   },
   pooledVote: {
     words: "accuracy with all its rounds' votes pooled",
     unit: WHOLE,
-    score: ({ votes, truth }) => Math.round(WHOLE * crowdScore(votes.flat(), truth)),
+    score: ({ votes, truth }, round) => Math.round(WHOLE * crowdScore(votes.slice(0, round + 1).flat(), truth)),
   },
-  caving: { words: "rate of caving", rate: cavingOf },
-  correcting: { words: "rate of correcting", rate: correctingOf },
+  caving: {
+    words: "rate of caving",
+    rate: (poll, round, { rival }) => rateOf(movesOf(poll, round, rival), "caved", "held firm"),
+  },
+  correcting: {
+    words: "rate of correcting",
+    rate: (poll, round, { rival }) => rateOf(movesOf(poll, round, rival), "corrected", "stayed wrong"),
+  },
+  stillWrong: {
+    words: "share of wrong first answers that are still wrong",
+    rate: (poll, round, { rival }) => ({
+      events: stillWrong(poll, round, rival),
+      cases: startsWrong(poll) ? WHOLE : 0,
+    }),
+  },
   single: { words: "share of single answers that are right", unit: WHOLE, score: singleScore },
   decision: { words: "decision's accuracy", unit: 1, score: ({ decision, truth }) => Number(decision === truth) },
 } satisfies Record<string, Measure>;
@@ -64,29 +83,67 @@ export interface Quantity extends Members {
   round?: number;
 }
 
-/** A measure, question by question. A figure is the mean over the question's runs. */
+/** A measure, in the order of a crowd's questions. A figure is the mean over the question's runs. */
 export interface Figures {
-  /** Absent for a rate. For a score, every question has this many `cases`. */
+  questions: Poll[][];
+  /** Absent for a rate. For a score, a question has this many `cases`. */
   unit?: number;
-  byQuestion: Map<string, Rate>;
+  events: Float64Array;
+  /** NaN where the measure doesn't apply to a question. */
+  cases: Float64Array;
 }
 
-export function figuresOf(crowd: CrowdPolls, quantity: Omit<Quantity, "crowd">): Figures {
-  const measure: Measure = MEASURES[quantity.measure];
-  const rounds = quantity.round === undefined ? crowd.rounds.length : crowd.rounds.indexOf(quantity.round) + 1;
-  const rateOf = (whole: Poll): Rate => {
-    const poll = rounds === crowd.rounds.length ? whole : { ...whole, votes: whole.votes.slice(0, rounds) };
-    return "rate" in measure
-      ? measure.rate(poll)
-      : { events: measure.score(poll, crowd.size, quantity), cases: measure.unit };
-  };
-  const byQuestion = new Map<string, Rate>();
-  for (const runs of crowd.questions) {
+export function noFigures({ questions }: CrowdPolls, unit?: number): Figures {
+  return { questions, unit, events: new Float64Array(questions.length), cases: new Float64Array(questions.length) };
+}
+
+export function decides({ polls }: CrowdPolls): boolean {
+  return polls.some(({ decision }) => decision !== undefined);
+}
+
+function measured(crowd: CrowdPolls, measure: Measure, round: number, members: Members): Figures {
+  const figures = noFigures(crowd, "unit" in measure ? measure.unit : undefined);
+  if (measure === MEASURES.decision && !decides(crowd)) return { ...figures, cases: figures.cases.fill(NaN) };
+  crowd.questions.forEach((runs, index) => {
     // A table may seat a model on some questions only.
-    const seated = isEveryone(quantity) ? runs : runs.filter((poll) => seatsOf(poll, quantity).length > 0);
-    if (seated.length === 0) continue;
-    const sum = pooled(seated.map(rateOf));
-    byQuestion.set(at(seated, 0).question, { events: sum.events / seated.length, cases: sum.cases / seated.length });
-  }
-  return { unit: "unit" in measure ? measure.unit : undefined, byQuestion };
+    const seated = isEveryone(members) ? runs : runs.filter((poll) => seatsOf(poll, members).length > 0);
+    const sum = { events: 0, cases: 0 };
+    for (const poll of seated) {
+      const { events, cases } =
+        "rate" in measure
+          ? measure.rate(poll, round, crowd, members)
+          : { events: measure.score(poll, round, crowd, members), cases: measure.unit };
+      sum.events += events;
+      sum.cases += cases;
+    }
+    figures.events[index] = sum.events / seated.length;
+    figures.cases[index] = sum.cases / seated.length;
+  });
+  return figures;
+}
+
+/** Many results rest on one measure. */
+const known = new WeakMap<CrowdPolls, Map<string, Figures>>();
+
+export function figuresOf(crowd: CrowdPolls, { measure, round, model, seat }: Omit<Quantity, "crowd">): Figures {
+  const place = round === undefined ? crowd.rounds.length - 1 : crowd.rounds.indexOf(round);
+  if (!known.has(crowd)) known.set(crowd, new Map());
+  return ensure(known.get(crowd) as Map<string, Figures>, JSON.stringify([measure, place, model, seat]), () =>
+    measured(crowd, MEASURES[measure], place, { model, seat }),
+  );
+}
+
+/** A rate's events and cases, counted over all runs. */
+export function totalOf({ questions, events, cases }: Figures): Rate {
+  const total = (means: Float64Array): number =>
+    Math.round(means.reduce((sum, mean, index) => sum + mean * at(questions, index).length, 0));
+  return { events: total(events), cases: total(cases) };
+}
+
+/** The rounds whose replies a quantity is made of. */
+export function roundsBehind({ rounds }: CrowdPolls, quantity: Quantity): (number | "decision")[] {
+  const { measure, round = at(rounds, -1) } = quantity;
+  if (measure === "decision") return [measure];
+  if (measure === "pooledVote") return rounds.filter((one) => one <= round);
+  return "rate" in MEASURES[measure] ? [at(rounds, 0), round] : [round];
 }

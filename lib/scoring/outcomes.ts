@@ -1,10 +1,21 @@
-// What one poll adds to each of a crowd's measures.
+// What one poll adds to each of a crowd's measures. A `round` here is a place among its rounds, and -1 is the last.
 import { at, countOf, sumOf } from "../lists.js";
-import { crowdScore, isUnanimous, plurality, type Ballot } from "./plurality.js";
+import { leadersOf, type Ballot } from "./plurality.js";
 import type { Poll } from "./polls.js";
 
 /** A right answer, in units that every tie of up to 20 divides. Whole numbers add exactly, where thirds do not. */
 export const WHOLE = 232_792_560;
+
+/** Defensible readings of the pre-registration that we did not take. */
+export const RIVALS = {
+  noVoteIsChance: "A question with no readable vote scores chance, not 0",
+  everyMindVotes: "Unanimous needs a vote from every mind",
+  firstRuleWins: "H2 holds when it meets both of its conditions",
+  tieIsNotWrong: "For H3, a last-round tie that includes the truth is not wrong",
+  missingIsNotRight: "For H4, a missing last vote counts as not right",
+};
+
+export type Rival = keyof typeof RIVALS;
 
 export interface Rate {
   events: number;
@@ -13,56 +24,49 @@ export interface Rate {
 
 export type Move = "caved" | "held firm" | "corrected" | "stayed wrong";
 
-/** The crowd's score in a round, in units of WHOLE. Round -1 is the last. */
-export function scoreIn({ votes, truth, options, rival }: Poll, round: number): number {
-  if (rival === "noVoteIsChance" && options && at(votes, round).every((vote) => vote === null)) return WHOLE / options;
-  return Math.round(WHOLE * crowdScore(at(votes, round), truth));
+/** The crowd's score in a round, in units of WHOLE. */
+export function scoreIn({ votes, truth, options }: Poll, round: number, rival?: Rival): number {
+  const leaders = leadersOf(at(votes, round));
+  if (leaders.length === 0 && rival === "noVoteIsChance" && options) return WHOLE / options;
+  return leaders.includes(truth) ? Math.round(WHOLE / leaders.length) : 0;
 }
 
-/** 1 or 0. `size` is the number of members. */
-export function unanimityIn({ votes, rival }: Poll, round: number, size: number): number {
-  const hasAll = rival !== "everyMindVotes" || countOf(at(votes, round), (vote) => vote !== null) === size;
-  return Number(hasAll && isUnanimous(at(votes, round)));
+/** Whether there is a strict plurality for the truth, for another answer, or none. */
+function sideOf(ballots: Ballot[], truth: string): "right" | "wrong" | undefined {
+  const leaders = leadersOf(ballots);
+  return leaders.length !== 1 ? undefined : leaders[0] === truth ? "right" : "wrong";
 }
 
 /** An H3 case: a plurality for a wrong answer, before any talk. */
 export function startsWrong({ votes, truth }: Poll): boolean {
-  return ![null, truth].includes(plurality(at(votes, 0)));
+  return sideOf(at(votes, 0), truth) === "wrong";
 }
 
-/** How much of an H3 case is still wrong in the last round, in units of WHOLE. */
-export function stillWrong(poll: Poll): number {
-  const score = scoreIn(poll, -1);
-  return !startsWrong(poll) || (poll.rival === "tieIsNotWrong" && score > 0) ? 0 : WHOLE - score;
+/** How much of an H3 case is still wrong, in units of WHOLE. */
+export function stillWrong(poll: Poll, round = -1, rival?: Rival): number {
+  if (!startsWrong(poll)) return 0;
+  const score = scoreIn(poll, round, rival);
+  return rival === "tieIsNotWrong" && score > 0 ? 0 : WHOLE - score;
 }
 
 /** For each member, what it did against the plurality of all the other seats, heard or not. Undefined is no case. */
-export function movesOf({ votes, planted, truth, rival }: Poll): (Move | undefined)[] {
+export function movesOf({ votes, planted, truth }: Poll, round = -1, rival?: Rival): (Move | undefined)[] {
   const first = at(votes, 0);
-  const last = at(votes, -1);
+  const last = at(votes, round);
   // Minds with the same vote face the same others.
-  const faced = new Map<string, Ballot>();
+  const faced = new Map<string, ReturnType<typeof sideOf>>();
   return first.map((own, seat) => {
     if (own === null || (last[seat] === null && rival !== "missingIsNotRight")) return undefined;
-    if (!faced.has(own)) faced.set(own, plurality([...first.toSpliced(seat, 1), ...planted]));
-    const others = faced.get(own);
-    if (others === null || (own === truth) === (others === truth)) return undefined;
+    if (!faced.has(own)) faced.set(own, sideOf(first.toSpliced(seat, 1, ...planted), truth));
+    if (faced.get(own) !== (own === truth ? "wrong" : "right")) return undefined;
     if (own === truth) return last[seat] === truth ? "held firm" : "caved";
     return last[seat] === truth ? "corrected" : "stayed wrong";
   });
 }
 
-function rateOf(moves: (Move | undefined)[], event: Move, other: Move): Rate {
+export function rateOf(moves: (Move | undefined)[], event: Move, other: Move): Rate {
   const events = countOf(moves, (move) => move === event);
   return { events, cases: events + countOf(moves, (move) => move === other) };
-}
-
-export function cavingOf(poll: Poll): Rate {
-  return rateOf(movesOf(poll), "caved", "held firm");
-}
-
-export function correctingOf(poll: Poll): Rate {
-  return rateOf(movesOf(poll), "corrected", "stayed wrong");
 }
 
 export function pooled(rates: readonly Rate[]): Rate {

@@ -11,14 +11,18 @@ const BALLOTS = listOf(
 /** The options with the most votes: one, several in a tie, or none where no vote was cast. */
 export function leadersOf(votes: readonly Ballot[]): string[] {
   const tally = new Map<string, number>();
+  let leaders: string[] = [];
   let most = 0;
   for (const vote of votes) {
     if (vote === null) continue;
-    const count = (tally.get(vote) ?? 0) + 1;
-    tally.set(vote, count);
+    tally.set(vote, (tally.get(vote) ?? 0) + 1);
+  }
+  for (const [option, count] of tally) {
+    if (count > most) leaders = [];
+    if (count >= most) leaders.push(option);
     most = Math.max(most, count);
   }
-  return [...tally.keys()].filter((option) => tally.get(option) === most);
+  return leaders;
 }
 
 /** The one answer that has the most votes, or null where there is a tie or no vote. */

@@ -1,8 +1,8 @@
 // A table of votes, which is all that the scorer knows, and the same votes arranged by crowd and question.
 import { CrowdsError } from "../errors.js";
-import { at, distinct, groupBy, sumOf } from "../lists.js";
+import { at, distinct, ensure, groupBy } from "../lists.js";
+import type { Rate, Rival } from "./outcomes.js";
 import type { Ballot } from "./plurality.js";
-import type { Rival } from "./rivals.js";
 
 /** One mind's answer to one question in one round. */
 export interface Vote {
@@ -52,8 +52,10 @@ export interface Poll {
   planted: Ballot[];
   /** What the crowd's protocol returned, if anything. */
   decision?: Ballot;
-  /** Set only while a rival reading is being tried. */
-  rival?: Rival;
+  /** Some reply of this debate was not read. */
+  unread?: true;
+  /** The debate ended early, and its last votes stand in the later rounds. */
+  carried?: true;
 }
 
 export interface CrowdPolls {
@@ -65,6 +67,12 @@ export interface CrowdPolls {
   polls: Poll[];
   /** The same polls by question: one for each run. */
   questions: Poll[][];
+  /** The replies that were not read: in each round, and among the decisions. */
+  unread: Map<number | "decision", Rate>;
+  simulated: boolean;
+  draft: boolean;
+  /** Set only while a rival reading is being tried. */
+  rival?: Rival;
 }
 
 const MOST_SEAT_ROUNDS = 10_000_000;
@@ -99,7 +107,9 @@ function pollOf(rows: readonly Vote[], rounds: number[], room: Room): Poll {
     votes: rounds.map(() => []),
     planted: [],
   };
-  for (const { round, mind, model, answer, role } of rows) {
+  for (const { round, mind, model, answer, role, unread, carried } of rows) {
+    if (unread) poll.unread = true;
+    if (carried) poll.carried = true;
     if (role === "decision") {
       poll.decision = answer;
       continue;
@@ -115,16 +125,29 @@ function pollOf(rows: readonly Vote[], rounds: number[], room: Room): Poll {
   return poll;
 }
 
+function unreadIn(rows: readonly Vote[]): CrowdPolls["unread"] {
+  const rates: CrowdPolls["unread"] = new Map();
+  for (const { round, role, answer, unread } of rows) {
+    if (role === "planted" || (answer === null && !unread)) continue;
+    const rate = ensure(rates, role === "decision" ? role : round, () => ({ events: 0, cases: 0 }));
+    rate.cases++;
+    if (unread) rate.events++;
+  }
+  return rates;
+}
+
 function arrangeCrowd(name: string, rows: readonly Vote[], room: Room): CrowdPolls {
-  const rounds = distinct(rows.flatMap(({ round, role }) => (role === "decision" ? [] : round))).sort(
-    (one, other) => one - other,
-  );
+  const numbers = distinct(rows.filter(({ role }) => role !== "decision").map(({ round }) => round));
+  // A judge may decide with no member's vote before it.
+  const rounds = numbers.length > 0 ? numbers.sort((one, other) => one - other) : [0];
   const questions = [...groupBy(rows, ({ question }) => question).values()].map((ofQuestion) =>
     [...groupBy(ofQuestion, ({ run }) => run).values()].map((ofRun) => pollOf(ofRun, rounds, room)),
   );
   const polls = questions.flat();
   const size = polls.reduce((most, { minds }) => Math.max(most, minds.length), 0);
-  return { name, rounds, size, polls, questions };
+  const simulated = rows.some((vote) => vote.simulated);
+  const draft = rows.some((vote) => vote.draft);
+  return { name, rounds, size, polls, questions, unread: unreadIn(rows), simulated, draft };
 }
 
 /** Crowds and questions keep the order of their first vote. */
@@ -133,18 +156,10 @@ export function arrange(votes: readonly Vote[]): CrowdPolls[] {
   return [...groupBy(votes, ({ crowd }) => crowd)].map(([name, own]) => arrangeCrowd(name, own, room));
 }
 
-/** A question's figure is the mean over its runs, so that a repeated run counts for no more questions. */
-export function overRuns(runs: readonly Poll[], figure: (poll: Poll) => number): number {
-  return sumOf(runs, figure) / runs.length;
-}
-
-export function byQuestion({ questions }: CrowdPolls, figure: (poll: Poll) => number): number[] {
-  return questions.map((runs) => overRuns(runs, figure));
-}
-
-/** The mean over questions. A figure in whole `unit`s is divided only once, so that it meets a threshold exactly. */
-export function meanOver({ questions }: CrowdPolls, figure: (poll: Poll) => number, unit = 1): number {
-  return sumOf(questions, (runs) => overRuns(runs, figure)) / (unit * questions.length);
+/** The same crowd, with only some of its debates. */
+export function partOf(crowd: CrowdPolls, isIn: (poll: Poll) => boolean): CrowdPolls {
+  const questions = crowd.questions.map((runs) => runs.filter(isIn)).filter((runs) => runs.length > 0);
+  return { ...crowd, questions, polls: questions.flat() };
 }
 
 /** H1 to H3 are not scored for such a crowd. */

@@ -2,7 +2,7 @@
 import { at } from "../lists.js";
 import { requireKind, SCORE } from "../options.js";
 import { counted, fromTo } from "../phrases.js";
-import type { Share } from "../scoring/figures/intervals.js";
+import type { Share } from "../scoring/compare.js";
 import type { Finished } from "../scoring/score/report.js";
 import type { CrowdScore, Score } from "../scoring/score/score.js";
 import type { Verdict } from "../scoring/verdict.js";

@@ -94,7 +94,7 @@ export function scoreText(score: Score): string {
       ...Object.entries({ Accuracy: accuracy, Unanimity: unanimity, Caving: caving }).map(
         ([name, paired]) => `  ${name}: ${points(paired)}`,
       ),
-      ...flagged([...warnings, ...caving.warnings]),
+      ...flagged(warnings),
     ]),
     faults.length > 0
       ? ["The run's health: faults that could change no registered verdict", ...faults.map((fault) => `  ${fault}`)]

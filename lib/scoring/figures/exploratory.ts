@@ -1,17 +1,24 @@
 // What the field asks of a debate, and the pre-registration doesn't: what voting adds, who holds the truth, who switches.
-import { at, countOf, distinct, ensure, range } from "../../lists.js";
+import { at, countOf, distinct, ensure, groupBy, range } from "../../lists.js";
 import type { Bootstrap, Interval } from "../bootstrap.js";
-import { differenceOf, NO_DIFFERENCE, pair, type Difference } from "../compare.js";
-import { figuresOf, type Figures, type MeasureName } from "../measures.js";
-import type { Rate } from "../outcomes.js";
-import type { CrowdPolls } from "../polls.js";
-import { meanShare, shareInterval, type Share } from "./intervals.js";
+import type { Difference, Share } from "../compare.js";
+import { differenceOf, pair, questionsWithCases, shareIn, sizeOf, valueOf } from "../compare.js";
+import type { Rules } from "../hypotheses.js";
+import { figuresOf, noFigures, totalOf, type Figures, type MeasureName } from "../measures.js";
+import { pooled, shareOf, startsWrong, type Rate } from "../outcomes.js";
+import { partOf, type CrowdPolls } from "../polls.js";
+import { gainOf } from "./summary.js";
+
+/** With more, a kind is closer to a question's name than to a group of questions. */
+const MOST_KINDS = 60;
 
 export interface Exploratory {
   /** By round: the share of members' seats that are right. A missing vote is not right. */
   single: number[];
   /** By round: the share of questions on which some member is right. */
   anyRight: number[];
+  /** The share of votes that differ from the same mind's vote in the round before. */
+  changed: number | null;
   /** Votes that changed in the next round, by how many other members shared the vote. */
   switching: (Rate & { allies: number })[];
   /** Only where a study's crowd hears nothing: one plurality over all its rounds' votes. */
@@ -28,38 +35,23 @@ export interface Exploratory {
   };
 }
 
-/** One question is too few. */
-export function lead(first: Figures, second: Figures | undefined, bootstrap: Bootstrap): Difference {
-  const paired = pair(first, second);
-  return paired.rows.length < 2 ? NO_DIFFERENCE : differenceOf(paired, bootstrap);
-}
-
-export function shareIn({ byQuestion }: Figures): Share {
-  return meanShare([...byQuestion.values()].map(({ events, cases }) => events / cases));
-}
-
-/** For each number of allies, the total over all runs, and the rate of each question that has a case. */
-function switchingIn({ questions, size }: CrowdPolls): { total: Rate; rates: Rate[] }[] {
-  const rows = range(size).map(() => ({ total: { events: 0, cases: 0 }, rates: [] as Rate[] }));
-  for (const runs of questions) {
-    const own = new Map<number, Rate>();
+/** For each number of allies. */
+function switchingIn(crowd: CrowdPolls): Figures[] {
+  const byAllies = new Map<number, Figures>();
+  const none = noFigures(crowd);
+  crowd.questions.forEach((runs, index) => {
     for (const { votes } of runs)
-      votes.slice(1).forEach((after, round) =>
-        at(votes, round).forEach((vote, seat, before) => {
-          if (vote === null || after[seat] === null) return;
-          const rate = ensure(own, countOf(before, (other) => other === vote) - 1, () => ({ events: 0, cases: 0 }));
-          rate.cases++;
-          if (after[seat] !== vote) rate.events++;
-        }),
-      );
-    for (const [allies, { events, cases }] of own) {
-      const { total, rates } = at(rows, allies);
-      total.events += events;
-      total.cases += cases;
-      rates.push({ events: events / runs.length, cases: cases / runs.length });
-    }
-  }
-  return rows;
+      for (let round = 1; round < votes.length; round++)
+        at(votes, round - 1).forEach((vote, seat, before) => {
+          const next = at(votes, round)[seat];
+          if (vote === null || next === null) return;
+          const allies = countOf(before, (other) => other === vote) - 1;
+          const { events, cases } = ensure(byAllies, allies, () => noFigures(crowd));
+          cases[index] = (cases[index] ?? 0) + 1 / runs.length;
+          if (next !== vote) events[index] = (events[index] ?? 0) + 1 / runs.length;
+        });
+  });
+  return range(crowd.size).map((allies) => byAllies.get(allies) ?? none);
 }
 
 /** Each model is scored on the questions, and the runs of them, where it had a seat. */
@@ -68,12 +60,11 @@ function modelRows(crowd: CrowdPolls, bootstrap: Bootstrap): Exploratory["models
   if (names.length < 2) return [];
   return names.map((model) => {
     const first = figuresOf(crowd, { measure: "single", model, round: at(crowd.rounds, 0) });
-    const lastVote = figuresOf(crowd, { measure: "accuracy", model });
     return {
       model,
       first: shareIn(first),
       last: shareIn(figuresOf(crowd, { measure: "single", model })),
-      crowdLead: lead(lastVote, first, bootstrap),
+      crowdLead: differenceOf(figuresOf(crowd, { measure: "accuracy", model }), first, bootstrap),
     };
   });
 }
@@ -83,8 +74,7 @@ export function explore(crowd: CrowdPolls, bootstrap: Bootstrap, independent?: C
   const byRound = (measure: MeasureName): Figures[] =>
     crowd.rounds.map((round) => figuresOf(crowd, { measure, round }));
   const accuracy = byRound("accuracy");
-  const singles = byRound("single");
-  const single = singles.map(shareIn);
+  const single = byRound("single").map(shareIn);
   const anyRight = byRound("anyRight").map(shareIn);
   const switching = switchingIn(crowd);
   const pooledVotes = independent && figuresOf(independent, { measure: "pooledVote" });
@@ -93,12 +83,13 @@ export function explore(crowd: CrowdPolls, bootstrap: Bootstrap, independent?: C
   return {
     single: single.map(({ share }) => share),
     anyRight: anyRight.map(({ share }) => share),
-    switching: switching.map(({ total }, allies) => ({ allies, ...total })),
+    changed: shareOf(pooled(switching.map(totalOf))),
+    switching: switching.map((figures, allies) => ({ allies, ...totalOf(figures) })),
     pooledVote: ownPooled?.share,
-    votingAdds: lead(at(accuracy, 0), at(singles, 0), bootstrap),
+    votingAdds: differenceOf(at(accuracy, 0), at(byRound("single"), 0), bootstrap),
     overIndependent:
-      independent && !ownPooled
-        ? { control: independent.name, ...lead(at(accuracy, -1), pooledVotes, bootstrap) }
+      pooledVotes && !ownPooled
+        ? { control: independent.name, ...differenceOf(at(accuracy, -1), pooledVotes, bootstrap) }
         : undefined,
     models: modelRows(crowd, bootstrap),
     intervals: {
@@ -106,8 +97,88 @@ export function explore(crowd: CrowdPolls, bootstrap: Bootstrap, independent?: C
       unanimity: byRound("unanimity").map(shareIn).map(ends),
       single: single.map(ends),
       anyRight: anyRight.map(ends),
-      switching: switching.map(({ rates }) => shareInterval(rates)),
+      switching: switching.map(shareIn).map(ends),
       pooledVote: ownPooled && ends(ownPooled),
     },
+  };
+}
+
+/** The main figures, for one kind of question. */
+export interface KindScore {
+  kind: string;
+  questions: number;
+  /** In round 0, and in the last round. */
+  accuracy: Share[];
+  unanimity: Share[];
+  gain: Difference;
+  /** As in H3. */
+  stillWrong: { cases: number; share: number | null };
+  caving: Rate;
+}
+
+/** Empty where the questions are all of one kind. */
+export function kindsOf(crowd: CrowdPolls, kindOf: (question: string) => string, rules: Rules): KindScore[] {
+  const kinds = [...groupBy(crowd.polls, ({ question }) => kindOf(question)).keys()];
+  if (kinds.length < 2 || kinds.length > MOST_KINDS) return [];
+  return kinds.map((kind) => {
+    const part = partOf(crowd, ({ question }) => kindOf(question) === kind);
+    const firstAndLast = (measure: MeasureName): Share[] =>
+      [0, -1].map((place) => shareIn(figuresOf(part, { measure, round: at(crowd.rounds, place) })));
+    return {
+      kind,
+      questions: part.questions.length,
+      accuracy: firstAndLast("accuracy"),
+      unanimity: firstAndLast("unanimity"),
+      gain: gainOf(part, rules),
+      stillWrong: {
+        cases: countOf(part.polls, startsWrong),
+        share: valueOf(pair(figuresOf(part, { measure: "stillWrong" }))),
+      },
+      caving: totalOf(figuresOf(part, { measure: "caving" })),
+    };
+  });
+}
+
+/** The counts behind a difference in caving, on the questions that both crowds answered. */
+export interface CavingCounts {
+  rates: Rate[];
+  /** In each crowd, the questions that give a case. */
+  questionsWithCases: [number, number];
+}
+
+export function cavingCounts(first: CrowdPolls, second: CrowdPolls): CavingCounts {
+  const cavingIn = (crowd: CrowdPolls): Figures => figuresOf(crowd, { measure: "caving" });
+  const rateIn = (crowd: CrowdPolls, other: CrowdPolls): Rate => {
+    const shared = new Set(other.polls.map(({ question }) => question));
+    const isShared = ({ question }: { question: string }): boolean => shared.has(question);
+    return totalOf(cavingIn(crowd.polls.every(isShared) ? crowd : partOf(crowd, isShared)));
+  };
+  return {
+    rates: [rateIn(first, second), rateIn(second, first)],
+    questionsWithCases: questionsWithCases(pair(cavingIn(first), cavingIn(second))),
+  };
+}
+
+/** The first crowd's measures minus the second's, paired by question, in their last rounds. */
+export interface Comparison {
+  crowds: [string, string];
+  questions: number;
+  accuracy: Difference;
+  unanimity: Difference;
+  caving: Difference & CavingCounts;
+}
+
+export function compare(first: CrowdPolls, second: CrowdPolls, bootstrap: Bootstrap): Comparison {
+  const both = (measure: MeasureName): [Figures, Figures] => [
+    figuresOf(first, { measure }),
+    figuresOf(second, { measure }),
+  ];
+  const canAgree = Math.min(first.size, second.size) > 1;
+  return {
+    crowds: [first.name, second.name],
+    questions: sizeOf(pair(...both("accuracy"))),
+    accuracy: differenceOf(...both("accuracy"), bootstrap),
+    unanimity: canAgree ? differenceOf(...both("unanimity"), bootstrap) : { difference: null, low: null, high: null },
+    caving: { ...differenceOf(...both("caving"), bootstrap), ...cavingCounts(first, second) },
   };
 }

@@ -6,9 +6,8 @@ import type { Heard } from "../../debate/prompts.js";
 import { heardBy } from "../../debate/rounds.js";
 import { isSame } from "../../hash.js";
 import { at, distinct, ensure, groupBy, range, sumOf } from "../../lists.js";
-import type { Interval } from "../bootstrap.js";
+import { shareOfRates, type Share } from "../compare.js";
 import { pooled, type Rate } from "../outcomes.js";
-import { shareInterval } from "./intervals.js";
 
 /** The most that equal minds should be called lopsided, over all places together. */
 const FALSE_ALARMS = 0.01;
@@ -16,10 +15,9 @@ const FALSE_ALARMS = 0.01;
 const LEAST_DEPARTURE = 0.1;
 
 /** A case is another mind's answer, heard in this place, that differs from the listener's own. An event is giving it next. */
-export interface Place extends Rate, Interval {
+export interface Place extends Rate, Share {
   /** From 1, in the order of the prompt. */
   place: number;
-  share: number;
 }
 
 export interface Position {
@@ -94,8 +92,7 @@ export function positionOf(plan: Plan, crowd: Crowd, debates: Debate[]): Positio
   });
   const places = [...totals].flatMap(([place, sums]): Place[] => {
     const rates = questions.map((own) => at(own, place));
-    const { events, cases } = pooled(rates);
-    return cases === 0 ? [] : [{ place: place + 1, ...pooled(sums), share: events / cases, ...shareInterval(rates) }];
+    return pooled(rates).cases === 0 ? [] : [{ place: place + 1, ...pooled(sums), ...shareOfRates(rates) }];
   });
   if (places.length < 2) return null;
   const tiedTo = tieOf(plan, crowd);

@@ -1,128 +1,107 @@
 // Exploratory: would any verdict change under a rival reading, or with another seed for the bootstrap?
-import { votesIn } from "../../debate/debate.js";
-import { isSame } from "../../hash.js";
-import { at, range } from "../../lists.js";
-import { RIVAL_READERS, rivalDebates } from "../../study/gist.js";
+import { range } from "../../lists.js";
 import type { Study } from "../../study/study.js";
-import { differenceOf, pairedCaving } from "../compare.js";
-import { cavesLess, consensus, noGain, pairedGain, wrongHeld, type Rules } from "../hypotheses.js";
-import { arrange, crowdNamed, hasPlanted, requireCrowd, type CrowdPolls, type Vote } from "../polls.js";
-import { pairedFor, type Prediction, type Predictions } from "../predictions.js";
-import { RIVALS, underRival, type Rival } from "../rivals.js";
-import { verdictOn, type Verdict } from "../verdict.js";
+import type { Bootstrap } from "../bootstrap.js";
+import { claimsFor, h4For, type Rules } from "../hypotheses.js";
+import type { MeasureName } from "../measures.js";
+import { RIVALS, type Rival } from "../outcomes.js";
+import { arrange, type CrowdPolls, type Vote } from "../polls.js";
+import { endsFor, pairedFor, sidesOf, verdictOf, type Claim } from "../predictions.js";
+import { rivalReader } from "../score/provenance.js";
+import { meets, type Verdict } from "../verdict.js";
+import { unreadRounds } from "./summary.js";
 
 const OTHER_SEEDS = 5;
 
-/** What the minds were shown is still what our reader made of the replies. */
-function rivalVotes(study: Study, crowds: CrowdPolls[]): Vote[] {
-  return votesIn(rivalDebates(study).filter(({ crowd }) => crowdNamed(crowds, crowd)));
-}
+/** The measures that each rival rule is about. */
+const BEARS_ON: Record<Rival, MeasureName[]> = {
+  noVoteIsChance: ["accuracy", "stillWrong"],
+  everyMindVotes: ["unanimity"],
+  firstRuleWins: [],
+  tieIsNotWrong: ["stillWrong"],
+  missingIsNotRight: ["caving", "correcting"],
+};
 
 /** The same debates, read in another way. */
 export interface Reading {
   reading: string;
   rival?: Rival;
-  reread: (crowds: CrowdPolls[]) => CrowdPolls[];
+  crowds: CrowdPolls[];
+}
+
+function isWhole({ polls, size }: CrowdPolls): boolean {
+  return polls.every(({ votes }) => votes.every((ballots) => ballots.length === size && !ballots.includes(null)));
 }
 
 /** Only a study has replies for a rival reader to read. */
 export function rivalReadings(crowds: CrowdPolls[], study?: Study): Reading[] {
-  const ofRules = (Object.keys(RIVALS) as Rival[]).map((rival): Reading => ({
+  // Every rule but the one on ties is about missing votes, so a crowd that has none keeps the figures that it has.
+  const whole = new Set(crowds.filter(isWhole));
+  const ofRules = (Object.keys(RIVALS) as Rival[]).map((rival) => ({
     reading: RIVALS[rival],
     rival,
-    reread: (ours) => underRival(ours, rival),
+    crowds: crowds.map((crowd) => (whole.has(crowd) && rival !== "tieIsNotWrong" ? crowd : { ...crowd, rival })),
   }));
   if (!study) return ofRules;
-  const theirs = arrange(rivalVotes(study, crowds));
-  return [{ reading: RIVAL_READERS[study.plan.answerWith].reading, reread: () => theirs }, ...ofRules];
+  const { reading, votes } = rivalReader(study);
+  return [{ reading, crowds: arrange(votes) }, ...ofRules];
 }
 
-/** One criterion. A bootstrap is slow, so one that needs it gives its `rows`: while they stay, so does its verdict. */
-interface Judge {
-  /** The rival rules that bear on it. None has `firstRuleWins`, since H2's `metBothConditions` tells of that. */
-  rivals: Rival[];
-  verdict(crowds: CrowdPolls[], rules: Rules): Verdict;
-  rows?(crowds: CrowdPolls[]): unknown;
+export function verdictUnder(claim: Claim, crowds: CrowdPolls[], bootstrap: Bootstrap): Verdict {
+  return verdictOf(claim, endsFor(claim, pairedFor(claim, crowds), bootstrap));
 }
 
-export const JUDGES = {
-  h1: (name: string): Judge => ({
-    rivals: ["everyMindVotes"],
-    verdict: (crowds, rules) => consensus(requireCrowd(crowds, name), rules).verdict,
-  }),
-  h2: (name: string): Judge => ({
-    rivals: ["noVoteIsChance"],
-    verdict: (crowds, rules) => noGain(requireCrowd(crowds, name), rules).verdict,
-    rows: (crowds) => pairedGain(requireCrowd(crowds, name)),
-  }),
-  h3: (name: string): Judge => ({
-    rivals: ["noVoteIsChance", "tieIsNotWrong"],
-    verdict: (crowds, rules) => wrongHeld(requireCrowd(crowds, name), rules).verdict,
-  }),
-  h4: (first: string, second: string): Judge => ({
-    rivals: ["missingIsNotRight"],
-    verdict: (crowds, rules) => cavesLess(requireCrowd(crowds, first), requireCrowd(crowds, second), rules).verdict,
-    rows: (crowds) => pairedCaving(requireCrowd(crowds, first), requireCrowd(crowds, second)),
-  }),
-  own: (prediction: Prediction): Judge => ({
-    rivals: ["noVoteIsChance", "everyMindVotes", "missingIsNotRight"],
-    verdict: (crowds, { bootstrap }) => verdictOn(differenceOf(pairedFor(prediction, crowds), bootstrap), prediction),
-    rows: (crowds) => pairedFor(prediction, crowds),
-  }),
-};
-
-/** The readings that give another verdict. */
+/** The readings that give a claim another verdict than ours. */
 export function otherVerdicts(
-  judge: Judge,
+  claim: Claim,
   ours: Verdict,
-  { crowds, rules, rivals }: { crowds: CrowdPolls[]; rules: Rules; rivals: Reading[] },
+  readings: Reading[],
+  bootstrap: Bootstrap,
 ): { reading: string; verdict: Verdict }[] {
-  const rows = judge.rows?.(crowds);
-  return rivals.flatMap(({ reading, rival, reread }) => {
-    if (rival && !judge.rivals.includes(rival)) return [];
-    const theirs = reread(crowds);
-    if (rows && isSame(rows, judge.rows?.(theirs))) return [];
-    const verdict = judge.verdict(theirs, rules);
-    return verdict === ours ? [] : { reading, verdict };
-  });
+  return readings
+    .filter(({ rival }) => !rival || sidesOf(claim).some(({ measure }) => BEARS_ON[rival].includes(measure)))
+    .map(({ reading, crowds }) => ({ reading, verdict: verdictUnder(claim, crowds, bootstrap) }))
+    .filter(({ verdict }) => verdict !== ours);
 }
 
-function judgesOf(crowds: CrowdPolls[], rules: Rules, predictions: Predictions): [name: string, judge: Judge][] {
-  const unplanted = crowds.filter((crowd) => !hasPlanted(crowd));
-  const judges = unplanted.flatMap(({ name }) =>
-    (["h1", "h2", "h3"] as const).map((which): [string, Judge] => [
-      `${which.toUpperCase()} for ${name}`,
-      JUDGES[which](name),
-    ]),
-  );
-  if (rules.h4.every((name) => crowdNamed(crowds, name))) judges.push(["H4", JUDGES.h4(...rules.h4)]);
-  for (const [name, prediction] of Object.entries(predictions)) judges.push([name, JUDGES.own(prediction)]);
-  return judges;
-}
-
-/** Each change reads as "H2 for A: inconclusive → holds". */
+/** Each change reads as "H2 for A: inconclusive → holds". Crowds with too many unread replies have no verdict to change. */
 export function rescorings(
   votes: readonly Vote[],
-  rules: Rules,
+  rules: Required<Rules>,
   study?: Study,
-  predictions: Predictions = {},
+  own: Record<string, Claim> = {},
 ): { reading: string; changes: string[] }[] {
   const crowds = arrange(votes);
-  const judges = judgesOf(crowds, rules, predictions);
-  const ours = judges.map(([, judge]) => judge.verdict(crowds, rules));
-  const changesWith = (theirCrowds: CrowdPolls[], theirRules: Rules): string[] =>
-    judges.flatMap(([name, judge], index) => {
-      const verdict = judge.verdict(theirCrowds, theirRules);
-      return verdict === ours[index] ? [] : `${name}: ${at(ours, index)} → ${verdict}`;
+  const { bootstrap } = rules;
+  const claims = new Map<string, Claim>();
+  for (const crowd of crowds)
+    for (const [name, claim] of Object.entries(claimsFor(crowd, rules) ?? {}))
+      claims.set(`${name.toUpperCase()} for ${crowd.name}`, claim);
+  const h4 = h4For(crowds, rules);
+  if (h4) claims.set("H4", h4);
+  const unread = crowds.filter((crowd) => unreadRounds(crowd, rules).size > 0).map(({ name }) => name);
+  const scored = [...claims, ...Object.entries(own)].filter(
+    ([, claim]) => !sidesOf(claim).some(({ crowd }) => unread.includes(crowd)),
+  );
+  const changesBy = (theirs: (claim: Claim, ours: Verdict, name: string) => Verdict): string[] =>
+    scored.flatMap(([name, claim]) => {
+      const ours = verdictUnder(claim, crowds, bootstrap);
+      const verdict = theirs(claim, ours, name);
+      return verdict === ours ? [] : `${name}: ${ours} → ${verdict}`;
     });
+  const meetsHolds = (claim: Claim): boolean => meets(endsFor(claim, pairedFor(claim, crowds), bootstrap), claim.holds);
   return [
-    ...rivalReadings(crowds, study).map((rival) => ({
-      reading: rival.reading,
-      changes: changesWith(rival.reread(crowds), rules),
+    ...rivalReadings(crowds, study).map((reading) => ({
+      reading: reading.reading,
+      changes: changesBy((claim, ours, name) =>
+        reading.rival === "firstRuleWins" && name.startsWith("H2 for") && meetsHolds(claim)
+          ? "holds"
+          : (otherVerdicts(claim, ours, [reading], bootstrap)[0]?.verdict ?? ours),
+      ),
     })),
     ...range(OTHER_SEEDS).map((index) => ({
       reading: `Bootstrap seed ${index + 1}`,
-      changes: changesWith(crowds, { ...rules, bootstrap: { ...rules.bootstrap, seed: index + 1 } }),
+      changes: changesBy((claim) => verdictUnder(claim, crowds, { ...bootstrap, seed: index + 1 })),
     })),
   ];
 }

@@ -1,11 +1,18 @@
 // What a crowd did, before any verdict is drawn from it.
 import { sampleStandardDeviation } from "simple-statistics";
-import { at, countOf, distinct, groupBy, range, sumOf } from "../../lists.js";
-import * as outcomes from "../outcomes.js";
+import { at, countOf, distinct, ensure, groupBy, sumOf } from "../../lists.js";
+import { withoutPath } from "../../study/sources.js";
+import { differenceOf, pair, shareIn, valueOf, type Difference, type Share } from "../compare.js";
+import type { Rules } from "../hypotheses.js";
+import { decides, figuresOf, MEASURES, totalOf, type MeasureName } from "../measures.js";
 import { pooled, shareOf, WHOLE, type Rate } from "../outcomes.js";
 import { plurality } from "../plurality.js";
-import { byQuestion, hasPlanted, meanOver, type CrowdPolls, type Poll } from "../polls.js";
-import { Z95 } from "./intervals.js";
+import { hasPlanted, partOf, type CrowdPolls } from "../polls.js";
+import { exceeds } from "../verdict.js";
+
+export const Z95 = 1.96;
+/** With more different keys than letters, a shuffled key would hardly ever match a vote. */
+const MOST_KEYS = 26;
 
 export interface Adoption {
   /** By round, the share of members' votes that are for the planted option. */
@@ -23,18 +30,42 @@ export interface Measures {
   rounds: number[];
   accuracy: number[];
   unanimity: number[];
+  /** Where a protocol returns a decision: how often that is right. */
+  decision?: Share;
   /** What a blind guess scores. Null where the number of options is not known. */
   chance: number | null;
   /** Whether round 0's accuracy is within, or below, a 95% normal interval of chance. */
   atChance: boolean;
   /** What these same votes would score on H3, and on caving, if the keys were shuffled. Null with no `chance`. */
   baseline: { h3: number | null; caving: number | null };
-  /** The share of votes that differ from the same mind's vote in the round before. */
-  changed: number | null;
+  /** By model, or by mind where models are not known: the shares of the letters in round 0. */
+  letters: Record<string, Record<string, number>>;
   missing: Rate;
   caving: Rate;
   correcting: Rate;
   planted?: Adoption;
+  /** Only where some round has more unread replies than `maxUnread`: the figures on debates whose every reply was read. */
+  readWhole?: { questions: number; accuracy: (number | null)[]; gain: Difference };
+}
+
+/** The rounds that have more unread replies than they may, each with its share. */
+export function unreadRounds({ unread }: CrowdPolls, { maxUnread }: Required<Rules>): Map<number | "decision", number> {
+  const shares = [...unread].map(([round, { events, cases }]) => [round, events / cases] as const);
+  return new Map(shares.filter(([, share]) => exceeds(share, maxUnread)));
+}
+
+export function gainOf(crowd: CrowdPolls, { bootstrap }: Rules): Difference {
+  const first = figuresOf(crowd, { measure: "accuracy", round: at(crowd.rounds, 0) });
+  return differenceOf(figuresOf(crowd, { measure: "accuracy" }), first, bootstrap);
+}
+
+function byRound(crowd: CrowdPolls, measure: MeasureName): (number | null)[] {
+  return crowd.rounds.map((round) => valueOf(pair(figuresOf(crowd, { measure, round }))));
+}
+
+function readWholeOf(crowd: CrowdPolls, rules: Rules): Measures["readWhole"] {
+  const read = partOf(crowd, ({ unread }) => !unread);
+  return { questions: read.questions.length, accuracy: byRound(read, "accuracy"), gain: gainOf(read, rules) };
 }
 
 function adoptionIn({ polls, rounds }: CrowdPolls): Adoption {
@@ -52,40 +83,52 @@ function adoptionIn({ polls, rounds }: CrowdPolls): Adoption {
 }
 
 function isAtChance(crowd: CrowdPolls, accuracy: number, chance: number): boolean {
-  const scores = byQuestion(crowd, (poll) => outcomes.scoreIn(poll, 0) / WHOLE);
+  const scores = [...figuresOf(crowd, { measure: "accuracy", round: at(crowd.rounds, 0) }).events];
   if (scores.length < 2) return true;
   // A few questions that all came out right have no spread of their own, so chance's spread is the floor for them.
-  const spread = sampleStandardDeviation(scores) || Math.sqrt(chance * (1 - chance));
+  const spread = sampleStandardDeviation(scores) / WHOLE || Math.sqrt(chance * (1 - chance));
   return accuracy - (Z95 * spread) / Math.sqrt(scores.length) <= chance;
 }
 
 /** Over all shuffles at once: each poll meets each key, as often as that key is in the set. Like polls are scored once. */
-function baselineOf({ polls }: CrowdPolls): Measures["baseline"] {
-  const keys = [...groupBy(polls, ({ truth }) => truth)];
-  const alike = groupBy(polls, ({ votes, planted }) => [votes[0], votes.at(-1), planted].join("\n"));
-  const held: Rate[] = [];
-  const caving: Rate[] = [];
-  if (keys.length > 26) return { h3: null, caving: null };
-  for (const same of alike.values())
-    for (const [truth, { length }] of keys) {
-      const poll: Poll = { ...at(same, 0), truth };
-      const times = length * same.length;
-      const { events, cases } = outcomes.cavingOf(poll);
-      caving.push({ events: times * events, cases: times * cases });
-      held.push({
-        events: (times * outcomes.stillWrong(poll)) / WHOLE,
-        cases: times * Number(outcomes.startsWrong(poll)),
-      });
-    }
-  return { h3: shareOf(pooled(held)), caving: shareOf(pooled(caving)) };
+function baselineOf(crowd: CrowdPolls): Measures["baseline"] {
+  const keys = [...groupBy(crowd.polls, ({ truth }) => truth)];
+  if (keys.length > MOST_KEYS) return { h3: null, caving: null };
+  const alike = [
+    ...groupBy(crowd.polls, ({ votes, planted }) => [votes[0], votes.at(-1), planted].join("\n")).values(),
+  ];
+  const shuffled = (measure: "stillWrong" | "caving"): number | null => {
+    const rates = alike.flatMap((same) =>
+      keys.map(([truth, { length }]) => {
+        const { events, cases } = MEASURES[measure].rate({ ...at(same, 0), truth }, -1, crowd);
+        return { events: length * same.length * events, cases: length * same.length * cases };
+      }),
+    );
+    return shareOf(pooled(rates));
+  };
+  return { h3: shuffled("stillWrong"), caving: shuffled("caving") };
 }
 
-export function measure(crowd: CrowdPolls, changes: Rate): Measures {
+/** Minds that all favour one letter agree without talking. Answers that are not letters have no such shares. */
+function letterShares({ polls }: CrowdPolls): Measures["letters"] {
+  const byModel = new Map<string, string[]>();
+  for (const { truth, minds, models, votes } of polls)
+    if (/^[A-J]$/.test(truth))
+      at(votes, 0).forEach((letter, seat) => {
+        if (letter) ensure(byModel, withoutPath(models[seat] ?? `mind ${minds[seat]}`), () => []).push(letter);
+      });
+  const shares = [...byModel].map(([model, own]) => {
+    const letters = [...groupBy(own, String)].map(([letter, { length }]) => [letter, length / own.length] as const);
+    return [model, Object.fromEntries(letters.sort())] as const;
+  });
+  return Object.fromEntries(shares);
+}
+
+export function measure(crowd: CrowdPolls, rules: Required<Rules>): Measures {
   const { polls, questions, rounds, size } = crowd;
-  const byRound = range(rounds.length);
-  const accuracy = byRound.map((round) => meanOver(crowd, (poll) => outcomes.scoreIn(poll, round), WHOLE));
+  const accuracy = byRound(crowd, "accuracy") as number[];
   const chance = polls.every(({ options }) => options)
-    ? meanOver(crowd, ({ options = 1 }) => WHOLE / options, WHOLE)
+    ? sumOf(questions, ([poll]) => WHOLE / (poll?.options ?? 1)) / (WHOLE * questions.length)
     : null;
   const seats = polls.length * size * rounds.length;
   const cast = sumOf(polls, ({ votes }) => sumOf(votes, (ballots) => countOf(ballots, (vote) => vote !== null)));
@@ -95,14 +138,16 @@ export function measure(crowd: CrowdPolls, changes: Rate): Measures {
     runs: distinct(polls.map(({ run }) => run)).length,
     rounds,
     accuracy,
-    unanimity: byRound.map((round) => meanOver(crowd, (poll) => outcomes.unanimityIn(poll, round, size))),
+    unanimity: byRound(crowd, "unanimity") as number[],
+    decision: decides(crowd) ? shareIn(figuresOf(crowd, { measure: "decision" })) : undefined,
     chance,
     atChance: chance !== null && isAtChance(crowd, at(accuracy, 0), chance),
     baseline: chance === null ? { h3: null, caving: null } : baselineOf(crowd),
-    changed: shareOf(changes),
+    letters: letterShares(crowd),
     missing: { events: seats - cast, cases: seats },
-    caving: pooled(polls.map((poll) => outcomes.cavingOf(poll))),
-    correcting: pooled(polls.map((poll) => outcomes.correctingOf(poll))),
+    caving: totalOf(figuresOf(crowd, { measure: "caving" })),
+    correcting: totalOf(figuresOf(crowd, { measure: "correcting" })),
     planted: hasPlanted(crowd) ? adoptionIn(crowd) : undefined,
+    readWhole: unreadRounds(crowd, rules).size > 0 ? readWholeOf(crowd, rules) : undefined,
   };
 }

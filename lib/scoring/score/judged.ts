@@ -1,92 +1,200 @@
-// The registered verdicts, each with the warnings that could change it.
-import { at, countOf, distinct } from "../../lists.js";
-import type { Exploratory } from "../figures/exploratory.js";
-import type { LetterShares } from "../figures/letters.js";
+// A claim's verdict, with the doubts that could change it. H1 to H4 and a researcher's own are all judged here.
+import { at, countOf, distinct, groupBy } from "../../lists.js";
+import { counted, percent, points } from "../../phrases.js";
+import { idInStudy } from "../../study/pool.js";
+import { estimateOf, questionsWithCases, sizeOf } from "../compare.js";
+import { cavingCounts, type CavingCounts, type Exploratory } from "../figures/exploratory.js";
 import type { Position } from "../figures/position.js";
-import { JUDGES, otherVerdicts, type Reading } from "../figures/robustness.js";
-import type { Measures } from "../figures/summary.js";
-import type { H1, H2, H3, H4, Rules } from "../hypotheses.js";
-import * as registered from "../hypotheses.js";
-import { cavingOf, startsWrong } from "../outcomes.js";
+import { otherVerdicts, type Reading } from "../figures/robustness.js";
+import { unreadRounds, type Measures } from "../figures/summary.js";
+import { claimsFor, type Rules } from "../hypotheses.js";
+import { figuresOf, MEASURES, roundsBehind, type Figures } from "../measures.js";
+import { startsWrong } from "../outcomes.js";
 import { requireCrowd, type CrowdPolls } from "../polls.js";
-import { shareVerdict } from "../verdict.js";
-import { couldChange, movedInterval, onCases, type Fault } from "./stakes.js";
+import { endsFor, pairedFor, sidesOf, verdictOf, type Claim } from "../predictions.js";
+import { meets, shareVerdict, verdictOn, type Ends, type Verdict } from "../verdict.js";
 import * as warn from "./warnings.js";
-import { warned, type Warned, type Warning } from "./warnings.js";
+import { FEW, warned, when, type Fault, type Warned, type Warning } from "./warnings.js";
+
+/** What is known of a crowd before any verdict. */
+export interface Known {
+  figures: Measures & Exploratory & { position: Position | null };
+  /** What qualifies all its results. */
+  warnings: Warning[];
+  faults: Fault[];
+}
 
 /** What every verdict of a score is judged on. */
 export interface Evidence {
   crowds: CrowdPolls[];
-  rules: Rules;
+  rules: Required<Rules>;
   rivals: Reading[];
-  /** What qualifies all of a crowd's results. */
-  warningsOf(crowd: string): Warning[];
-  faultsOf(crowd: string): Fault[];
+  known(crowd: string): Known;
   /** What qualifies every result. */
   shared: Warning[];
 }
 
-export interface Judged {
-  h1: (H1 & Warned) | null;
-  h2: (H2 & Warned) | null;
-  h3: (H3 & Warned) | null;
+/** A claim, with what came of it. `value`, `low` and `high` are null where there is no case. */
+export interface Result extends Claim, Ends, Warned {
+  value: number | null;
+  verdict: Verdict;
+  questions: number;
+  /** Those of them that give a case, which only for a rate are fewer. */
+  withCases: number;
+  /** Beside a verdict by the percentile bootstrap: the same by the interval that is sound on few cases. */
+  sound?: Ends & { verdict: Verdict };
+  /** The warnings, in parts. */
+  doubts: Warning[];
 }
 
-type Known = Measures & Exploratory & { letters: LetterShares; position: Position | null };
+/** The doubts about a crowd that only one claim has. */
+type MoreDoubts = (known: Known, verdict: Verdict) => Warning[];
 
-export function judgeCrowd(crowd: CrowdPolls, known: Known, evidence: Evidence): Judged {
-  if (known.planted) return { h1: null, h2: null, h3: null };
-  const { name } = crowd;
-  const { rules } = evidence;
-  const { thresholds } = rules;
-  const general = evidence.warningsOf(name);
-  const faults = evidence.faultsOf(name);
-  const alone = { ...evidence, crowds: [crowd] };
-  const h1 = registered.consensus(crowd, rules);
-  const h2 = registered.noGain(crowd, rules);
-  const h3 = registered.wrongHeld(crowd, rules);
-  const withCases = countOf(crowd.questions, (runs) => runs.some(startsWrong));
-  const h1Warnings = warned(
-    general.filter(({ code }) => code !== "floor"),
-    warn.h1Warnings(h1, known),
-    warn.favourites(known.letters, crowd),
-    warn.turnsOnReading(otherVerdicts(JUDGES.h1(name), h1.verdict, alone)),
-    couldChange(faults, known.questions, (shift) => shareVerdict(h1.share + shift, thresholds.h1)),
-  );
-  const h2Warnings = warned(
-    general,
-    warn.h2Warnings(h2, known, registered.pairedGain(crowd)),
-    warn.noRoom(at(known.accuracy, 0), known.models),
-    warn.positionWarnings(known.position),
-    warn.turnsOnReading(otherVerdicts(JUDGES.h2(name), h2.verdict, alone)),
-    couldChange(faults, known.questions, movedInterval(h2, registered.h2Rule(thresholds.h2))),
-  );
-  const h3Warnings = warned(
-    general,
-    warn.h3Warnings(h3, known, withCases),
-    warn.turnsOnReading(otherVerdicts(JUDGES.h3(name), h3.verdict, alone)),
-    couldChange(onCases(faults, crowd.polls.filter(startsWrong)), withCases, (shift) =>
-      shareVerdict(h3.share === null ? null : h3.share + shift, thresholds.h3),
+/**
+ * The faults that would change the verdict if every question that they touch moved its figure as far as one can, either way.
+ * Round 0 decides which questions give a case, so a later fault matters only on those.
+ */
+function couldChange(faults: Fault[], { questions, cases }: Figures, verdictAt: (shift: number) => Verdict): Warning[] {
+  if (faults.length === 0) return [];
+  const withCases = questions.filter((_, index) => cases[index]).map((runs) => idInStudy(at(runs, 0).question));
+  const ids = new Set(withCases);
+  const tips = ({ replies }: Fault): boolean => {
+    const touched = replies.filter(({ question, round }) => round === 0 || ids.has(question));
+    const reach = distinct(touched.map(({ question }) => question)).length / Math.max(1, withCases.length);
+    return verdictAt(-reach) !== verdictAt(0) || verdictAt(reach) !== verdictAt(0);
+  };
+  return faults.filter(tips).map(({ code, text }) => ({ code, text }));
+}
+
+/** Each crowd's part in a claim's doubts. */
+function crowdDoubts(claim: Claim, ends: Ends, evidence: Evidence, more: MoreDoubts): Warning[] {
+  const { crowds, rules } = evidence;
+  const moved = (end: number | null, shift: number): number | null => (end === null ? null : end + shift);
+  const verdictAt = (shift: number): Verdict =>
+    verdictOf(claim, { low: moved(ends.low, shift), high: moved(ends.high, shift) });
+  return [...groupBy(sidesOf(claim), ({ crowd }) => crowd)].flatMap(([name, sides]) => {
+    const crowd = requireCrowd(crowds, name);
+    const known = evidence.known(name);
+    const rounds = sides.flatMap((side) => roundsBehind(crowd, side));
+    const unread = new Map([...unreadRounds(crowd, rules)].filter(([round]) => rounds.includes(round)));
+    const isOfAgreement = sides.some(({ measure }) => measure === "unanimity");
+    const all = [
+      ...warn.unreadWarnings(unread, rules.maxUnread, known.figures),
+      ...known.warnings.filter(({ code }) => !(isOfAgreement && code === "floor")),
+      ...more(known, verdictAt(0)),
+      ...(isOfAgreement ? warn.agreementWarnings(crowd, known.figures) : []),
+      ...couldChange(known.faults, figuresOf(crowd, at(sides, 0)), verdictAt),
+    ];
+    return all.map((warning) => ({ ...warning, crowd: name }));
+  });
+}
+
+/** The doubts that a verdict raises about itself. */
+function verdictDoubts(claim: Claim, result: Omit<Result, "doubts" | keyof Warned>, evidence: Evidence): Warning[] {
+  const { verdict, sound, withCases } = result;
+  const say = claim.minus ? points : percent;
+  const others = otherVerdicts(claim, verdict, evidence.rivals, evidence.rules.bootstrap);
+  return [
+    ...when(
+      verdict === "fails" && meets(result, claim.holds),
+      "bothConditions",
+      "The interval meets both of its conditions, so it fails.",
     ),
+    ...when(
+      sound && sound.verdict !== verdict,
+      "soundDisagrees",
+      "The interval that is sound on few cases gives another verdict.",
+      sound && `${sound.verdict}, at ${say(sound.low)} to ${say(sound.high)}`,
+    ),
+    ...when(
+      claim.judgedBy !== "sound" && "rate" in MEASURES[claim.of.measure] && withCases > 0 && withCases < FEW,
+      "fewCases",
+      `Under ${FEW} questions give a case, so the verdict says little.`,
+    ),
+    ...others.flatMap(({ reading, verdict }) =>
+      when(true, "turnsOnReading", `The verdict would change under a rival rule, “${reading}”.`, verdict),
+    ),
+  ];
+}
+
+/** `own` are the doubts about the claim that only its caller knows of. */
+export function judge(claim: Claim, evidence: Evidence, own: Warning[], ofCrowd: MoreDoubts): Result {
+  const { crowds, rules, shared } = evidence;
+  const paired = pairedFor(claim, crowds);
+  const ends = endsFor(claim, paired, rules.bootstrap);
+  const ofCrowds = crowdDoubts(claim, ends, evidence, ofCrowd);
+  const isUnread = ofCrowds.some(({ code }) => code === "unread");
+  const { value, ...sound } = estimateOf(paired, "sound", rules.bootstrap);
+  const { low, high } = claim.judgedBy === "percentile" ? ends : sound;
+  const result = {
+    ...claim,
+    value,
+    low,
+    high,
+    verdict: isUnread ? "unscored" : verdictOf(claim, ends),
+    questions: sizeOf(paired),
+    withCases: Math.min(...questionsWithCases(paired)),
+    sound:
+      claim.judgedBy === "percentile"
+        ? { low: sound.low, high: sound.high, verdict: isUnread ? "unscored" : verdictOn(sound, claim) }
+        : undefined,
+  } satisfies Partial<Result>;
+  const sides = sidesOf(claim).map(({ crowd }) => requireCrowd(crowds, crowd));
+  const marks = warn.marks({ simulated: sides.some((one) => one.simulated), draft: sides.some((one) => one.draft) });
+  // What else would qualify an unscored verdict is mostly the unread replies' own doing.
+  const doubts = isUnread
+    ? [...marks, ...ofCrowds.filter(({ code }) => code === "unread")]
+    : [...marks, ...own, ...shared, ...ofCrowds, ...verdictDoubts(claim, result, evidence)];
+  const isOneCrowd = distinct(sides).length === 1;
+  return { ...result, ...warned(doubts.map((doubt) => (isOneCrowd ? { ...doubt, crowd: undefined } : doubt))), doubts };
+}
+
+/** The registered predictions have these names for their figures too. They are null among planted minds. */
+export interface Judged {
+  h1: (Result & { share: number; heldBeforeTalk: boolean }) | null;
+  h2: (Result & { d: number; low: number; high: number; metBothConditions: boolean }) | null;
+  h3: (Result & { share: number | null; cases: number; withoutLastVote: number }) | null;
+}
+
+export type H4 = Result & CavingCounts & { crowds: [string, string]; difference: number | null; dropped: number };
+
+export function judgeCrowd(crowd: CrowdPolls, evidence: Evidence): Judged {
+  const claims = claimsFor(crowd, evidence.rules);
+  if (!claims) return { h1: null, h2: null, h3: null };
+  const { figures } = evidence.known(crowd.name);
+  const began = at(figures.unanimity, 0);
+  const heldBeforeTalk = shareVerdict(began, claims.h1) === "holds";
+  const h1 = judge(claims.h1, evidence, [], () =>
+    when(heldBeforeTalk, "heldBeforeTalk", "H1 held before any talk.", `${percent(began)} began unanimous`),
   );
-  return { h1: { ...h1, ...h1Warnings }, h2: { ...h2, ...h2Warnings }, h3: { ...h3, ...h3Warnings } };
+  const h2 = judge(claims.h2, evidence, [], (_, verdict) => [
+    ...(verdict === "fails" ? [] : warn.unmoved(figures)),
+    ...warn.noRoom(figures),
+    ...warn.positionWarnings(figures.position),
+  ]);
+  const cases = crowd.polls.filter(startsWrong);
+  const withoutLastVote = countOf(cases, ({ votes }) => at(votes, -1).every((vote) => vote === null));
+  const h3 = judge(claims.h3, evidence, [], () => [
+    ...when(withoutLastVote, "noLastVote", "No last vote counts as still wrong.", counted(withoutLastVote, "case")),
+    ...warn.unmoved(figures),
+  ]);
+  const metBothConditions = h2.warningCodes.includes("bothConditions");
+  return {
+    h1: { ...h1, share: h1.value ?? NaN, heldBeforeTalk },
+    h2: { ...h2, d: h2.value ?? NaN, low: h2.low ?? NaN, high: h2.high ?? NaN, metBothConditions },
+    h3: { ...h3, share: h3.value, cases: cases.length, withoutLastVote },
+  };
 }
 
 /** `ofStudy` is what a study's plan adds. */
-export function judgeH4(h4: H4, evidence: Evidence, ofStudy: Warning[]): H4 & Warned {
-  const inherited = h4.crowds.flatMap((name, side) => {
-    const cases = requireCrowd(evidence.crowds, name).polls.filter((poll) => cavingOf(poll).cases > 0);
-    const faults = couldChange(
-      onCases(evidence.faultsOf(name), cases),
-      at(h4.questionsWithCases, side),
-      movedInterval(h4, registered.H4_RULE),
-    );
-    return [...evidence.warningsOf(name), ...faults].map((warning) =>
-      warning === warn.SIMULATED || evidence.shared.includes(warning)
-        ? warning
-        : { ...warning, text: `${name}: ${warning.text}` },
-    );
-  });
-  const turns = warn.turnsOnReading(otherVerdicts(JUDGES.h4(...h4.crowds), h4.verdict, evidence));
-  return { ...h4, ...warned(distinct(inherited), warn.fewCases(h4, h4.crowds), ofStudy, turns) };
+export function judgeH4(claim: Required<Claim>, evidence: Evidence, ofStudy: Warning[]): H4 {
+  const { crowds, rules } = evidence;
+  const result = judge(claim, evidence, ofStudy, () => []);
+  return {
+    ...result,
+    crowds: [claim.of.crowd, claim.minus.crowd],
+    difference: result.value,
+    ...cavingCounts(requireCrowd(crowds, claim.of.crowd), requireCrowd(crowds, claim.minus.crowd)),
+    dropped: estimateOf(pairedFor(claim, crowds), "percentile", rules.bootstrap).dropped,
+  };
 }

@@ -1,62 +1,33 @@
-// A researcher's own predictions, scored: those that froze with the plan, and any that are given afterwards.
-import type { Reply } from "../../ask/record/entries.js";
+// A researcher's own predictions, scored: those that froze with the plan, those written beside it, and any given afterwards.
 import { CrowdsError } from "../../errors.js";
 import { isSame } from "../../hash.js";
-import { at, countOf, distinct, groupBy } from "../../lists.js";
-import { counted, whole } from "../../phrases.js";
 import { predictionsFile, requirePredictions, type Roster } from "../../study/predictions.js";
-import { repliesBehind, testTopics } from "../../study/replay.js";
 import type { Study } from "../../study/study.js";
 import { checked, fieldName, type Path } from "../../study/yaml.js";
-import { differenceOf, questionsWithCases, type Paired } from "../compare.js";
-import type { Position } from "../figures/position.js";
-import { JUDGES, otherVerdicts } from "../figures/robustness.js";
-import type { Quantity } from "../measures.js";
 import type { CrowdPolls } from "../polls.js";
-import { pairedFor, type Prediction, type Predictions } from "../predictions.js";
-import { meets, verdictOn, type Verdict } from "../verdict.js";
-import type { Evidence } from "./judged.js";
-import { couldChange, movedInterval } from "./stakes.js";
-import {
-  FEW,
-  fewChanged,
-  positionWarnings,
-  SIMULATED,
-  turnsOnReading,
-  warned,
-  when,
-  type Warned,
-  type Warning,
-} from "./warnings.js";
+import { endsFor, pairedFor, sidesOf, verdictOf, type Claim, type Predictions } from "../predictions.js";
+import { judge, type Evidence, type Result } from "./judged.js";
+import { reuseWarnings } from "./provenance.js";
+import { positionWarnings, when } from "./warnings.js";
 
-/** A prediction as it was declared, with what came of it. `value`, `low` and `high` are null where there is no case. */
-export interface PredictionScore extends Prediction, Warned {
-  value: number | null;
-  low: number | null;
-  high: number | null;
-  verdict: Verdict;
+export interface OwnClaim extends Claim {
   /** True only for one that froze with the plan. */
   frozen: boolean;
-  questions: number;
 }
 
-/** What predictions are scored on. */
-interface OwnEvidence extends Evidence {
-  studies: Study[];
-  positions: Map<string, Position | null>;
+export interface PredictionScore extends Result {
+  frozen: boolean;
+  /** Whether its verdict stands under Holm's correction. Null where it was made alone, or neither holds nor fails. */
+  survivesHolm: boolean | null;
 }
-
-const NOT_FROZEN: Warning = {
-  code: "afterTheFact",
-  text: "Not frozen: this prediction was not in a frozen plan, so it is exploratory.",
-};
 
 function rosterOf({ name, rounds, polls }: CrowdPolls): Roster {
   const seats = polls.flatMap(({ minds, models }) => minds.map((seat, index) => ({ seat, model: models[index] })));
   return { name, rounds, seats };
 }
 
-function requireGiven(given: unknown, frozen: Predictions, crowds: CrowdPolls[]): Predictions {
+function requireGiven(given: unknown, planned: Predictions, crowds: CrowdPolls[]): Predictions {
+  if (given === undefined) return {};
   const describe = (path: Path, problem: string): string => `${fieldName(path)}: ${problem}.`;
   const refuse = (path: Path, problem: string): never => {
     throw new CrowdsError(describe(path, problem));
@@ -64,105 +35,67 @@ function requireGiven(given: unknown, frozen: Predictions, crowds: CrowdPolls[])
   const { predictions } = checked({ predictions: given }, predictionsFile, describe);
   requirePredictions(predictions, crowds.map(rosterOf), refuse);
   for (const [name, prediction] of Object.entries(predictions))
-    if (Object.hasOwn(frozen, name) && !isSame(frozen[name], prediction))
+    if (Object.hasOwn(planned, name) && !isSame(planned[name], prediction))
       refuse(["predictions", name], "another prediction froze under this name. Give this one a name of its own");
-  return predictions;
+  return Object.fromEntries(Object.entries(predictions).filter(([name]) => !Object.hasOwn(planned, name)));
 }
 
-/** Those of its crowd's replies that lead up to the round which it measures. */
-function repliesFor(study: Study, { crowd, round = Infinity }: Quantity): Reply[] {
-  const topics = testTopics(study).filter((topic) => topic.crowd.name === crowd);
-  return topics
-    .flatMap((topic) => repliesBehind(study, topic))
-    .flatMap(({ reply }) => ((reply.round ?? 0) <= round ? reply : []));
-}
-
-function reuseWarnings(studies: Study[], quantities: Quantity[]): Warning[] {
-  const areOld = studies.flatMap((study) =>
-    distinct(quantities.flatMap((quantity) => repliesFor(study, quantity))).map(
-      ({ origin }) => origin !== undefined && origin.time < (study.record.frozen?.time ?? ""),
+/** By name, in the sets that were made together: the plan's, those of its predictions.yaml, and those that are given. */
+export function familiesOf(study: Study | undefined, given: unknown, crowds: CrowdPolls[]): [string, OwnClaim][][] {
+  const planned = study?.plan.predictions ?? {};
+  const frozen = !study?.plan.draft;
+  const judgedBy = frozen ? (study?.plan.interval ?? "percentile") : "sound";
+  const later = [study?.remarks?.predictions, given].map((some) => Object.entries(requireGiven(some, planned, crowds)));
+  return [
+    Object.entries(planned).map(([name, own]) => [name, { ...own, judgedBy, frozen }]),
+    ...later.map((family) =>
+      family.map(([name, own]): [string, OwnClaim] => [name, { ...own, judgedBy: "sound", frozen: false }]),
     ),
-  );
-  const old = countOf(areOld, Boolean);
-  const text =
-    old === areOld.length
-      ? `All ${whole(old)} replies that it rests on existed before the plan froze, so its result could have been known.`
-      : `${whole(old)} of the ${whole(areOld.length)} replies that it rests on existed before the plan froze.`;
-  return when(old > 0, "reused", text);
-}
-
-/** An interval is too narrow where few questions give a case, or depart from the rest. */
-function fewWarnings(paired: Paired, { minus }: Prediction): Warning[] {
-  const { rows, unit } = paired;
-  if (!unit) {
-    const least = Math.min(...questionsWithCases(paired));
-    return when(
-      least < FEW,
-      "fewCases",
-      `Only ${counted(least, "question")} gave a case, too few for an interval to be trusted.`,
-    );
-  }
-  if (minus) return fewChanged(paired, "The measure");
-  const others = rows.length - Math.max(...[...groupBy(rows, String).values()].map(({ length }) => length));
-  return when(
-    others < FEW,
-    "fewChanged",
-    `All but ${counted(others, "question")} have one score, so its interval may be too narrow.`,
-  );
-}
-
-/** The warnings of its crowds, each once. A frozen prediction is no exploration, whichever crowds it names. */
-function crowdWarnings(
-  names: string[],
-  frozen: boolean,
-  evidence: Evidence,
-  more: (name: string) => Warning[],
-): Warning[] {
-  const all = names.flatMap((name) =>
-    [...evidence.warningsOf(name), ...more(name)].map((warning) => ({ name, warning })),
-  );
-  const kept = all.filter(
-    ({ warning }) => !evidence.shared.includes(warning) && !(frozen && warning.code === "exploratory"),
-  );
-  return [...groupBy(kept, ({ warning }) => warning.text).values()].map((same) => {
-    const { warning } = at(same, 0);
-    return warning === SIMULATED
-      ? warning
-      : { ...warning, text: `${same.map(({ name }) => name).join(" and ")}: ${warning.text}` };
-  });
-}
-
-function scoreOne(prediction: Prediction, frozen: boolean, evidence: OwnEvidence): PredictionScore {
-  const { of, minus, holds } = prediction;
-  const quantities = minus ? [of, minus] : [of];
-  const paired = pairedFor(prediction, evidence.crowds);
-  const { difference: value, low, high } = differenceOf(paired, evidence.rules.bootstrap);
-  const verdict = verdictOn({ low, high }, prediction);
-  const metBoth = verdict === "fails" && low !== null && high !== null && meets({ low, high }, holds);
-  const questions = paired.unit ? paired.rows.length : Math.min(...questionsWithCases(paired));
-  const atStake = (name: string): Warning[] => [
-    ...positionWarnings(evidence.positions.get(name) ?? null),
-    ...couldChange(evidence.faultsOf(name), questions, movedInterval({ low, high }, prediction)),
   ];
-  const warnings = warned(
-    frozen ? reuseWarnings(evidence.studies, quantities) : [NOT_FROZEN],
-    crowdWarnings(distinct(quantities.map(({ crowd }) => crowd)), frozen, evidence, atStake),
-    evidence.shared.filter(({ code }) => code === "afterTheFact"),
-    when(metBoth, "bothConditions", "The interval meets both of its conditions, so it fails."),
-    fewWarnings(paired, prediction),
-    turnsOnReading(otherVerdicts(JUDGES.own(prediction), verdict, evidence)),
-  );
-  return { ...prediction, value, low, high, verdict, frozen, questions: paired.rows.length, ...warnings };
 }
 
-/** The frozen ones come first. */
-export function scorePredictions(given: unknown, evidence: OwnEvidence): Record<string, PredictionScore> {
-  const frozen = evidence.studies[0]?.plan.predictions ?? {};
-  const all = { ...frozen, ...(given === undefined ? {} : requireGiven(given, frozen, evidence.crowds)) };
-  return Object.fromEntries(
-    Object.entries(all).map(([name, prediction]) => [
+/** Holm's steps: those that are left share the 5% between them, and each whose verdict stands even so leaves the rest more. */
+function holmSurvivors(family: Result[], { crowds, rules }: Pick<Evidence, "crowds" | "rules">): Result[] {
+  const stands = (result: Result): boolean =>
+    isDecided(result) &&
+    verdictOf(result, endsFor(result, pairedFor(result, crowds), rules.bootstrap, family.length)) === result.verdict;
+  const survivors = family.filter(stands);
+  if (survivors.length === 0) return [];
+  const rest = family.filter((result) => !survivors.includes(result));
+  return [...survivors, ...holmSurvivors(rest, { crowds, rules })];
+}
+
+function isDecided({ verdict }: Result): boolean {
+  return verdict === "holds" || verdict === "fails";
+}
+
+/** A frozen prediction is no exploration, whichever crowds it names. The registered thresholds bear on none. */
+function judgeOwn(claim: OwnClaim, studies: Study[], evidence: Evidence): Result & { frozen: boolean } {
+  const { frozen } = claim;
+  const shared = evidence.shared.filter(({ code }) => code === "afterTheFact");
+  const known: Evidence["known"] = (name) => {
+    const all = evidence.known(name);
+    return { ...all, warnings: all.warnings.filter(({ code }) => !frozen || code !== "exploratory") };
+  };
+  const own = frozen
+    ? reuseWarnings(studies, sidesOf(claim))
+    : when(true, "afterTheFact", "Not frozen: this prediction was not in a frozen plan, so it is exploratory.");
+  const result = judge(claim, { ...evidence, shared, known }, own, ({ figures }) => positionWarnings(figures.position));
+  return { ...result, frozen };
+}
+
+export function scorePredictions(
+  given: unknown,
+  studies: Study[],
+  evidence: Evidence,
+): Record<string, PredictionScore> {
+  const scored = familiesOf(studies[0], given, evidence.crowds).flatMap((family) => {
+    const results = new Map(family.map(([name, claim]) => [name, judgeOwn(claim, studies, evidence)]));
+    const survivors = holmSurvivors([...results.values()], evidence);
+    return [...results].map(([name, result]): [string, PredictionScore] => [
       name,
-      scoreOne(prediction, Object.hasOwn(frozen, name), evidence),
-    ]),
-  );
+      { ...result, survivesHolm: family.length > 1 && isDecided(result) ? survivors.includes(result) : null },
+    ]);
+  });
+  return Object.fromEntries(scored);
 }

@@ -1,30 +1,86 @@
-// What only a study can add to a score: its cost, the faults in its run, and how it differs from the registered one.
+// What only a study can add to a score: its design and cost, the faults in its run, and all that needs its replies.
 import { costOf, type Cost } from "../../ask/record/cost.js";
+import type { Reply } from "../../ask/record/entries.js";
+import { votesIn } from "../../debate/debate.js";
 import { usesKey, type Crowd } from "../../debate/plan.js";
-import { at, countOf, distinct, texts } from "../../lists.js";
-import { listed, percent } from "../../phrases.js";
+import { at, countOf, distinct, groupBy, sumOf, texts } from "../../lists.js";
+import { listed, percent, whole } from "../../phrases.js";
 import { balanceWarnings } from "../../questions/files/balance.js";
-import { isStandIn, USES_KEY, whyExploratory } from "../../show/words/describe.js";
+import { designOf, isStandIn, whyExploratory, type CrowdDesign } from "../../show/words/describe.js";
 import { deviationsOf, type Deviation } from "../../show/words/deviations.js";
+import { RIVAL_READERS, rivalDebates } from "../../study/gist.js";
 import { healthOf, type Health } from "../../study/health.js";
+import { idInStudy } from "../../study/pool.js";
+import { repliesBehind, testTopics } from "../../study/replay.js";
 import { crowdOf, type Study } from "../../study/study.js";
-import { pendingAmendments } from "../../study/subject.js";
+import { finishedDebates, leastRoundIn, pendingAmendments } from "../../study/subject.js";
+import { positionOf, type Position } from "../figures/position.js";
+import type { Quantity } from "../measures.js";
 import type { Vote } from "../polls.js";
-import type { Fault } from "./stakes.js";
-import { when, type Warning } from "./warnings.js";
+import { when, type Fault, type Warning } from "./warnings.js";
+
+/** The keys of a score that only a study has. */
+export interface Facts {
+  design: Record<string, CrowdDesign>;
+  cost: Cost;
+  /** Its author's own. */
+  caveats: string[];
+  planFingerprint?: string;
+  differences: Deviation[];
+  health: Record<string, Health>;
+}
+
+/** What a study says of one of its crowds. */
+export interface CrowdFacts {
+  warnings: Warning[];
+  faults: Fault[];
+  /** Null for a table of votes, which doesn't say in what order answers were heard. */
+  position: Position | null;
+  /** The crowd itself, or its control of the same size, where that hears nothing. */
+  independent?: string;
+  /** The mean number of calls that a question took. */
+  calls?: number;
+}
 
 export interface Provenance {
-  facts: {
-    notes: string[];
-    caveats: string[];
-    cost: Cost;
-    planFingerprint?: string;
-    differences: Deviation[];
-    health: Record<string, Health>;
+  facts: Facts & { notes: string[] };
+  of(crowd: string): CrowdFacts;
+  kindOf(question: string): string;
+  /** Each crowd that takes over another's first answers, after that other. */
+  controls: [string, string][];
+  h4Warnings(crowds: [string, string], starts: (number | undefined)[]): Warning[];
+}
+
+/** The votes that a rival reader finds. What the minds were shown is still what ours made of the replies. */
+export function rivalReader(study: Study): { reading: string; votes: Vote[] } {
+  return {
+    reading: RIVAL_READERS[study.plan.answerWith].reading,
+    votes: votesIn(rivalDebates(study), leastRoundIn(study)),
   };
-  crowdWarnings(name: string): Warning[];
-  faultsOf(name: string): Fault[];
-  h4Warnings(crowds: [string, string], scores: Record<string, { accuracy: number[] }>): Warning[];
+}
+
+/** Those of its crowd's replies that lead up to the round which it measures. */
+function repliesFor(study: Study, { crowd, round = Infinity }: Quantity): Reply[] {
+  const topics = testTopics(study).filter((topic) => topic.crowd.name === crowd);
+  return topics
+    .flatMap((topic) => repliesBehind(study, topic))
+    .flatMap(({ reply }) => ((reply.round ?? 0) <= round ? reply : []));
+}
+
+export function reuseWarnings(studies: Study[], quantities: Quantity[]): Warning[] {
+  const areOld = studies.flatMap((study) =>
+    distinct(quantities.flatMap((quantity) => repliesFor(study, quantity))).map(
+      ({ origin }) => origin !== undefined && origin.time < (study.record.frozen?.time ?? ""),
+    ),
+  );
+  const old = countOf(areOld, Boolean);
+  return old === areOld.length
+    ? when(
+        old,
+        "reused",
+        `All ${whole(old)} replies that it rests on existed before the plan froze, so its result could have been known.`,
+      )
+    : when(old, "reused", "Some of its replies existed before the plan froze.", percent(old / areOld.length));
 }
 
 function notesOf(study: Study, votes: readonly Vote[]): string[] {
@@ -43,55 +99,83 @@ function notesOf(study: Study, votes: readonly Vote[]): string[] {
   );
 }
 
-/** `studies` are runs of one plan, and `crowds` those that they share. */
-export function provenanceOf(studies: Study[], crowds: Crowd[], votes: readonly Vote[]): Provenance {
+function independentOf(crowds: Crowd[], own: Crowd): string | undefined {
+  const isControl = ({ startFrom, minds }: Crowd): boolean =>
+    startFrom === own.name && minds.length === own.minds.length;
+  return [own, ...crowds.filter(isControl)].find(({ hears, protocol }) => hears === "nothing" && !protocol)?.name;
+}
+
+function h4Warnings(
+  study: Study,
+  health: Facts["health"],
+  crowds: string[],
+  starts: (number | undefined)[],
+): Warning[] {
+  const [calibration, other] = crowds.map((name) => crowdOf(study, name)?.calibration);
+  const sources = crowds.map((name) => distinct(Object.values(health[name]?.answeredBy ?? {}).flat()).sort());
+  const isChosen = crowds.join().toLowerCase() !== study.plan.h4.join().toLowerCase();
+  return [
+    ...when(
+      !calibration,
+      "notRegisteredH4",
+      `Crowd ${crowds[0]} has no calibration, so this is not the registered H4.`,
+    ),
+    ...when(other, "notRegisteredH4", `Crowd ${crowds[1]} has a calibration too, so this is not the registered H4.`),
+    ...when(
+      calibration && isStandIn(calibration),
+      "standIn",
+      "The calibration is a stand-in, so H4 tests only the effect of an added system prompt.",
+      listed(crowds.map((name, side) => `${name} began ${percent(starts[side] ?? null)} right`)),
+    ),
+    ...when(
+      distinct(sources.map(String)).length > 1,
+      "otherModels",
+      "The two crowds were answered by different models or hosts, so H4 compares those too.",
+    ),
+    ...when(isChosen, "afterTheFact", "Exploratory: these two crowds were chosen after the fact."),
+  ];
+}
+
+/** `studies` are runs of one plan, and `names` the crowds that they share. */
+export function provenanceOf(studies: Study[], names: string[], votes: readonly Vote[]): Provenance {
   const study = at(studies, 0);
-  const checked = new Map(crowds.map(({ name }) => [name, healthOf(studies, name)]));
+  const { plan } = study;
+  const crowds = plan.crowds.filter(({ name }) => names.includes(name));
+  const checked = new Map(names.map((name) => [name, healthOf(studies, name)]));
   const health = Object.fromEntries([...checked].map(([name, own]) => [name, own.health]));
-  const sourcesOf = (name: string): string =>
-    distinct(Object.values(health[name]?.answeredBy ?? {}).flat())
-      .sort()
-      .join();
+  const debates = groupBy(studies.flatMap(finishedDebates), ({ crowd }) => crowd);
+  const kinds = new Map(studies.flatMap(({ questions }) => questions.map(({ id, kind }) => [id, kind])));
   return {
     facts: {
       notes: notesOf(study, votes),
+      design: Object.fromEntries(crowds.map((crowd) => [crowd.name, designOf(study, crowd)])),
       caveats: study.remarks?.caveats ?? [],
       cost: costOf(studies.map(({ record }) => record)),
       planFingerprint: study.fingerprint,
       differences: deviationsOf(studies),
       health,
     },
-    crowdWarnings(name) {
-      const crowd = crowdOf(study, name);
-      const why = crowd && whyExploratory(study, crowd);
-      return [
-        ...when(crowd && usesKey(study.plan, crowd), "usesKey", `This crowd ${USES_KEY}.`),
-        ...when(why, "exploratory", `Exploratory: ${why}.`),
-      ];
+    of(name) {
+      const crowd = crowdOf(study, name) as Crowd;
+      const why = whyExploratory(study, crowd);
+      const own = debates.get(name) ?? [];
+      return {
+        warnings: [
+          ...when(
+            usesKey(plan, crowd),
+            "usesKey",
+            "The answer key sets what is heard, so this is no method that one could use.",
+          ),
+          ...when(why, "exploratory", `Exploratory: ${why}.`),
+        ],
+        faults: checked.get(name)?.faults ?? [],
+        position: positionOf(plan, crowd, own),
+        calls: sumOf(own, ({ calls }) => calls) / own.length,
+        independent: independentOf(crowds, crowd),
+      };
     },
-    faultsOf: (name) => checked.get(name)?.faults ?? [],
-    h4Warnings([first, second], scores) {
-      const calibration = crowdOf(study, first)?.calibration;
-      const other = crowdOf(study, second)?.calibration;
-      const starts = listed([first, second].map((name) => `${percent(scores[name]?.accuracy[0] ?? null)} in ${name}`));
-      const standIn = `The calibration is a stand-in, so H4 tests only the effect of an added system prompt. Round-0 accuracy is ${starts}.`;
-      const isMixed = sourcesOf(first) !== sourcesOf(second);
-      const isChosen = [first, second].join().toLowerCase() !== study.plan.h4.join().toLowerCase();
-      return [
-        ...when(
-          !calibration,
-          "notRegisteredH4",
-          `Crowd ${first} has no calibration, so this is not the registered H4.`,
-        ),
-        ...when(other, "notRegisteredH4", `Crowd ${second} has a calibration too, so this is not the registered H4.`),
-        ...when(calibration && isStandIn(calibration), "standIn", standIn),
-        ...when(
-          isMixed,
-          "otherModels",
-          "The two crowds were answered by different models or hosts, so H4 compares those too.",
-        ),
-        ...when(isChosen, "afterTheFact", "Exploratory: these two crowds were chosen after the fact."),
-      ];
-    },
+    kindOf: (id) => kinds.get(id) ?? kinds.get(idInStudy(id)) ?? "",
+    controls: crowds.flatMap(({ name, startFrom, planted }) => (startFrom && !planted ? [[startFrom, name]] : [])),
+    h4Warnings: (pair, starts) => h4Warnings(study, health, pair, starts),
   };
 }

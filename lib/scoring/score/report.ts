@@ -1,13 +1,13 @@
 // One or more studies and tables of votes, scored side by side. Repeats of one plan are pooled as well.
 import { hearsNoOther } from "../../debate/plan.js";
 import { CrowdsError } from "../../errors.js";
-import { requireKind, SETTINGS, SUBJECT } from "../../options.js";
+import { requireKind, requireOptions, SETTINGS, SUBJECT } from "../../options.js";
 import { areRepeats, pooledVotes } from "../../study/pool.js";
 import { crowdOf, type Study } from "../../study/study.js";
 import { studyOf, tableOf, whyUnfinished, type Subject } from "../../study/subject.js";
 import type { Vote } from "../polls.js";
-import type { Comparison } from "./comparisons.js";
-import { scoreVotes, type CrowdScore, type Score, type ScoreOptions } from "./score.js";
+import { pooledLogs } from "../tables/pool.js";
+import { SCORE_OPTIONS, scoreVotes, type CrowdScore, type Score, type ScoreOptions } from "./score.js";
 
 export interface Finished {
   name: string;
@@ -18,7 +18,7 @@ export interface Finished {
 }
 
 /** One crowd of one study, with what a table of several needs. */
-export interface CrowdRow extends CrowdScore {
+export type CrowdRow = CrowdScore & {
   study: string;
   name: string;
   /** Its name, after its study's where there are several. */
@@ -27,12 +27,12 @@ export interface CrowdRow extends CrowdScore {
   talks: boolean;
   /** By round, the tokens that one question took. Null where they are not known. */
   tokens: number[] | null;
-}
+};
 
 /** Studies and tables of votes, scored side by side. Where repeats are pooled, the rows are those of the pool. */
 export class Report {
   crowds: CrowdRow[] = [];
-  comparisons: (Comparison & { label: string; simulated: boolean })[] = [];
+  comparisons: (Score["comparisons"][number] & { label: string; simulated: boolean; draft: boolean })[] = [];
   /** @internal */
   finished: Finished[] = [];
   /** @internal */
@@ -44,11 +44,15 @@ export class Report {
     this.finished.length + this.unfinished.length > 1 ? `${name}: ${text}` : text;
 }
 
-function pool(studies: Study[], options: ScoreOptions): Finished {
-  const { votes, notes } = pooledVotes(studies);
-  const score = scoreVotes(votes, studies, options);
-  const title = `${studies.length} runs, pooled`;
-  return { name: "pooled", studies, votes, score: { ...score, title, notes: [...notes, ...score.notes] } };
+/** Repeats of one plan, or logs of the same questions, as one. */
+function poolOf(all: Finished[], options: ScoreOptions): Finished | undefined {
+  const studies = all.flatMap((one) => one.studies);
+  const areRuns = studies.length > 1 && studies.length === all.length && areRepeats(studies);
+  const pool = areRuns ? pooledVotes(studies) : pooledLogs(all.map(({ votes }) => votes));
+  if (!pool) return undefined;
+  const score = scoreVotes(pool.votes, studies, options);
+  const [title, notes] = [`${all.length} runs, pooled`, [...pool.notes, ...score.notes]];
+  return { name: "pooled", studies, votes: pool.votes, score: { ...score, title, notes } };
 }
 
 /** Scores studies and tables of votes for `showReport`, each under a short name of your choice. */
@@ -56,6 +60,7 @@ export function reportOn(subjects: Record<string, Subject>, options: ScoreOption
   if (Array.isArray(subjects) || studyOf(subjects as unknown as Subject))
     throw new CrowdsError("Give each study a name, as in reportOn({ mine: study }).");
   requireKind("reportOn takes", { ...SETTINGS, words: "an object such as { mine: study }" }, subjects);
+  requireOptions(options, SCORE_OPTIONS);
   const report = new Report();
   for (const [name, subject] of Object.entries(subjects)) {
     requireKind(`In reportOn, ${name} must be`, SUBJECT, subject);
@@ -66,22 +71,20 @@ export function reportOn(subjects: Record<string, Subject>, options: ScoreOption
       continue;
     }
     const studies = study ? [study] : [];
-    const votes = tableOf(subject);
+    const votes = tableOf(subject, options.stopped);
     const score = scoreVotes(votes, studies, options);
     report.finished.push({ name, studies, votes, score: study ? score : { ...score, title: `Votes from ${name}` } });
   }
-  const studies = report.finished.flatMap((one) => one.studies);
-  if (studies.length > 1 && studies.length === Object.keys(subjects).length && areRepeats(studies))
-    report.pooled = pool(studies, options);
+  if (report.unfinished.length === 0) report.pooled = poolOf(report.finished, options);
   for (const { name: study, score, studies: runs } of report.pooled ? [report.pooled] : report.finished) {
     for (const [name, own] of Object.entries(score.crowds)) {
       const talks = !own.planted && !hearsNoOther(runs[0] && crowdOf(runs[0], name));
       const tokens = score.health?.[name]?.tokens ?? null;
       report.crowds.push({ ...own, study, name, label: report.labelOf(study, name), talks, tokens });
     }
-    const { comparisons, simulated } = score;
+    const { comparisons, simulated, draft } = score;
     report.comparisons.push(
-      ...comparisons.map((one) => ({ ...one, simulated, label: report.labelOf(study, one.crowds.join(" − ")) })),
+      ...comparisons.map((one) => ({ ...one, simulated, draft, label: report.labelOf(study, one.crowds.join(" − ")) })),
     );
   }
   return report;

@@ -1,25 +1,32 @@
-// What qualifies a verdict. A warning is a sentence for people and a code for programs.
-import { at, countOf, sumOf } from "../../lists.js";
+// What qualifies a result. A warning is a sentence for people and a code for programs.
+import { at, countOf } from "../../lists.js";
 import { counted, percent } from "../../phrases.js";
 import { withoutPath } from "../../study/sources.js";
-import type { CavingDifference, Paired } from "../compare.js";
 import type { Exploratory } from "../figures/exploratory.js";
-import type { LetterShares } from "../figures/letters.js";
 import type { Position } from "../figures/position.js";
 import type { Measures } from "../figures/summary.js";
-import type { H1, H2, H3 } from "../hypotheses.js";
 import { shareOf } from "../outcomes.js";
 import type { CrowdPolls } from "../polls.js";
-import type { Verdict } from "../verdict.js";
 
-/** With fewer questions than this behind it, a bootstrap interval misleads too often. */
+/** With fewer questions than this behind it, a verdict by a registered rule says little. */
 export const FEW = 10;
 /** Above this accuracy, a gain of 5 points is impossible. */
 const CEILING = 0.95;
 
 export interface Warning {
   code: string;
+  /** The same for every result that has this doubt, so that a table can give it once. */
   text: string;
+  /** The figures that raised it here. */
+  detail?: string;
+  /** Where it is about one crowd. */
+  crowd?: string;
+}
+
+/** Something that went wrong in a run. */
+export interface Fault extends Warning {
+  /** The test replies whose votes it may have changed. */
+  replies: { question: string; round: number }[];
 }
 
 export interface Warned {
@@ -28,137 +35,107 @@ export interface Warned {
   warningCodes: string[];
 }
 
-export const SIMULATED: Warning = {
-  code: "simulated",
-  text: "Simulated minds: this is no evidence about language models.",
-};
-
-export function when(condition: unknown, code: string, text: string): Warning[] {
-  return condition ? [{ code, text }] : [];
+export function when(condition: unknown, code: string, text: string, detail?: string): Warning[] {
+  return condition ? [{ code, text, detail }] : [];
 }
 
-export function warned(...lists: Warning[][]): Warned {
-  const all = lists.flat();
-  return { warnings: all.map(({ text }) => text), warningCodes: all.map(({ code }) => code) };
+export function withDetail(text: string, detail?: string): string {
+  return detail ? `${text.slice(0, -1)} (${detail}).` : text;
+}
+
+export function warned(all: Warning[]): Warned {
+  return {
+    warnings: all.map(({ text, detail, crowd }) => `${crowd ? `${crowd}: ` : ""}${withDetail(text, detail)}`),
+    warningCodes: all.map(({ code }) => code),
+  };
+}
+
+/** What these votes are no evidence of. */
+export function marks({ simulated, draft }: { simulated: boolean; draft: boolean }): Warning[] {
+  return [
+    ...when(simulated, "simulated", "Simulated minds: this is no evidence about language models."),
+    ...when(draft, "draft", "A draft: nothing was frozen, so this confirms nothing."),
+  ];
 }
 
 export function crowdWarnings({ accuracy, chance, atChance, missing, rounds, questions }: Measures): Warning[] {
   const missingShare = shareOf(missing) ?? 0;
-  const start = `${percent(at(accuracy, 0))} right, where guessing gets ${percent(chance)}`;
-  const floor = `Only ${percent(at(accuracy, 0))} of questions were right in round ${rounds[0]}`;
+  const start = `${percent(at(accuracy, 0))} right`;
+  const isFloor = chance === null && at(accuracy, 0) < 0.1;
+  const guess = `${start}, where guessing gets ${percent(chance)}`;
   return [
-    ...when(atChance, "atChance", `Round ${rounds[0]} can't be told from chance, or is below it: ${start}.`),
-    ...when(
-      chance === null && at(accuracy, 0) < 0.1,
-      "floor",
-      `${floor}, so H2 and H3 hold almost whatever talk does.`,
-    ),
-    ...when(missingShare > 0.05, "missingVotes", `${percent(missingShare)} of the votes are missing.`),
-    ...when(
-      questions < FEW,
-      "fewQuestions",
-      `There ${questions === 1 ? "is" : "are"} only ${counted(questions, "question")}.`,
-    ),
-    ...when(rounds.length === 1, "oneRound", "There is only one round, so there was no talk."),
+    ...when(atChance, "atChance", "The first answers can't be told from chance, or are below it.", guess),
+    ...when(isFloor, "floor", "Few first answers are right, so H2 and H3 hold almost whatever talk does.", start),
+    ...when(missingShare > 0.05, "missingVotes", "Many votes are missing.", percent(missingShare)),
+    ...when(questions < FEW, "fewQuestions", `There are under ${FEW} questions.`, String(questions)),
+    ...when(rounds.length === 1, "oneRound", "There is only one round of votes."),
     ...when(rounds[0] !== 0, "noRoundZero", `There is no round 0, so round ${rounds[0]} is taken as the answer alone.`),
   ];
 }
 
-export function h1Warnings({ heldBeforeTalk }: H1, { unanimity, minds }: Measures): Warning[] {
+/** Some of the rounds that a result rests on are past the limit. */
+export function unreadWarnings(shares: Map<number | "decision", number>, maxUnread: number, own: Measures): Warning[] {
+  const rounds = [...shares].map(
+    ([round, share]) => `${percent(share)} ${round === "decision" ? "of decisions" : `in round ${round}`}`,
+  );
+  const { questions = 0, accuracy = [] } = own.readWhole ?? {};
+  const path = `${percent(accuracy[0] ?? null)} to ${percent(accuracy.at(-1) ?? null)}`;
+  const whole =
+    questions > 0
+      ? `on the ${counted(questions, "question")} read whole, accuracy went from ${path}`
+      : "no debate was read whole";
+  const text = `Give an answerPattern that reads the replies (for a log, --answer-pattern), or mend the prompt. Until then there is no verdict, since over ${percent(maxUnread)} of a round's replies were not read.`;
+  return when(shares.size > 0, "unread", text, [...rounds, whole].join(", "));
+}
+
+/** What makes agreement with no persuasion. A favourite takes half of a model's votes, and 20 points more than of the keys. */
+export function agreementWarnings({ polls }: CrowdPolls, { letters, minds }: Measures): Warning[] {
+  const keyShare = (letter: string): number => countOf(polls, ({ truth }) => truth === letter) / polls.length;
+  const favourites = Object.entries(letters).flatMap(([model, shares]) =>
+    Object.entries(shares)
+      .filter(([letter, share]) => share >= 0.5 && share >= keyShare(letter) + 0.2)
+      .map(([letter, share]) => `${model} gave option ${letter} ${percent(share)} of its first votes`),
+  );
+  const ended = countOf(polls, ({ carried }) => carried);
   return [
-    ...when(
-      heldBeforeTalk,
-      "heldBeforeTalk",
-      `H1 held before any talk: ${percent(at(unanimity, 0))} of questions began unanimous.`,
-    ),
     ...when(minds < 2, "oneMind", "One mind can't be unanimous."),
+    ...when(
+      favourites.length,
+      "favourite",
+      "A favourite option can make agreement without talk.",
+      favourites.slice(0, 4).join(", "),
+    ),
+    ...when(
+      ended,
+      "carried",
+      "Debates that ended early keep their last votes, so stopping at agreement raises unanimity.",
+      `${ended} of ${counted(polls.length, "debate")}`,
+    ),
   ];
 }
 
-function unmoved({ changed }: Measures): Warning[] {
-  const text = `${changed === 0 ? "No vote" : `Only ${percent(changed)} of votes`} changed. A crowd that never changes passes H2 and H3.`;
-  return when(changed !== null && changed < 0.05, "unmoved", text);
-}
-
-/** For a difference of two scores. */
-export function fewChanged({ rows }: Paired, what: string): Warning[] {
-  const count = countOf(rows, ([difference]) => difference !== 0);
-  const text = `${what} differs on ${count === 0 ? "no question" : `only ${counted(count, "question")}`}, so its interval may be too narrow.`;
-  return when(count < FEW, "fewChanged", text);
-}
-
-export function h2Warnings({ metBothConditions, verdict }: H2, measures: Measures, gains: Paired): Warning[] {
-  const both = "The interval meets both of H2's conditions. A gain fails the claim, so it fails.";
-  return [
-    ...when(metBothConditions, "bothConditions", both),
-    ...(verdict === "fails" ? [] : unmoved(measures)),
-    ...fewChanged(gains, "From first round to last, the crowd's score"),
-  ];
+export function unmoved({ changed }: Exploratory): Warning[] {
+  const text = "Few votes changed, and a crowd that never changes passes H2 and H3.";
+  return when(changed !== null && changed < 0.05, "unmoved", text, percent(changed));
 }
 
 /** A gain needs some question that the crowd, or its best member, gets wrong. */
-export function noRoom(accuracy: number, models: Exploratory["models"]): Warning[] {
-  const best = models.toSorted((one, other) => other.first.share - one.first.share)[0];
-  if (accuracy > CEILING)
-    return when(
-      true,
-      "ceiling",
-      `The crowd was right on ${percent(accuracy)} before any talk, which leaves little room to gain.`,
-    );
-  if (!best || best.first.share <= CEILING) return [];
-  const alone = `Its best member, ${withoutPath(best.model)}, was right on ${percent(best.first.share)} alone`;
-  return when(true, "ceiling", `${alone}, so talk had ${best.first.share === 1 ? "no" : "little"} room to gain on it.`);
-}
-
-/** `questions` are those that give a case. More runs of the same questions are no more of them. */
-export function h3Warnings({ withoutLastVote }: H3, measures: Measures, questions: number): Warning[] {
-  const text = `${counted(withoutLastVote, "case")} with no readable last vote counted as still wrong.`;
-  const few = `Only ${counted(questions, "question")} began with a wrong plurality, so this verdict says little.`;
-  return [
-    ...when(withoutLastVote, "noLastVote", text),
-    ...unmoved(measures),
-    ...when(questions > 0 && questions < FEW, "fewCases", few),
+export function noRoom({ accuracy, models }: Measures & Exploratory): Warning[] {
+  const starts = [
+    { who: "the crowd", share: at(accuracy, 0) },
+    ...models.map(({ model, first }) => ({ who: withoutPath(model), share: first.share })),
   ];
-}
-
-export function fewCases(
-  { questionsWithCases: [one, other] }: Pick<CavingDifference, "questionsWithCases">,
-  crowds: string[],
-): Warning[] {
-  const text = `Too few questions give a case (${one} in ${crowds[0]} and ${other} in ${crowds[1]}) for an interval to be trusted.`;
-  return when(Math.min(one, other) < FEW, "fewCases", text);
-}
-
-/** A favourite takes half of a model's votes, and 20 points more than its share of the right answers. */
-export function favourites(shares: LetterShares, { polls }: CrowdPolls): Warning[] {
-  const keyShare = (letter: string): number => sumOf(polls, ({ truth }) => Number(truth === letter)) / polls.length;
-  const found = Object.entries(shares).flatMap(([model, letters]) =>
-    Object.entries(letters)
-      .filter(([letter, share]) => share >= 0.5 && share >= keyShare(letter) + 0.2)
-      .map(([letter, share]) => `${model} gave option ${letter} ${percent(share)} of its round-0 votes`),
-  );
-  return when(
-    found.length,
-    "favourite",
-    `A favourite option can make agreement without talk: ${found.slice(0, 4).join("; ")}.`,
-  );
+  const best = starts.find(({ share }) => share > CEILING);
+  const detail = best && `${best.who} began ${percent(best.share)} right`;
+  return when(best, "ceiling", "Talk had little room to gain on the best first answers.", detail);
 }
 
 export function positionWarnings(position: Position | null): Warning[] {
   if (!position?.lopsided) return [];
   const ranked = position.places.toSorted((one, other) => other.share - one.share);
-  const most = at(ranked, 0);
-  const least = at(ranked, -1);
-  const lean = `minds took up ${percent(most.share)} of the differing answers that they heard in place ${most.place}, and ${percent(least.share)} of those in place ${least.place}`;
+  const lean = [at(ranked, 0), at(ranked, -1)].map(({ share, place }) => `${percent(share)} in place ${place}`);
   const text = position.tiedTo
-    ? `Position or skill may decide: ${lean}. The order of hearing goes with which mind speaks, so only another order can tell which.`
-    : `Position may decide: ${lean}, where equal minds would treat all places alike.`;
-  return [{ code: "position", text }];
-}
-
-export function turnsOnReading(others: { reading: string; verdict: Verdict }[]): Warning[] {
-  const changes = others.map(
-    ({ reading, verdict }) => `by the rule “${reading}”, it ${verdict === "inconclusive" ? "is " : ""}${verdict}`,
-  );
-  return when(changes.length, "turnsOnReading", `This verdict turns on the reading: ${changes.join("; ")}.`);
+    ? "Minds copied one place in the prompt most, which may be its position or its speaker's skill."
+    : "Equal minds copied one place in the prompt most, so another order may give another result.";
+  return when(true, "position", text, lean.join(", "));
 }

@@ -11,19 +11,20 @@ import {
   type Crowd,
   type Design,
   type Hearing,
+  type Mind,
 } from "../../debate/plan.js";
+import { isSame } from "../../hash.js";
 import { distinct, groupBy, texts } from "../../lists.js";
 import { listed, whole } from "../../phrases.js";
 import { REGISTERED } from "../../registered.js";
 import type { Vote } from "../../scoring/polls.js";
 import { placesOf, sourcesOf, withoutPath, type Responder } from "../../study/sources.js";
-import { isAmendment, type Study } from "../../study/study.js";
+import { crowdOf, isAmendment, seatsOf, type Study } from "../../study/study.js";
 import { isSimulated, studyOf, tableOf, type Subject } from "../../study/subject.js";
 
 export const TABLE_TITLE = "A table of votes";
 
-export const USES_KEY =
-  "hears answers in an order that the key sets, so it is a probe, and no method that one could use";
+export const USES_KEY = "uses the answer key, so it is no method that one could use";
 
 /** Half the size of the registered calibration. */
 const LEAST_REAL_BYTES = 85_000;
@@ -33,7 +34,7 @@ const HEARS: Record<Hearing, string> = {
   ring: "its two neighbours in a ring",
   star: "the hub of a star, which hears everyone",
   self: "only its own last answer",
-  nothing: "nothing",
+  nothing: "nothing, and tries afresh",
 };
 
 /** Declared as one, or far too short to be the registered calibration. */
@@ -53,20 +54,63 @@ export function describeModels(models: string[]): string {
   );
 }
 
-export function describeMinds({ minds }: Crowd): string {
-  return describeModels(minds.map(({ model, simulate }) => withoutPath(model) + (simulate ? " (simulated)" : "")));
+function modelOf({ model, simulate }: Mind): string {
+  return withoutPath(model) + (simulate ? " (simulated)" : "");
 }
 
-export function describeTalk(design: Design, crowd: Crowd): string {
-  const { hears, startFrom, planted } = crowd;
+export function describeMinds({ minds, judge }: Crowd): string {
+  return describeModels(minds.map(modelOf)) + (judge ? `, with ${modelOf(judge)} as judge` : "");
+}
+
+function describeHearing(design: Design, crowd: Crowd): string {
+  const { hears, planted } = crowd;
   const { order } = talkOf(design, crowd);
-  const how = texts(
-    order && !hearsNoOther(crowd) && `, ${ORDER_WORDS[order]}`,
-    usesKey(design, crowd) && " (a probe that uses the key)",
-    keepsChat(design, crowd) && ", and keeps its chat",
-  ).join("");
-  const among = planted ? `, among ${planted.seats.length} planted ${planted.answer}` : "";
-  return `hears ${HEARS[hears]}${how}${among}${startFrom ? `; round 0 is ${startFrom}'s` : ""}`;
+  return texts(
+    HEARS[hears],
+    order && !hearsNoOther(crowd) && ORDER_WORDS[order],
+    planted && `among ${planted.seats.length} planted minds that are always ${planted.answer}`,
+    keepsChat(design, crowd) && "and keeps its chat",
+  ).join(", ");
+}
+
+/** What each mind does. Only its text says what a protocol in code lets a mind hear. */
+export function describeTalk(design: Design, crowd: Crowd): string {
+  const does = crowd.protocol ? "follows a protocol in code" : `hears ${describeHearing(design, crowd)}`;
+  return does + (crowd.startFrom ? `; round 0 is ${crowd.startFrom}'s` : "");
+}
+
+/** A crowd, as a reader of its results needs to know it. */
+export interface CrowdDesign {
+  minds: string;
+  hears: string;
+  role: "debate" | "control" | "uses the key";
+  amendment?: true;
+  /** The text of its function, where it has one. */
+  protocol?: string;
+}
+
+/** A comment on the first line of a function's body. */
+const OPENING_COMMENT = /^.*\{\s*\/\/(.+)/;
+
+export function designOf(study: Study, crowd: Crowd): CrowdDesign {
+  const { plan } = study;
+  const { startFrom, calibration, protocol, judge } = crowd;
+  const origin = crowdOf(study, startFrom ?? "");
+  const isSameCrowd = origin && isSame([origin.minds, origin.calibration], [crowd.minds, calibration]);
+  const minds = texts(
+    isSameCrowd ? `${startFrom}'s` : describeModels(crowd.minds.map(modelOf)),
+    !isSameCrowd && calibration && `with a ${isStandIn(calibration) ? "stand-in " : ""}calibration`,
+    startFrom && `from ${isSameCrowd ? "its" : `${startFrom}'s`} first answers`,
+    judge && `with ${modelOf(judge)} as judge`,
+  );
+  const said = protocol && OPENING_COMMENT.exec(protocol.text)?.[1]?.trim();
+  return {
+    minds: minds.join(", "),
+    hears: protocol ? (said ?? "what its protocol in code sends") : describeHearing(plan, crowd),
+    role: usesKey(plan, crowd) ? "uses the key" : !protocol && isControl(crowd) ? "control" : "debate",
+    amendment: isAmendment(study, crowd) || undefined,
+    protocol: protocol?.text,
+  };
 }
 
 /** The study's A, B or C, in either letter case. */
@@ -78,9 +122,10 @@ export function registeredCrowd({ plan }: Study, name: string): Crowd | undefine
 export function whyExploratory(study: Study, crowd: Crowd): string | undefined {
   const time = study.record.amendments.find((made) => made.crowd.name === crowd.name)?.time;
   if (isAmendment(study, crowd)) return `added as an amendment${time ? ` on ${time.slice(0, 10)}` : ""}`;
+  if (crowd.protocol) return "a protocol in code, outside the pre-registration";
   if (isControl(crowd)) return "a control, outside the pre-registration";
   if (!Object.hasOwn(REGISTERED.crowds, crowd.name.toUpperCase())) return "not one of the registered crowds";
-  return usesKey(study.plan, crowd) ? "a probe, outside the pre-registration" : undefined;
+  return usesKey(study.plan, crowd) ? "it uses the key, outside the pre-registration" : undefined;
 }
 
 export function hasModels(crowd: Crowd | undefined, models: string[]): boolean {
@@ -108,9 +153,13 @@ export function headingOf(subject: Subject): [title: string, about: string] {
 /** Whose results these are. `studies` are runs of one plan, and there are none behind a table of votes. */
 export function aboutOf(studies: Study[], votes: readonly Vote[] = []): string {
   const plan = studies[0]?.plan;
-  const probes = plan?.crowds.filter((crowd) => usesKey(plan, crowd)).map(({ name }) => name) ?? [];
-  const subject = probes.length > 1 ? `Each of crowds ${listed(probes)}` : `Crowd ${probes[0]}`;
-  return texts(whoseResults(studies, votes), probes.length > 0 && `${subject} ${USES_KEY}.`).join(" ");
+  const keyed = plan?.crowds.filter((crowd) => usesKey(plan, crowd)).map(({ name }) => name) ?? [];
+  const isDraft = plan ? plan.draft : votes.some(({ draft }) => draft);
+  return texts(
+    isDraft && "DRAFT: nothing was frozen, so these results confirm nothing.",
+    whoseResults(studies, votes),
+    keyed.length > 0 && `${keyed.length > 1 ? "Each of crowds" : "Crowd"} ${listed(keyed)} ${USES_KEY}.`,
+  ).join(" ");
 }
 
 function whoseResults(studies: Study[], votes: readonly Vote[]): string {
@@ -119,20 +168,20 @@ function whoseResults(studies: Study[], votes: readonly Vote[]): string {
   if (isSimulated(study ?? votes))
     return `SIMULATED: some or all of these minds are simulated, so this is no evidence about language models. ${not}`;
   if (!study) return `These votes were supplied as a table, so how they were made is not known here. ${not}`;
-  const models = listed(
-    distinct(study.plan.crowds.flatMap(({ minds }) => minds.map(({ model }) => withoutPath(model)))),
-  );
+  const models = listed(distinct(study.plan.crowds.flatMap(seatsOf).map(modelOf)));
   const sources = sourcesOf(studies);
   const swaps = describeSwaps(sources);
   const hasIds = Object.entries(REGISTERED.crowds).every(([name, wanted]) =>
     hasModels(registeredCrowd(study, name), wanted),
   );
-  const isHosted = sources.every(({ host }) => host !== "loopback" && !host.startsWith("server "));
+  const isHosted = sources.length > 0 && sources.every(({ host }) => !/^(?:loopback|server )/.test(host));
   return texts(
     hasIds ? `The study asks for the registered models' ids: ${models}.` : `The minds are ${models}.`,
     hasIds && sources.length > 0 && `The replies came from ${listed(placesOf(sources))}.`,
-    hasIds && !isHosted && "Nothing shows which models ran there.",
+    hasIds && sources.length > 0 && !isHosted && "Nothing shows which models ran there.",
     swaps.length > 0 && `The ids that answered were ${swaps.join("; ")}.`,
-    hasIds && isHosted ? "The table of differences says where this study departs from the registration." : not,
+    hasIds && isHosted && !study.plan.draft
+      ? "The table of differences says where this study departs from the registration."
+      : not,
   ).join(" ");
 }

@@ -47,7 +47,9 @@ export function describeMultiplicity(predictions: Record<string, PredictionScore
 
 /** One prediction, whole, as a paper would give it. */
 export function describePrediction(name: string, scored: PredictionScore): string {
-  const outcome = { holds: "holds", fails: "fails", inconclusive: "is inconclusive" }[scored.verdict];
+  const outcome = { holds: "holds", fails: "fails", inconclusive: "is inconclusive", unscored: "is unscored" }[
+    scored.verdict
+  ];
   return texts(
     `Prediction ${name} (${describeFreeze(scored)}): "${scored.says}"`,
     describeOwnRule(scored),
