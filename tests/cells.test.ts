@@ -1,12 +1,10 @@
 // What a cell means, and what its errors say. A page, `crowds render` and the kernel share this.
-import { readFileSync } from "node:fs";
 import { format } from "node:util";
 import { expect, test } from "vitest";
+import { openStudy, REGISTERED } from "../lib/index.js";
 import { libraryOn } from "../tools/cells/library.js";
 import { Run } from "../tools/cells/run.js";
-import { openStudy, REGISTERED } from "../lib/index.js";
 import { hasTag, pointedAt, shipped } from "../tools/jupyter/book.js";
-import { KNOWN } from "../lib/show/chart-check.js";
 
 async function execute(...sources) {
   const said = [];
@@ -84,6 +82,12 @@ test.each([
   ["mean([1]);", 1, /import \{ mean \} from "simple-statistics"/],
   ["[1].map((one) => {\n  return one.a.b;\n});", 2, /^A value here is missing/],
   ["1;\nsay((1);", 2, /can't be read/],
+  ["1;\nif (1) {\n  2;\n\n3;\n4;", 2, /A \{ that opens on this line is not closed/],
+  ["function f() {\n  if (1) {\n    2;\n  return 3;\n}\nf();", 2, /A \{ that opens/],
+  ["say(mean([1, 2]),\n  3;\nsay(4);", 1, /A \( that opens/],
+  ['1;\nsay("one);\n\nsay("two");', 2, /A quote that opens/],
+  ["say(`one);\n\n2;", 1, /A quote that opens/],
+  ["I think that they copy each other.", 1, /this line and above.*go in a note/],
   ["const a = 1;\na = 2;", 2, /a is a constant/],
   ['1;\nthrow "mine";', 2, /stopped with an error: mine/],
 ])("%j fails at line %i, with a cure", async (source, line, words) => {
@@ -109,42 +113,40 @@ test("an error in another cell's function gives both places", async () => {
   ]);
 });
 
-const LIBRARY =
-  'import { check, draw, exercise } from "crowds-of-minds"; const data = { values: [{ round: 1, right: 1 }] };';
+const LIBRARY = 'import { check, exercise } from "crowds-of-minds";';
 
 test.each([
-  ['{ data, mark: "bar", encoding: { x: { field: "ruond" } } }', /no field "ruond"\. Did you mean round\?/],
-  ['{ data, encoding: { x: { field: "ruond" } }, layer: [{ mark: "bar" }] }', /no field "ruond"/],
-  ['{ data, facet: { field: "crowd" }, spec: { mark: "bar" } }', /no field "crowd"\. They have: round, right/],
-  ['{ data, mark: "bar", encodng: {} }', /no key "encodng"\. Did you mean encoding/],
-  ['{ data, mark: "bar", encoding: { colour: { field: "round" } } }', /Did you mean color/],
-  ['{ data, mark: "bar", encoding: { x: { feild: "round" } } }', /Did you mean field/],
-  ['{ data, mark: "bar", encoding: { x: "round" } }', /x: \{ field: "round" \}/],
-  ['{ data: { value: [] }, mark: "bar" }', /Did you mean values/],
-  ['{ data: data.values, mark: "bar" }', /values: rows/],
-  ['{ data, mark: "bars" }', /Did you mean bar/],
-  ['{ data, transform: [{ calculate: "1", as: "one" }], mark: "bar", encoding: { x: { field: "one" } } }', /^drawn$/],
-  ['{ data, transform: [{ fold: ["round"] }], mark: "bar", encoding: { x: { field: "key" } } }', /^drawn$/],
-])("the chart %s gives %s", async (spec, words) => {
-  expect((await execute(LIBRARY, `await draw(${spec});`)).words ?? "drawn").toMatch(words);
+  ["new Map([['a', 1]])", "new Map([['a', 2]])"],
+  ["new Map([['a', 1]])", "new Map([['b', 1]])"],
+  ["new Set([1, 2])", "new Set([1, 3])"],
+  ["new Set([new Set([1])])", "new Set([new Set([2])])"],
+  ["new Date(0)", "new Date(1)"],
+  ["/a/", "/b/"],
+  ["new Error('a')", "new Error('b')"],
+  ["new Float64Array([1, 2])", "new Float64Array([1, 3])"],
+  ["({ a: undefined })", "({ b: 1 })"],
+  ["[]", "({})"],
+  ["new Map()", "new Set()"],
+  ["Array(2)", "Array(3)"],
+  ["Infinity", "-Infinity"],
+  ["1n", "2n"],
+])("check and exercise tell %s from %s, and each from itself", async (one, other) => {
+  const { said, words } = await execute(LIBRARY, `exercise(${one}, ${other}); check(${one}, ${other});`);
+  expect([said, words]).toEqual([[expect.stringContaining("Not yet")], expect.stringContaining("The check failed")]);
+  expect((await execute(LIBRARY, `check(${one}, ${one}); check(${other}, ${other});`)).words).toBeUndefined();
 });
 
-test("a chart may use every key that Vega-Lite has", () => {
-  const { definitions } = JSON.parse(readFileSync("node_modules/vega-lite/build/vega-lite-schema.json", "utf8"));
-  const keysOf = (schema) =>
-    schema.$ref
-      ? keysOf(definitions[decodeURIComponent(schema.$ref.split("/").at(-1))])
-      : [
-          Object.keys(schema.properties ?? {}),
-          schema.enum ?? schema.const ?? [],
-          (schema.anyOf ?? []).map(keysOf),
-        ].flat(2);
-  const { TopLevelSpec, Data, Mark, CompositeMark, FacetedEncoding, AggregateOp, Type } = definitions;
-  const channels = Object.values(FacetedEncoding.properties);
-  const schemas = [[TopLevelSpec], [Data], [Mark, CompositeMark], [FacetedEncoding], channels, [AggregateOp], [Type]];
-  Object.values(KNOWN).forEach((known, index) =>
-    expect(known).toEqual(expect.arrayContaining(schemas[index].flatMap(keysOf))),
-  );
+test("the order of a Map's or a Set's items is no difference, and what can't be seen into equals nothing else", async () => {
+  const check = async (values) => (await execute(LIBRARY, `check(${values});`)).words;
+  expect(await check("new Set([10, 0.1 + 0.2]), new Set([0.3, 10])")).toBeUndefined();
+  expect(await check("new Map([[1, 2], [3, 4]]), new Map([[3, 4], [1, 5]])")).toMatch(/at \.get\(1\), .* 2, .* 5/);
+  for (const opaque of ["Promise.resolve()", "new WeakMap()", "new ArrayBuffer(1)", "[].values()"])
+    expect(await check(`${opaque}, ${opaque}`)).toContain("The check failed");
+});
+
+test("a function's text is as it was typed, less its types", async () => {
+  const { said } = await execute("async function f(ask: Ask) { for (;;) await ask(); }", "String(f)");
+  expect(said).toEqual(["async function f(ask) { for (;;) await ask(); }"]);
 });
 
 test.each([
@@ -154,6 +156,8 @@ test.each([
   ["0.625, 62.5", /out of 100/],
   ["0.63, 0.625", /Don't round it/],
   ['"b, b", "BB"', /capitals/],
+  ["[1].lenght, 1", /Not yet: you have undefined\. Check the spelling of each field/],
+  ["undefined, 1", /^Not answered yet/],
   ["0.4, 0.625", /you have 0\.4\.$/],
 ])("exercise(%s) gives the hint %s", async (values, hint) => {
   expect((await execute(LIBRARY, `exercise(${values});`)).said).toEqual([expect.stringMatching(hint)]);

@@ -1,5 +1,5 @@
-// The real tslab kernel, through the launcher.
-import { chmodSync, readFileSync, realpathSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+// The real kernel, through the launcher.
+import { chmodSync, existsSync, mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, expect, test, vi } from "vitest";
@@ -7,7 +7,15 @@ import { openStudy } from "../lib/index.js";
 import { CHAPTERS, FRONT, hasTag, NOTEBOOKS, REPORT, shipped } from "../tools/jupyter/book.js";
 import { Kernel } from "../tools/jupyter/kernel.js";
 import { copyNotebooks } from "../tools/jupyter/lab.js";
-import { executeInProcess, executeNotebook, notebookJson, outputsOf, readNotebook } from "../tools/jupyter/notebook.js";
+import {
+  errorIn,
+  executeInProcess,
+  executeNotebook,
+  notebookJson,
+  outputsOf,
+  readNotebook,
+} from "../tools/jupyter/notebook.js";
+import { LAUNCHER } from "../tools/jupyter/spec.js";
 import { testServer } from "./helpers/server.js";
 import { crowds, crowdsProcess, folderWith, repliesIn, run, smallStudy } from "./helpers/study.js";
 
@@ -17,32 +25,30 @@ const executeOn = (kernel, ...sources) =>
   executeNotebook(kernel, "test.ipynb", {
     cells: sources.map((source) => ({ cell_type: "code", metadata: {}, source })),
   });
-/** One kernel serves the tests that only run cells, since each notebook starts afresh on it. */
+/** One kernel serves the tests that only run cells, as a user's does. */
+const home = folderWith();
 let release;
 const released = new Promise((resolve) => (release = resolve));
 let ended;
 const shared = new Promise((resolve, reject) => {
-  ended = headless((kernel) => (resolve(kernel), released)).catch(reject);
+  ended = Kernel.use(home, {}, (kernel) => (resolve(kernel), released)).catch(reject);
 });
 afterAll(() => (release(), ended));
-async function execute(...sources) {
-  try {
-    return await executeOn(await shared, ...sources);
-  } catch (error) {
-    // For a moment after an error, tslab drops what is sent, as the rest of a Run All.
-    await sleep(1000);
-    throw error;
-  }
-}
+const execute = async (...sources) => executeOn(await shared, ...sources);
 const textOf = (outputs) => outputs.map(({ text, data }) => text ?? data["text/plain"]).join("\n");
 const IMPORT = 'import * as lib from "crowds-of-minds";';
+const replyIn = (messages) => messages.find(({ type }) => type.endsWith("_reply")).content;
 
-test("a flood of output arrives whole, a plain spec is drawn as one bundle, and a rendered cell never calls", async () => {
-  const server = await testServer();
+/** A cell's error, or else its outputs. */
+async function said(code) {
+  const messages = await (await shared).execute(code);
+  return errorIn(messages) ?? textOf(outputsOf(messages)).trim();
+}
+
+test("a flood of output arrives whole, a plain spec is drawn as one bundle", async () => {
   const { cells } = await execute(
     "for (let line = 0; line < 3000; line++) console.log(line);",
     `${IMPORT} await lib.draw({ data: { values: [{ x: "constructor" }] }, mark: "bar", encoding: { x: { field: "x" }, y: { aggregate: "count" } } });`,
-    `void (await lib.runDebates(lib.openStudy(${JSON.stringify(smallStudy(server))}), { live: true }));`,
   );
   expect(cells[0].outputs[0].text.trim().split("\n")).toHaveLength(3000);
   expect(Object.keys(cells[1].outputs[0].data).sort()).toEqual([
@@ -51,7 +57,6 @@ test("a flood of output arrives whole, a plain spec is drawn as one bundle, and 
     "text/markdown",
     "text/plain",
   ]);
-  expect(server.calls).toEqual([]);
 });
 
 test("a cell can use an earlier cell's names in shorthand and in patterns, and the library with its types", async () => {
@@ -82,26 +87,80 @@ test("a function sees a later cell's change, today's methods pass the type check
   expect(cells[4].outputs[0].data["text/html"]).toContain("<table");
 });
 
-test("in Lab, a cell that fails or is interrupted keeps its names, and a failed check stops nothing", async () => {
-  await Kernel.use(folderWith(), {}, async (kernel) => {
-    const said = async (code) => {
-      const messages = await kernel.execute(code);
-      // For a moment after an error, tslab drops what is sent, as the rest of a Run All.
-      if (messages.some(({ content }) => content.status === "error")) await sleep(500);
-      return textOf(outputsOf(messages)).trim();
-    };
-    await said("const kept = 1;");
-    expect(await said("type T = 1; const made = 2;\nconst kept = JSON.parse(`{}`).a.b; const unmade = 3;")).toMatch(
-      /^Line 2: A value here is missing[^\n]*$/,
-    );
-    expect(await said("[kept, made]")).toBe("[ 1, 2 ]");
-    expect(await said("unmade")).toContain("Cannot find name");
-    const stop = 'process.kill(process.pid, "SIGINT")';
-    await said(`let before = 4; ${stop}; while (before); const kept = 5;`);
-    await said(`before++; setTimeout(() => ${stop}); await new Promise((go) => setTimeout(go, 300)); before++;`);
-    expect(await said("[kept, before]")).toBe("[ 1, 5 ]");
-    expect(await said(`${IMPORT} lib.check([1, 2], [1, 3]); "on"`)).toMatch(/at \[1\], this cell gets 2, .* 3.*\non/);
-  });
+test("a cell that fails keeps its names, and a failed check stops nothing", async () => {
+  await said("const kept = 1;");
+  expect(await said("type T = 1; const made = 2;\nconst kept = JSON.parse(`{}`).a.b; const unmade = 3;")).toMatch(
+    /^Line 2: A value here is missing[^\n]*$/,
+  );
+  expect(await said("[kept, made]")).toBe("[ 1, 2 ]");
+  expect(await said("unmade")).toContain("Cannot find name");
+  expect(await said(`${IMPORT} lib.check([1, 2], [1, 3]); "on"`)).toMatch(/at \[1\], this cell gets 2, .* 3.*\non/);
+});
+
+test("cells are counted, an error is a message, and it cancels only what was already waiting", async () => {
+  const kernel = await shared;
+  const send = (code, more) => kernel.request("execute_request", { code, ...more });
+  const first = await send("6 * 7");
+  const count = replyIn(first).execution_count;
+  expect(first.filter(({ type }) => type !== "execute_reply")).toMatchObject([
+    { type: "status", content: { execution_state: "busy" } },
+    { type: "execute_input", content: { code: "6 * 7", execution_count: count } },
+    { type: "execute_result", content: { data: { "text/plain": "42" }, execution_count: count } },
+    { type: "status", content: { execution_state: "idle" } },
+  ]);
+  expect(outputsOf(await send("console.log(1); 2", { silent: true }))).toEqual([]);
+  const pair = async (more) => {
+    const failing = send('throw new Error("Mine")', more);
+    await sleep(10);
+    return (await Promise.all([failing, send("1")])).map(replyIn);
+  };
+  expect(await pair({})).toMatchObject([
+    { status: "error", execution_count: count + 1, ename: "Error", traceback: [expect.stringContaining("Mine")] },
+    { status: "aborted" },
+  ]);
+  expect(await pair({ stop_on_error: false })).toMatchObject([{ status: "error" }, { status: "ok" }]);
+  expect(replyIn(await kernel.request("comm_info_request", {}))).toEqual({ status: "ok", comms: {} });
+});
+
+test.each([
+  ["lib.score(|)", ") score("],
+  ['"😀😀"; lib.score(lib.openStudy("sums"), |', ") score("],
+  ["lib.score(lib.openStudy(|", ") openStudy("],
+  ["lib.range(3|)", ") range("],
+  ["lib.score(lib.REGIST|ERED)", "const REGISTERED"],
+])("Shift-Tab at %s explains %s", async (typed, help) => {
+  await said(IMPORT);
+  const place = { code: typed.replace("|", ""), cursor_pos: [...typed].indexOf("|") };
+  const { data } = replyIn(await (await shared).request("inspect_request", place));
+  expect(data["text/plain"]).toContain(help);
+});
+
+test("Tab completes a name", async () => {
+  await said(IMPORT);
+  const reply = replyIn(await (await shared).request("complete_request", { code: '"😀"; lib.plur', cursor_pos: 13 }));
+  expect(reply).toMatchObject({ matches: ["plurality"], cursor_start: 9, cursor_end: 13 });
+});
+
+test("a cell imports a package that is only for import, one that awaits, and the user's own TypeScript", async () => {
+  for (const [name, entry, code] of [
+    ["modern", { exports: { ".": { import: "./main.js" } } }, "export default 1; export const two = 2;"],
+    ["waiting", { main: "main.js" }, "export const three = await Promise.resolve(3);"],
+  ]) {
+    const folder = join(home, "node_modules", name);
+    mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, "package.json"), JSON.stringify({ name, type: "module", ...entry }));
+    writeFileSync(join(folder, "main.js"), code);
+  }
+  writeFileSync(join(home, "mine.ts"), "export const four: number = 4;");
+  await said('import one, { two } from "modern";\nimport { three } from "waiting";\nimport { four } from "./mine";');
+  expect(await said('[one, two, three, four, (await import("modern")).two]')).toBe("[ 1, 2, 3, 4, 2 ]");
+});
+
+test("a function's text is as it was typed, less its types", async () => {
+  const arrow = 'async (ask) => {\n  for (const one of [1]) await ask(() => one);\n  await import("node:os");\n}';
+  const declared = "function named() { while (false); }";
+  await said(`const typed = ${arrow.replace("ask", "ask: any")};\n${declared}`);
+  expect(await said("`${typed}|${named}`")).toBe(`${arrow}|${declared}`);
 });
 
 test("a chart of 48,000 votes saves small", async () => {
@@ -136,70 +195,150 @@ test.skipIf(process.platform === "win32")(
 );
 
 test.each([
-  [`${IMPORT} const n: string = lib.range(1);`, /code cell 1, failed:.*not assignable/s],
-  [`${IMPORT} lib.openStudy("mine");`, /failed:\nmine is not a study: there is no \/.*\/mine\/study.yaml. [^\n]*\n$/],
-  ['void Promise.reject(new Error("Unawaited")); await new Promise((done) => setTimeout(done, 50));', /Unawaited/],
+  [`${IMPORT} const n: string = lib.range(1);`, /code cell 1, failed:\nLine 1: .*not assignable/],
+  [
+    `${IMPORT}\nlib.openStudy("mine");`,
+    /failed:\nLine 2: mine is not a study: there is no \/.*\/mine\/study.yaml. .*$/,
+  ],
+  ['void Promise.reject(new Error("Unawaited"));', /not awaited failed: Unawaited/],
+  ["1;\nseeded(1)", /Line 2: .*import \{ seeded \} from "crowds-of-minds"/],
+  ["(async () => [1])().at(-1)", /Write await before/],
+  ['1;\nimport "absent";', /Line 2: There is no module "absent".*npm install/],
+  ["if (1) {\n\n\n1;", /Line 1: .*A \{ that opens on this line is not closed/],
 ])("the cell %j fails its notebook", async (source, message) => {
   await expect(execute(source)).rejects.toThrow(message);
 });
 
-test.skipIf(process.platform === "win32").each(["signal", "message"])(
-  "interrupts by %s stop a live cell's calls and spare the kernel, which then finishes the study",
+test("an error in an earlier cell's function names both lines", async () => {
+  const { execution_count } = replyIn(await (await shared).execute("\n\nconst first = (rows) => rows[0].id;"));
+  expect(await said("\nfirst([])")).toContain(`Line 2, which calls cell [${execution_count}], line 3: A value`);
+});
+
+/** Runs a cell that calls `begun()`, and interrupts it then. Gives its error. */
+async function interrupted(code, mode) {
+  const sign = join(folderWith(), "begun");
+  await said(`const begun = () => require("node:fs").writeFileSync(${JSON.stringify(sign)}, ""); let turns = 0;`);
+  const running = said(code);
+  await vi.waitUntil(() => existsSync(sign), { timeout: 120_000 });
+  (await shared).interrupt(mode);
+  return running;
+}
+
+const HAS_SIGNALS = process.platform !== "win32";
+const WAIT = "await new Promise((go) => setTimeout(go, 5))";
+const DEBATE = "await lib.debate(lib.generateQuestions({ count: 1, words: 5, numbers: 5 })[0], answerer)";
+
+test.each([
+  ["while (true) turns++;"],
+  [`${WAIT}; while (true) turns++;`],
+  ["while (true) await turns++;"],
+  [`for (;;) try { ${WAIT}; } catch { turns++; } finally { turns++; }`],
+  ["await stubborn();"],
+  ["void stubborn(); setInterval(() => turns++, 1); await new Promise(() => {});"],
+  [`while (true) ${DEBATE}.catch(() => turns++);`],
+  ...(HAS_SIGNALS
+    ? [["while (true) turns++;", "signal"], ["await stubborn();", "signal"], ['turns++; eval("for (;;);")']]
+    : []),
+])("an interrupt stops %j for good (%s)", async (loop, mode) => {
+  await said(`${IMPORT} let turns = 0;
+    async function stubborn() { for (;;) try { ${WAIT}; turns++; } catch {} }
+    const answerer = async () => { ${WAIT}; turns++; return lib.readReply("ANSWER: A", ["1", "2"]); };`);
+  expect(await interrupted(`const before = 4; begun(); ${loop}; const after = 5;`, mode)).toBe("Interrupted.");
+  const turns = await said("turns");
+  expect(await said("await new Promise((go) => setTimeout(go, 100)); `${turns} ${before}`")).toBe(`${turns} 4`);
+  expect(await said("after")).toContain("Cannot find name");
+});
+
+test.each(HAS_SIGNALS ? ["message", "signal"] : ["message"])(
+  "interrupts by %s stop a live cell's calls, though it tries again, and a rerun finishes the study",
   async (mode) => {
     const server = await testServer();
     const folder = smallStudy(server, { questions: { count: 10, words: 5, numbers: 5 } });
     const live = `void (await lib.runDebates(lib.openStudy(${JSON.stringify(folder)}), { live: true, concurrency: 1 }));`;
-    await Kernel.use(folder, {}, async (kernel) => {
-      await kernel.execute(IMPORT);
-      for (const last of [5, 12]) {
-        server.script = async ({ index }) => {
-          if (index !== last) return;
-          kernel.interrupt(mode);
-          await sleep(1000);
-        };
-        const outputs = outputsOf(await kernel.execute(live));
-        expect(outputs.filter(({ name }) => name === "stderr")).toMatchObject([
-          { text: expect.stringMatching(/^Interrupted. Every reply so far is kept.*\n$/) },
-        ]);
-        expect([server.calls.length, repliesIn(folder).length]).toEqual([last + 1, last]);
-        // For a moment after an error, tslab drops what is sent, as the rest of a Run All.
+    await said(IMPORT);
+    for (const [last, code, words] of [
+      [5, live, /^Interrupted. Every reply so far is kept.*$/],
+      [12, `while (true) try { ${live} } catch {}`, /^Interrupted.$/],
+    ]) {
+      server.script = async ({ index }) => {
+        if (index !== last) return;
+        (await shared).interrupt(mode);
         await sleep(1000);
-      }
-      expect(outputsOf(await kernel.execute(live))).toMatchObject([{ data: { "text/plain": "28 of 28 calls" } }]);
-    });
+      };
+      expect(await said(code)).toMatch(words);
+      expect([server.calls.length, repliesIn(folder).length]).toEqual([last + 1, last]);
+    }
+    expect(await said(live)).toBe("28 of 28 calls");
     expect(server.calls).toHaveLength(41);
   },
 );
 
-test.skipIf(process.platform === "win32")("an interrupt stops a live run on simulated minds", async () => {
+test("after an interrupt, a user's own loops over a model make no further call, and a rerun pays for none twice", async () => {
+  const server = await testServer(async ({ index }) => {
+    if (index === 5) (await shared).interrupt();
+    await sleep(index === 5 ? 500 : 0);
+  });
+  const [mind, options] = [
+    { provider: "llamacpp", model: "m", baseUrl: server.url },
+    { cache: folderWith(), live: true },
+  ];
+  await said(
+    `${IMPORT} const asked = lib.model(${JSON.stringify(mind)} as any, ${JSON.stringify(options)});
+    async function askAll() { for (const n of lib.range(10)) await asked.ask(`.concat(
+      "`Is ${n} prime?`).catch(() => 0); }",
+    ),
+  );
+  expect(await said("await askAll();")).toBe("Interrupted.");
+  await sleep(300);
+  expect(server.calls).toHaveLength(6);
+  await said("await askAll();");
+  expect(server.calls).toHaveLength(10);
+});
+
+test("an interrupt stops a live run on simulated minds", async () => {
   const folder = folderWith({
     "study.yaml": "questions: { count: 3000 }\ncrowds: { A: { minds: [{ provider: simulated, model: m, count: 4 }] } }",
   });
-  await Kernel.use(folder, {}, async (kernel) => {
-    const running = kernel.execute(`${IMPORT} void (await lib.runDebates(lib.openStudy("."), { live: true }));`);
-    await vi.waitUntil(
-      () => readFileSync(join(folder, "record.jsonl"), { encoding: "utf8", flag: "a+" }).includes('"test"'),
-      { timeout: 120_000 },
-    );
-    kernel.interrupt("signal");
-    expect(textOf(outputsOf(await running))).toContain("Every reply so far is kept");
-  });
+  const running = said(
+    `${IMPORT} void (await lib.runDebates(lib.openStudy(${JSON.stringify(folder)}), { live: true }));`,
+  );
+  await vi.waitUntil(
+    () => readFileSync(join(folder, "record.jsonl"), { encoding: "utf8", flag: "a+" }).includes('"test"'),
+    { timeout: 120_000 },
+  );
+  (await shared).interrupt();
+  expect(await running).toContain("Every reply so far is kept");
   expect(repliesIn(folder).length).toBeLessThan(48_000);
 });
 
-test("a notebook sees nothing of the one that ran before it on the same kernel", async () => {
-  await execute("const earlier = 1;", "earlier + 1");
-  await expect(execute("earlier + 1")).rejects.toThrow(/Cannot find name 'earlier'/);
+test("crowds kernel registers the kernel, removes it, and leaves another's alone", async () => {
+  const data = folderWith();
+  const file = join(data, "kernels/tslab/kernel.json");
+  const kernel = (...flags) => crowdsProcess(["kernel", ...flags], { env: { JUPYTER_DATA_DIR: data } });
+  await kernel();
+  expect((await kernel()).out).toContain("Registered");
+  expect(JSON.parse(readFileSync(file, "utf8")).argv).toEqual([process.execPath, LAUNCHER, "{connection_file}"]);
+  expect([(await kernel("--remove")).code, existsSync(file)]).toEqual([0, false]);
+  await kernel();
+  writeFileSync(file, "theirs");
+  expect([(await kernel()).code, (await kernel("--remove")).code, readFileSync(file, "utf8")]).toEqual([
+    1,
+    1,
+    "theirs",
+  ]);
 });
 
-test("a kernel that dies fails its notebook", async () => {
-  await expect(headless((kernel) => executeOn(kernel, "process.exit(3);"))).rejects.toThrow(
+test("a headless kernel never calls, and one that dies fails its notebook", async () => {
+  const server = await testServer();
+  const live = `${IMPORT} await lib.runDebates(lib.openStudy(${JSON.stringify(smallStudy(server))}), { live: true });`;
+  await expect(headless((kernel) => executeOn(kernel, live, "process.exit(3);"))).rejects.toThrow(
     /kernel ended unexpectedly/,
   );
+  expect(server.calls).toEqual([]);
 });
 
 test("in every notebook of the book, each cell gives the same when it is run twice, or with no kernel, and each folded solution passes its check", async () => {
-  await Kernel.use(NOTEBOOKS, { CROWDS_HEADLESS: "site" }, async (kernel) => {
+  await Kernel.use(NOTEBOOKS, { CROWDS_HEADLESS: "notebook" }, async (kernel) => {
     for (const chapter of [FRONT, ...CHAPTERS, REPORT]) {
       const { notebook } = chapter;
       const { cells: all } = shipped(notebook);
@@ -210,13 +349,13 @@ test("in every notebook of the book, each cell gives the same when it is run twi
       const { cells } = await executeOn(kernel, ...sources);
       const open = (path) => openStudy(join(NOTEBOOKS, path));
       const once = cells.filter(({ source }, index) => source !== sources[index - 1]);
-      const outputsIn = (run) => JSON.parse(JSON.stringify(run.cells.map(({ outputs }) => outputs)));
+      const outputsIn = (run) => run.cells.map(({ outputs }) => textOf(outputs).trim());
       expect(outputsIn(await executeInProcess(notebook, { cells: once }, open))).toEqual(outputsIn({ cells: once }));
-      const said = cells.map(({ outputs }) => textOf(outputs));
+      const texts = cells.map(({ outputs }) => textOf(outputs));
       cells.forEach(({ source }, index) => {
-        if (source === sources[index - 1]) expect(said[index], source).toBe(said[index - 1]);
+        if (source === sources[index - 1]) expect(texts[index], source).toBe(texts[index - 1]);
         else if (source !== sources[index + 1])
-          expect([said[index - 1], said[index]], source).toEqual([
+          expect([texts[index - 1], texts[index]], source).toEqual([
             "Not answered yet.",
             expect.stringContaining("That's right"),
           ]);
@@ -248,8 +387,9 @@ test("lab's copies are pointed at the study, say once when they can't use it, an
   await headless(
     async (kernel) => {
       const rerun = (name) => executeNotebook(kernel, name, readNotebook(copy(name)));
-      await expect(rerun("2-pilot.ipynb")).rejects.toThrow(/code cell 2, failed:\nThis study's pilot has not been run/);
-      await sleep(1000);
+      await expect(rerun("2-pilot.ipynb")).rejects.toThrow(
+        /code cell 2, failed:\nLine \d+: This study's pilot has not been run/,
+      );
       await run(folder);
       for (const name of ["1-generation.ipynb", "2-pilot.ipynb", "3-debate.ipynb", "workbench.ipynb"])
         expect(textOf((await rerun(name)).cells.flatMap(({ outputs = [] }) => outputs))).toMatch(

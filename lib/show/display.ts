@@ -31,8 +31,7 @@ export async function screen(data: Bundle): Promise<void> {
   const write = kernelWriter();
   if (!write) return console.log(plain(String(data["text/plain"])));
   const spec = data[VEGA_LITE] as Spec | undefined;
-  // The site draws each spec itself.
-  if (spec && process.env.CROWDS_HEADLESS !== "site") data = await chartBundle(spec, String(data["text/plain"]));
+  if (spec) data = await chartBundle(spec, String(data["text/plain"]));
   write({ data, metadata: {}, transient: {} }, false);
 }
 

@@ -54,29 +54,67 @@ interface Difference {
   theirs: unknown;
 }
 
+function isList(value: unknown): value is ArrayLike<unknown> {
+  return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
+}
+
+function kindOf(value: unknown): string {
+  if (isList(value)) return "a list";
+  const name = Object.prototype.toString.call(value).slice("[object ".length, -1);
+  const kinds: Record<string, string> = {
+    String: "text",
+    Number: "a number",
+    Boolean: "true or false",
+    Null: "null",
+    Object: "an object",
+  };
+  return typeof value === "function" ? "a function" : (kinds[name] ?? `a ${name}`);
+}
+
+function textOf(value: unknown, digits = 17): string {
+  const plain = (_: string, item: unknown): unknown => {
+    if (typeof item === "number") return Number(item.toPrecision(digits));
+    if (item instanceof Map || item instanceof Set) return [...item];
+    if (typeof item === "bigint" || item instanceof RegExp || item instanceof Error) return String(item);
+    return isList(item) ? Array.from(item) : item;
+  };
+  return typeof value === "object" || typeof value === "string"
+    ? JSON.stringify(value, plain)
+    : String(plain("", value));
+}
+
+/** Each with its step in a path. What shows no parts, such as a promise, equals only itself. */
+function partsOf(value: unknown): [step: string, part: unknown][] | undefined {
+  const inOrder = <T>(items: Iterable<T>): T[] =>
+    [...items].sort((one, other) => textOf(one).localeCompare(textOf(other), "en", { numeric: true }));
+  if (isList(value)) return Array.from(value, (item, index) => [`[${index}]`, item]);
+  if (value instanceof Set) return partsOf(inOrder(value));
+  if (value instanceof Map) return inOrder(value.keys()).map((key) => [`.get(${textOf(key)})`, value.get(key)]);
+  if (value instanceof Date || value instanceof RegExp || value instanceof Error) return [["", textOf(value)]];
+  if (!isObject(value) || kindOf(value) !== "an object") return undefined;
+  return inOrder(Object.keys(value)).map((key) => [`.${key}`, value[key]]);
+}
+
 /** The first place at which two values differ. */
 function differenceOf(ours: unknown, theirs: unknown, within: number, path = ""): Difference | undefined {
   const here = { path, ours, theirs };
   // A mean of no cases is NaN in a cell, and null in a score.
   if (Number.isNaN(ours)) return theirs === null || theirs === undefined ? undefined : here;
+  if (ours === theirs) return undefined;
   if (typeof ours === "number" && typeof theirs === "number")
     return Math.abs(ours - theirs) <= within ? undefined : here;
-  if (typeof ours !== "object" || typeof theirs !== "object" || !ours || !theirs)
-    return ours === theirs ? undefined : here;
-  const theirParts = new Map(Object.entries(theirs));
-  if (Object.keys(ours).length !== theirParts.size) return here;
-  return Object.entries(ours)
-    .map(([key, value]) =>
-      differenceOf(value, theirParts.get(key), within, path + (Array.isArray(ours) ? `[${key}]` : `.${key}`)),
-    )
-    .find(Boolean);
+  const [ourParts, theirParts] = [ours, theirs].map(partsOf);
+  if (!ourParts || ourParts.length !== theirParts?.length || kindOf(ours) !== kindOf(theirs)) return here;
+  for (const [index, [step, part]] of ourParts.entries()) {
+    const [theirStep, theirPart] = theirParts[index] ?? [];
+    const difference = step === theirStep ? differenceOf(part, theirPart, within, path + step) : here;
+    if (difference) return difference;
+  }
+  return undefined;
 }
 
 function brief(value: unknown, digits = 4): string {
-  const rounded = (_: string, item: unknown): unknown =>
-    typeof item === "number" ? Number(item.toPrecision(digits)) : item;
-  const isJson = isObject(value) || Array.isArray(value) || typeof value === "string";
-  const text = isJson ? JSON.stringify(value, rounded) : String(rounded("", value));
+  const text = textOf(value, digits);
   return text.length > 70 ? `${text.slice(0, 67)}…` : text;
 }
 
@@ -84,6 +122,8 @@ function describeDifference({ path, ours, theirs }: Difference): string {
   const where = path && `at ${path}, `;
   if (Array.isArray(ours) && Array.isArray(theirs))
     return `${where}this cell gets a list of ${ours.length}, and it should get a list of ${theirs.length}`;
+  if (brief(ours) === brief(theirs) && kindOf(ours) !== kindOf(theirs))
+    return `${where}this cell gets ${kindOf(ours)}, and it should get ${kindOf(theirs)}`;
   const digits = brief(ours) === brief(theirs) ? 12 : 4;
   return `${where}this cell gets ${brief(ours, digits)}, and it should get ${brief(theirs, digits)}`;
 }
@@ -108,17 +148,6 @@ export function check(ours: unknown, theirs: unknown, within = 1e-9): void {
   show(html`<div class="code">${note(words)}</div>`);
 }
 
-function kindOf(value: unknown): string {
-  if (Array.isArray(value)) return "a list";
-  const kinds: Record<string, string> = {
-    string: "text",
-    number: "a number",
-    boolean: "true or false",
-    function: "a function",
-  };
-  return value === null ? "null" : (kinds[typeof value] ?? "an object");
-}
-
 function numberHint(answer: number, right: number, within: number): string {
   const decimals = String(answer).split(".")[1]?.length ?? 0;
   if (Number.isNaN(answer)) return "NaN comes of a sum with a missing value, or of 0 divided by 0.";
@@ -132,6 +161,8 @@ function numberHint(answer: number, right: number, within: number): string {
 
 /** For an answer that is wrong in its form. */
 function hintFor(answer: unknown, right: unknown, within: number): string {
+  if (answer === undefined)
+    return "Check the spelling of each field, such as length, and that each function returns its result.";
   if (answer instanceof Promise)
     return "That is only a promise of a result. Write await before the call that makes it.";
   if (kindOf(answer) !== kindOf(right)) return `That is ${kindOf(answer)}, and the answer is ${kindOf(right)}.`;
@@ -140,9 +171,16 @@ function hintFor(answer: unknown, right: unknown, within: number): string {
   return typeof answer === "string" && bare(answer) === bare(right) ? "Check the capitals, commas and spaces." : "";
 }
 
+let hasBlank = true;
+
+/** Whatever runs cells says whether this one still has the word `undefined`. If not, an undefined answer is a mistake. */
+export function noteBlank(isThere: boolean): void {
+  hasBlank = isThere;
+}
+
 /** Marks a reader's answer, without giving the right one away. An answer of `undefined` has not been tried yet. */
 export function exercise(answer: unknown, right: unknown, within = 1e-9): void {
-  if (answer === undefined) return show(html`<div class="marked">${note("Not answered yet.")}</div>`);
+  if (answer === undefined && hasBlank) return show(html`<div class="marked">${note("Not answered yet.")}</div>`);
   const given = `you have ${brief(answer)}.`;
   if (isNear(answer, right, within))
     return show(html`<p class="marked right"><strong>✓ That's right:</strong> ${given}</p>`);

@@ -13,14 +13,16 @@ export interface Statement {
 }
 
 export interface Compiled {
-  /** It talks to `$cell`, which scope.ts gives it. */
-  body: string;
+  /** The functions that it declares, which can be called above their lines, and then the rest. They talk to `$cell`. */
+  parts: string[];
+  /** The modules that its import statements name. */
+  imports: string[];
   statements: Statement[];
   /** Every name that the code uses, outside its strings and comments. */
   words: Set<string>;
 }
 
-interface Edit {
+export interface Edit {
   start: number;
   end: number;
   text: string;
@@ -70,7 +72,7 @@ function replacing(start: number, end: number, text: string): Edit {
   return { start, end, text };
 }
 
-function inserting(position: number, text: string): Edit {
+export function inserting(position: number, text: string): Edit {
   return { start: position, end: position, text };
 }
 
@@ -87,7 +89,7 @@ function editsOf(node: AnyNode, isLast: boolean): Edit[] {
         inserting(node.declarations.at(-1)?.end ?? node.end, ")"),
       ];
     case "FunctionDeclaration":
-      return node.id ? [inserting(node.id.start, "$$")] : [];
+      return [replacing(node.start, node.end, "")];
     case "ClassDeclaration":
       return [inserting(node.start, `${node.id?.name} = `)];
     case "ExpressionStatement":
@@ -97,16 +99,7 @@ function editsOf(node: AnyNode, isLast: boolean): Edit[] {
   }
 }
 
-/** `import(…)` goes the way of any other import. */
-function dynamicImports(tokens: Token[]): Edit[] {
-  const isCall = (index: number): boolean =>
-    tokens[index]?.type === tokTypes._import &&
-    tokens[index + 1]?.type === tokTypes.parenL &&
-    tokens[index - 1]?.type !== tokTypes.dot;
-  return tokens.flatMap(({ start, end }, index) => (isCall(index) ? replacing(start, end, "$cell.import") : []));
-}
-
-function edited(code: string, edits: Edit[]): string {
+export function edited(code: string, edits: Edit[]): string {
   let done = "";
   let from = 0;
   for (const { start, end, text } of edits.toSorted((one, other) => one.start - other.start)) {
@@ -117,34 +110,44 @@ function edited(code: string, edits: Edit[]): string {
   return done + code.slice(from);
 }
 
-/** A function can be called above the line that declares it. Its declaration has `$$` before its name. */
-function hoisting(name: string): string {
-  return `${name} = Object.defineProperty($$${name}, "name", { value: "${name}" });`;
+/** `import(…)` goes the way of any other import. */
+function withDynamicImports(code: string): string {
+  const tokens: Token[] = [];
+  parse(code, { ecmaVersion: "latest", sourceType: "module", onToken: tokens });
+  const isCall = (index: number): boolean =>
+    tokens[index]?.type === tokTypes._import &&
+    tokens[index + 1]?.type === tokTypes.parenL &&
+    tokens[index - 1]?.type !== tokTypes.dot;
+  const edits = tokens.flatMap(({ start }, index) => (isCall(index) ? inserting(start, "$cell.") : []));
+  return edited(code, edits);
 }
 
 /** Where the cell can't be read, it throws a SyntaxError whose `loc` gives the line. */
 export function compiled(source: string): Compiled {
-  const { code } = transform(source, {
-    transforms: ["typescript"],
-    disableESTransforms: true,
-    keepUnusedImports: true,
-  });
+  const options = { disableESTransforms: true, keepUnusedImports: true };
+  const code = withDynamicImports(transform(source, { transforms: ["typescript"], ...options }).code);
   const tokens: Token[] = [];
   const program = parse(code, { ecmaVersion: "latest", sourceType: "module", locations: true, onToken: tokens });
   const nodes = program.body.filter(({ type }) => type !== "EmptyStatement");
   const statements: Statement[] = [];
   const edits: Edit[] = [];
-  let hoisted = "";
+  const functions: string[] = [];
   for (const [index, outer] of nodes.entries()) {
     const node = (outer.type === "ExportNamedDeclaration" && outer.declaration) || outer;
     const names = declaredBy(node);
+    const line = node.loc?.start.line ?? 1;
     const isConstant = node.type === "VariableDeclaration" && node.kind === "const";
-    statements.push({ line: outer.loc?.start.line ?? 1, names, isConstant, assigns: assignedBy(node) });
+    statements.push({ line, names, isConstant, assigns: assignedBy(node) });
     edits.push(replacing(outer.start, node.start, `;$cell.reach(${index});`));
     edits.push(...editsOf(node, index === nodes.length - 1));
-    if (node.type === "FunctionDeclaration") hoisted += names.map(hoisting).join("");
+    if (node.type === "FunctionDeclaration")
+      functions.push(`${"\n".repeat(line - 1)}${node.id.name} = ${code.slice(node.start, node.end)}`);
   }
   const words = tokens.flatMap(({ type, start, end }) => (type === tokTypes.name ? code.slice(start, end) : []));
-  const body = edited(code, [...edits, ...dynamicImports(tokens)]);
-  return { body: `${hoisted}${body}\n;$cell.reach(${nodes.length});`, statements, words: new Set(words) };
+  return {
+    parts: [...functions, `${edited(code, edits)}\n;$cell.reach(${nodes.length});`],
+    imports: nodes.flatMap((node) => (node.type === "ImportDeclaration" ? String(node.source.value) : [])),
+    statements,
+    words: new Set(words),
+  };
 }

@@ -1,4 +1,5 @@
 // What went wrong in a cell, where, and what to try. It goes by an error's class, since each engine has its own words.
+import { tokenizer } from "acorn";
 import { CrowdsError, messageOf } from "../../lib/errors.js";
 import { didYouMean } from "../../lib/show/spelling.js";
 
@@ -22,13 +23,19 @@ export interface Names {
   importable: Record<string, object>;
 }
 
+export const ONLY_A_PROMISE = "only a promise of a result. Write await before the call that makes it.";
+
+/** The cure for a name that a module has. */
+export function importFor(name: string, importable: Names["importable"]): string | undefined {
+  const [from] = Object.entries(importable).find(([, exports]) => name in exports) ?? [];
+  return from && `Nothing is named ${name} yet. Import it first: import { ${name} } from "${from}";`;
+}
+
 function unknownName(message: string, { used, declared, importable }: Names): string {
   const name = message.match(/[\p{L}\p{N}_$]+/gu)?.find((word) => used.has(word) && !declared.has(word));
   if (!name) return `A name here has no value. (${message})`;
-  const [from] = Object.entries(importable).find(([, exports]) => name in exports) ?? [];
-  if (from) return `Nothing is named ${name} yet. Import it first: import { ${name} } from "${from}";`;
   const cure = didYouMean(name, declared) || " Check the spelling, or declare it in this cell or above.";
-  return `Nothing is named ${name}.${cure}`;
+  return importFor(name, importable) ?? `Nothing is named ${name}.${cure}`;
 }
 
 function wordsFor(error: unknown, names: Names): string {
@@ -55,10 +62,39 @@ export function problemOf(error: unknown, statement: Place, names: Names): Probl
   return { words: wordsFor(error, names), places: [own, ...called] };
 }
 
+const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}", "${": "}" };
+
+/** The bracket or quote that is left open. A parser finds that out only some lines below it. */
+function leftOpen(source: string): { mark: string; line: number } | undefined {
+  const lines = source.split("\n");
+  const indentOf = (line: number): number => lines[line - 1]?.search(/\S/) ?? 0;
+  const open: { mark: string; line: number }[] = [];
+  // Where the count comes out short, the first bracket whose closer stands to the left of its line is the likely one.
+  let outdented: (typeof open)[number] | undefined;
+  try {
+    for (const { type, loc } of tokenizer(source, { ecmaVersion: "latest", locations: true })) {
+      const { line = 1 } = loc?.start ?? {};
+      if (type.label in CLOSERS) open.push({ mark: type.label, line });
+      const last = Object.values(CLOSERS).includes(type.label) ? open.pop() : undefined;
+      if (last && CLOSERS[last.mark] !== type.label) return outdented ?? last;
+      if (last && indentOf(line) < indentOf(last.line)) outdented ??= last;
+    }
+  } catch (error) {
+    const { message, loc } = error as Error & { loc: { line: number } };
+    const mark = message.includes("comment") ? "comment" : "quote";
+    return /^Unterminated (?!regular)/.test(message) ? { mark, line: loc.line } : undefined;
+  }
+  return open.length > 0 ? (outdented ?? open.at(-1)) : undefined;
+}
+
 /** For an error from `compiled`. */
-export function unreadable(error: unknown, cell: number): Problem {
+export function unreadable(error: unknown, source: string, cell: number): Problem {
   const { loc } = error as { loc?: { line: number } };
   const detail = messageOf(error).replace(/ \(\d+:\d+\)$/, "");
-  const words = `This can't be read. Look for a missing bracket, quote or comma, or a name declared twice. (${detail})`;
-  return { words, places: [{ cell, line: loc?.line ?? 1 }] };
+  const open = leftOpen(source);
+  const cause = open
+    ? `A ${open.mark} that opens on this line is not closed.`
+    : "Look on this line and above for a missing bracket, quote or comma, or a name declared twice.";
+  const words = `This can't be read. ${cause} Words that are not code go in a note. (${detail})`;
+  return { words, places: [{ cell, line: open?.line ?? loc?.line ?? 1 }] };
 }

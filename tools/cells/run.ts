@@ -6,7 +6,7 @@ import { table } from "../../lib/show/html.js";
 import { show, showOn, type Bundle } from "../../lib/show/show.js";
 import { didYouMean } from "../../lib/show/spelling.js";
 import { compiled, type Compiled, type Statement } from "./compile.js";
-import { problemOf, unreadable, type Place, type Problem } from "./problem.js";
+import { ONLY_A_PROMISE, problemOf, unreadable, type Place, type Problem } from "./problem.js";
 import { Scope } from "./scope.js";
 
 /** Where the cells run. */
@@ -61,17 +61,18 @@ export class Run {
     try {
       code = compiled(this.sources[index] ?? "");
     } catch (error) {
-      return unreadable(error, index + 1);
+      return unreadable(error, this.sources[index] ?? "", index + 1);
     }
     for (const word of code.words) this.used.add(word);
     this.place = { cell: index + 1, line: 1 };
     const screen = showOn(this.host.display);
     try {
-      await this.scope.run(code, index + 1, {
+      const value = await this.scope.run(code, index + 1, {
         require: (name, member) => this.require(name, member),
         reach: (next) => this.between(code.statements[next - 1], code.statements[next]),
-        print: (value) => this.host.print(this.host.format(value)),
+        import: (name) => Promise.resolve().then(() => this.require(name)),
       });
+      if (value !== undefined) this.host.print(this.host.format(value));
       return undefined;
     } catch (error) {
       // What `between` and `require` refuse is at the statement's own line, whatever the stack says.
@@ -92,7 +93,7 @@ export class Run {
       if (done?.isConstant) this.constants.add(name);
       else this.constants.delete(name);
       if (this.scope.valueOf(name) instanceof Promise && !isAwaited(name, this.sources))
-        throw new Refusal(`${name} is only a promise of a result. Write await before the call that makes it.`);
+        throw new Refusal(`${name} is ${ONLY_A_PROMISE}`);
     }
     if (next) this.place = { ...this.place, line: next.line };
     if (next?.assigns && this.constants.has(next.assigns))

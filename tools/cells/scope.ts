@@ -1,15 +1,16 @@
 // The variables of a notebook, which all its cells share: in a page, in `crowds render`, and on the kernel.
 import { Html } from "../../lib/show/html.js";
+import { noteBlank } from "../../lib/show/lesson.js";
 import { show } from "../../lib/show/show.js";
 import type { Compiled } from "./compile.js";
 
 export interface Hooks {
   /** A module, or one of its exports. */
   require: (name: string, member?: string) => unknown;
+  /** Stands for `import(…)`. */
+  import: (name: string) => Promise<unknown>;
   /** Called before each statement, and once more after the last. */
   reach: (statement: number) => void;
-  /** Takes the value that the cell ends with, unless that is a view. */
-  print: (value: unknown) => void;
 }
 
 type Evaluate = (code: string) => unknown;
@@ -33,20 +34,15 @@ export class Scope {
     return this.evaluate(name);
   }
 
-  /** A stack gives the cell's lines as `cell-NUMBER:LINE`. */
-  async run({ body, statements }: Compiled, number: number, { require, reach, print }: Hooks): Promise<void> {
+  /** Gives the value that the cell ends with, unless that is a view. A stack has the cell's lines as `cell-NUMBER:LINE`. */
+  async run({ parts, statements, words }: Compiled, number: number, hooks: Hooks): Promise<unknown> {
     this.declare(statements.flatMap(({ names }) => names));
-    const run = this.evaluate(`async ($cell) => {${body}}\n//# sourceURL=cell-${number}`);
-    const cell = {
-      require,
-      reach,
-      import: (name: string) => Promise.resolve(name).then(require),
-      value: undefined as unknown,
-    };
-    await (run as (tools: typeof cell) => Promise<void>)(cell);
+    noteBlank(words.has("undefined"));
+    const cell = { ...hooks, value: undefined as unknown };
+    const runs = parts.map((part) => this.evaluate(`async ($cell) => {${part}}\n//# sourceURL=cell-${number}`));
+    await Promise.all(runs.map((run) => (run as (tools: typeof cell) => Promise<void>)(cell)));
     const value = await cell.value;
-    if (value instanceof Html) show(value);
-    else if (value !== undefined && value !== null) print(value);
+    return value instanceof Html ? show(value) : (value ?? undefined);
   }
 
   /** A name that is declared again keeps its variable, so the functions that use it see its new value. */

@@ -1,5 +1,6 @@
 // The commands for Jupyter.
 import { Command, CommanderError } from "commander";
+import { registerKernel } from "../jupyter/spec.js";
 
 export function addLab(program: Command): void {
   program
@@ -11,4 +12,12 @@ export function addLab(program: Command): void {
       const code = await (first?.startsWith("-") ? openLab(undefined, [first, ...rest]) : openLab(first, rest));
       if (code !== 0) throw new CommanderError(code, "lab", "JupyterLab has said why it ended.");
     });
+}
+
+export function addKernel(program: Command): void {
+  program
+    .command("kernel")
+    .description("register the notebooks' kernel with your own Jupyter")
+    .option("--remove", "take it away again")
+    .action(({ remove }: { remove?: boolean }) => console.log(registerKernel(remove)));
 }

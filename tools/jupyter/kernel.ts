@@ -1,6 +1,6 @@
-// A Jupyter client, just large enough to run cells on a tslab kernel of its own.
+// A Jupyter client, just large enough to run cells on a kernel of its own.
 import { spawn, type ChildProcess } from "node:child_process";
-import { createHmac, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer, type AddressInfo } from "node:net";
@@ -8,13 +8,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Dealer, Subscriber } from "zeromq";
 import { CrowdsError } from "../../lib/errors.js";
-import { packagePath } from "../../lib/package.js";
 import type { Bundle } from "../../lib/show/show.js";
+import { LAUNCHER } from "./spec.js";
+import { addressOf, CHANNELS, envelope, framesOf, received, type Connection } from "./wire.js";
 
-export const LAUNCHER = packagePath("dist/tools/jupyter/launcher.js");
-
-const DELIMITER = "<IDS|MSG>";
-const PORTS = ["shell_port", "iopub_port", "stdin_port", "control_port", "hb_port"];
 const START_SECONDS = 120;
 const CELL_SECONDS = 600;
 
@@ -23,6 +20,8 @@ export interface Message {
   content: {
     status?: string;
     execution_state?: string;
+    execution_count?: number;
+    evalue?: string;
     name?: string;
     text?: string;
     data?: Bundle;
@@ -31,7 +30,7 @@ export interface Message {
 }
 
 async function freePorts(): Promise<number[]> {
-  const servers = PORTS.map(() => createServer().listen(0, "127.0.0.1"));
+  const servers = CHANNELS.map(() => createServer().listen(0, "127.0.0.1"));
   await Promise.all(servers.map((server) => once(server, "listening")));
   const ports = servers.map((server) => (server.address() as AddressInfo).port);
   await Promise.all(servers.map((server) => once(server.close(), "close")));
@@ -42,6 +41,7 @@ export class Kernel {
   private readonly key = randomUUID();
   private readonly folder = mkdtempSync(join(tmpdir(), "crowds-"));
   private readonly shell = new Dealer({ linger: 0 });
+  private readonly control = new Dealer({ linger: 0 });
   private readonly iopub = new Subscriber({ linger: 0, receiveHighWaterMark: 0 });
   private readonly listeners = new Map<string, (message: Message) => void>();
   private child?: ChildProcess;
@@ -56,42 +56,34 @@ export class Kernel {
     } finally {
       kernel.child?.kill("SIGKILL");
       await kernel.died?.catch(() => undefined);
-      kernel.shell.close();
-      kernel.iopub.close();
+      for (const socket of [kernel.shell, kernel.control, kernel.iopub]) socket.close();
       rmSync(kernel.folder, { recursive: true, force: true });
     }
   }
 
   async execute(code: string): Promise<Message[]> {
-    const messages = await this.request(
-      "execute_request",
-      { code, silent: false, store_history: true, user_expressions: {} },
-      CELL_SECONDS,
-    );
+    const messages = await this.request("execute_request", { code });
     if (!messages) throw new CrowdsError(`A cell ran for more than ${CELL_SECONDS} s.`);
     return messages;
   }
 
-  interrupt(mode: "signal" | "message"): void {
+  interrupt(mode: "signal" | "message" = "message"): void {
     if (mode === "signal") this.child?.kill("SIGINT");
-    else this.request("interrupt_request", {}, 1).catch(() => undefined);
+    else void this.control.send(framesOf(this.key, envelope("interrupt_request", {})));
   }
 
   private async start(cwd: string, env: NodeJS.ProcessEnv): Promise<void> {
     // Sockets in a private folder need no network, and can't collide as ports can. Windows has none.
     const isTcp = process.platform === "win32";
-    const ports = isTcp ? await freePorts() : PORTS.map((_, index) => index + 1);
-    const place = { transport: isTcp ? "tcp" : "ipc", ip: isTcp ? "127.0.0.1" : join(this.folder, "k") };
+    const ports = isTcp ? await freePorts() : CHANNELS.map((_, index) => index + 1);
+    const connection = {
+      transport: isTcp ? "tcp" : "ipc",
+      ip: isTcp ? "127.0.0.1" : join(this.folder, "k"),
+      key: this.key,
+      ...Object.fromEntries(CHANNELS.map((name, index) => [`${name}_port`, ports[index]])),
+    } as Connection;
     const file = join(this.folder, "connection.json");
-    writeFileSync(
-      file,
-      JSON.stringify({
-        ...place,
-        key: this.key,
-        signature_scheme: "hmac-sha256",
-        ...Object.fromEntries(PORTS.map((name, index) => [name, ports[index]])),
-      }),
-    );
+    writeFileSync(file, JSON.stringify(connection));
     const child = (this.child = spawn(process.execPath, [LAUNCHER, file], {
       cwd,
       env: { ...process.env, ...env },
@@ -104,10 +96,10 @@ export class Kernel {
     );
     this.died.catch(() => undefined);
     this.iopub.subscribe();
-    [this.shell, this.iopub].forEach((socket, index) => {
-      socket.connect(`${place.transport}://${place.ip}:${ports[index]}`);
-      this.listen(socket).catch(() => undefined);
-    });
+    for (const channel of ["shell", "control", "iopub"] as const) {
+      this[channel].connect(addressOf(connection, channel));
+      this.listen(this[channel]).catch(() => undefined);
+    }
     // A subscriber misses what was published before it joined, so ask until a whole answer comes through.
     for (let waited = 0; !(await this.request("kernel_info_request", {}, 0.5)); waited += 0.5) {
       if (waited > START_SECONDS) throw new CrowdsError(`The kernel didn't start in ${START_SECONDS} s. ${said}`);
@@ -115,24 +107,14 @@ export class Kernel {
   }
 
   private async listen(socket: Dealer | Subscriber): Promise<void> {
-    for await (const frames of socket) {
-      const parts = frames.map(String);
-      const [header, parent, , content] = parts
-        .slice(parts.indexOf(DELIMITER) + 2)
-        .map((part) => JSON.parse(part) as Record<string, string>);
-      this.listeners.get(parent?.msg_id ?? "")?.({ type: header?.msg_type ?? "", content: content ?? {} });
-    }
+    for await (const { header, parent, content } of received<Message["content"]>(this.key, socket))
+      this.listeners.get(parent.msg_id ?? "")?.({ type: header.msg_type, content });
   }
 
   /** Everything that a request caused, once both its reply and the idle status are in. Undefined at the deadline. */
-  private async request(type: string, content: object, seconds: number): Promise<Message[] | undefined> {
-    const id = randomUUID();
-    const parts = [
-      { msg_id: id, msg_type: type, session: this.folder, username: "crowds", version: "5.3" },
-      {},
-      {},
-      content,
-    ].map((part) => JSON.stringify(part));
+  async request(type: string, content: object, seconds = CELL_SECONDS): Promise<Message[] | undefined> {
+    const request = envelope(type, content);
+    const id = request.header.msg_id;
     let deadline: NodeJS.Timeout | undefined;
     const answered = new Promise<Message[] | undefined>((resolve) => {
       const messages: Message[] = [];
@@ -145,7 +127,7 @@ export class Kernel {
       });
     });
     try {
-      await this.shell.send([DELIMITER, createHmac("sha256", this.key).update(parts.join("")).digest("hex"), ...parts]);
+      await this.shell.send(framesOf(this.key, request));
       return await Promise.race([answered, this.died ?? answered]);
     } finally {
       clearTimeout(deadline);

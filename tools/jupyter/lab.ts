@@ -12,8 +12,8 @@ import { unmet } from "../../lib/show/lesson.js";
 import { openStudy } from "../../lib/study/folder.js";
 import { setupOf, type Study } from "../../lib/study/study.js";
 import { CHAPTERS, FRONT, pointedAt, PREREGISTRATION, REPORT, shipped, withRecordingsIn } from "./book.js";
-import { LAUNCHER } from "./kernel.js";
 import { notebookJson, readNotebook, type Notebook } from "./notebook.js";
+import { writeSpec } from "./spec.js";
 
 const WORKBENCH = { notebook: "workbench.ipynb", needs: [] };
 const IS_WINDOWS = process.platform === "win32";
@@ -73,7 +73,9 @@ function labCommand(): string[] {
   const lab = [python, "-I", "-m", "jupyterlab"];
   if (works(python, "-I", "-m", "jupyterlab", "--version")) return lab;
   tell(`Installing JupyterLab into ${home}, once.`);
-  const made = ["python3", "python"].some((system) => works(system, "-I", "-m", "venv", join(home, "venv")));
+  const made = [...(IS_WINDOWS ? ["py"] : []), "python3", "python"].some((system) =>
+    works(system, "-I", "-m", "venv", join(home, "venv")),
+  );
   if (
     !made ||
     spawnSync(python, ["-I", "-m", "pip", "install", "--quiet", "jupyterlab"], { stdio: ["ignore", 2, 2] }).status !== 0
@@ -106,15 +108,7 @@ export async function openLab(given: string | undefined, args: string[]): Promis
   const home = prepareLab(study);
   const [command = "", ...lead] = labCommand();
   const specs = mkdtempSync(join(tmpdir(), "crowds-lab-"));
-  const spec = {
-    argv: [process.execPath, LAUNCHER, "{connection_file}"],
-    display_name: "TypeScript",
-    language: "typescript",
-    // Only a signal can stop an endless loop, and Windows has none.
-    interrupt_mode: IS_WINDOWS ? "message" : "signal",
-  };
-  mkdirSync(join(specs, "kernels/tslab"), { recursive: true });
-  writeFileSync(join(specs, "kernels/tslab/kernel.json"), JSON.stringify(spec));
+  writeSpec(specs);
   const first = study ? WORKBENCH.notebook : FRONT.notebook;
   const settings = [`--ServerApp.root_dir=${home}`, `--LabApp.default_url=/lab/tree/notebooks/${first}`];
   const env = {

@@ -1,130 +1,157 @@
-// Starts a tslab kernel that a user can write in: node launcher.js CONNECTION_FILE
-// Each mend below leans on tslab's internals, so its version is pinned, and tests/kernel.test.ts tries each.
-import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
-import { inspect } from "node:util";
-import type * as TypeScript from "typescript";
-import { CrowdsError } from "../../lib/errors.js";
-import { packagePath } from "../../lib/package.js";
+// The kernel, by Jupyter's messaging spec, version 5.3: node launcher.js CONNECTION_FILE
+import { readFileSync } from "node:fs";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
+import { format } from "node:util";
+import { Worker } from "node:worker_threads";
+import { Publisher, Router } from "zeromq";
+import { CrowdsError, messageOf } from "../../lib/errors.js";
 import { showFailedChecks } from "../../lib/show/lesson.js";
-import { replaceTranslation, shareScope, tslabGlobals, type Executor } from "./semantics.js";
+import type { Control } from "./control.js";
+import { execute } from "./execute.js";
+import { asked, Halt, heed, landed, listenForInterrupts } from "./interrupt.js";
+import { completions, helpAt, isCompleteCode, screen, ts } from "./tslab.js";
+import { addressOf, envelope, framesOf, received, replyTo, type Connection, type Envelope } from "./wire.js";
 
-interface Socket {
-  send(frames: unknown): Promise<void>;
-  close(): void;
+interface Content {
+  code: string;
+  cursor_pos: number;
+  silent?: boolean;
+  store_history?: boolean;
+  stop_on_error?: boolean;
 }
 
-interface Server {
-  iopub: Socket;
-  handler: Handler;
-  bindSocket: (this: Server, socket: Socket, port: number) => Promise<void>;
-  handleShellMessage: (this: Server, socket: Socket, ...frames: Buffer[]) => Promise<void>;
-}
+type Request = Envelope<Content>;
 
-interface Handler {
-  executor: Executor;
-  handleExecute: (this: Handler, request: { code: string }, ...writers: unknown[]) => Promise<unknown>;
-}
-
-const require = createRequire(import.meta.url);
-const fromTslab = createRequire(require.resolve("tslab"));
-const ts = fromTslab("@tslab/typescript-for-tslab") as typeof TypeScript;
-const { ZmqServer, JupyterHandlerImpl } = require("tslab/dist/jupyter.js") as {
-  ZmqServer: { prototype: Server };
-  JupyterHandlerImpl: { prototype: Handler };
-};
-const { startKernel } = require("tslab/dist/main.js") as { startKernel: (options: object) => void };
-
-// Cells get this very package, and the statistics that it uses, wherever their notebook lies.
-const folderOf = (name: string, from: NodeJS.Require): string =>
-  (from.resolve.paths(name) ?? []).map((folder) => join(folder, name)).find((folder) => existsSync(folder)) ?? "";
-const modules = join(process.cwd(), "node_modules");
-const provided = new Map([
-  ["crowds-of-minds", packagePath("")],
-  ["simple-statistics", folderOf("simple-statistics", require)],
-]);
-if (!existsSync(join(modules, "@types"))) provided.set("@types", dirname(folderOf("@types/node", fromTslab)));
-for (const method of ["readFile", "fileExists", "directoryExists", "getDirectories"] as const) {
-  const original = ts.sys[method].bind(ts.sys) as (path: string) => never;
-  ts.sys[method] = (path: string) => {
-    const [name = "", ...rest] = join(path)
-      .slice(modules.length + 1)
-      .split(/[/\\]/);
-    const folder = join(path).startsWith(modules) && provided.get(name);
-    return original(folder ? join(folder, ...rest) : path);
-  };
-}
-
-// tslab's TypeScript is older than ES2023, whose methods every supported Node has.
-const ES2023 = `/// <reference lib="es2023" />
-${["Array", "ReadonlyArray"]
-  .map(
-    (list) => `interface ${list}<T> {
-    toSorted(compare?: (one: T, other: T) => number): T[];
-    toReversed(): T[];
-    toSpliced(start: number, count?: number, ...items: T[]): T[];
-    with(index: number, value: T): T[];
-  }`,
-  )
-  .join("\n")}`;
-const readFile = ts.sys.readFile.bind(ts.sys);
-ts.sys.readFile = (path) => (path.endsWith("lib.es2022.d.ts") ? `${readFile(path)}\n${ES2023}` : readFile(path));
-
-// tslab doesn't await what it publishes, so after about 500 messages in a row it loses output, and the idle status that
-// clients wait for. With no high-water mark, a publisher holds what a slow client hasn't taken.
-function queued(socket: Socket): Socket {
-  let last = Promise.resolve();
-  Object.assign(socket, { sendHighWaterMark: 0 });
-  return {
-    send: (frames) => (last = last.then(() => socket.send(frames)).catch(() => undefined)),
-    close: () => void last.then(() => socket.close()),
-  };
-}
-
-const { bindSocket, handleShellMessage } = ZmqServer.prototype;
-ZmqServer.prototype.bindSocket = function (socket, port) {
-  if (socket === this.iopub) {
-    this.iopub = queued(socket);
-    const { executor } = this.handler;
-    shareScope(ts, executor);
-    // A live run listens for the interrupt too. The cell then waits for it to land its calls, and to say so.
-    const { interrupt } = executor;
-    executor.interrupt = () => void (process.listenerCount("SIGINT") > 1 || interrupt());
-  }
-  return bindSocket.call(this, socket, port);
-};
-
-// On Windows, Jupyter interrupts by a message and not by a signal.
-ZmqServer.prototype.handleShellMessage = function (socket, ...frames) {
-  const header = frames[frames.findIndex((frame) => frame.toString() === "<IDS|MSG>") + 2];
-  if (!/"msg_type":\s*"interrupt_request"/.test(String(header)))
-    return handleShellMessage.call(this, socket, ...frames);
-  process.emit("SIGINT");
-  return Promise.resolve();
-};
-
-// As in IPython, a cell of `%reset` forgets every name, so that one notebook can't lean on, or trip over, another's.
-const { handleExecute } = JupyterHandlerImpl.prototype;
-JupyterHandlerImpl.prototype.handleExecute = function (request, ...writers) {
-  if (request.code === "%reset") this.executor.reset();
-  return handleExecute.call(this, { ...request, code: request.code === "%reset" ? "" : request.code }, ...writers);
-};
-
-// Such an error's message is complete, so a cell shows no stack.
-Object.defineProperty(CrowdsError.prototype, inspect.custom, {
-  value(this: Error) {
-    return this.message;
+/** Time for the rest of a Run All to come in, behind a cell that failed at once. */
+const DRAIN_MS = 100;
+const INFO = {
+  protocol_version: "5.3",
+  implementation: "tslab",
+  implementation_version: "1.0.22",
+  banner: "TypeScript, with crowds-of-minds",
+  language_info: {
+    name: "typescript",
+    version: ts.version,
+    mimetype: "text/typescript",
+    file_extension: ".ts",
+    codemirror_mode: { mode: "typescript", name: "javascript", typescript: true },
   },
-});
+};
+
+const connection = JSON.parse(readFileSync(process.argv[2] ?? "", "utf8")) as Connection;
+// With no high-water mark, a publisher holds what a slow client hasn't taken.
+const sockets = { shell: new Router(), stdin: new Router(), iopub: new Publisher({ sendHighWaterMark: 0 }) };
+let sending = Promise.resolve();
+let count = 0;
+/** The latest cell that was run, which takes all output. */
+let latest: Request | undefined;
+/** While a cell runs: the errors of its code that nothing awaited. */
+let strays: unknown[] | undefined;
+/** Requests that have come in and wait their turn, and those of them that an error has cancelled. */
+const waiting = new Set<Request>();
+const aborted = new WeakSet<Request>();
+
+/** One at a time, or the socket loses some. */
+function send(channel: "shell" | "iopub", message: Envelope): void {
+  const frames = framesOf(connection.key, message);
+  sending = sending.then(() => sockets[channel].send(frames)).catch(() => undefined);
+}
+
+function publish(type: string, content: object): void {
+  if (!latest?.content.silent) send("iopub", envelope(type, content, latest));
+}
+
+async function run(request: Request): Promise<object> {
+  const { code, silent, store_history = true, stop_on_error = true } = request.content;
+  if (aborted.has(request)) return { status: "aborted", execution_count: count };
+  latest = request;
+  if (store_history && !silent) count++;
+  publish("execute_input", { code, execution_count: count });
+  strays = [];
+  try {
+    const value = await execute(code, count);
+    // An unhandled rejection is told only after a turn of the event loop.
+    await setImmediate();
+    if (strays.length > 0) throw new CrowdsError(`Something that was not awaited failed: ${messageOf(strays[0])}`);
+    if (value !== undefined)
+      publish("execute_result", { execution_count: count, data: { "text/plain": format(value) }, metadata: {} });
+    return { execution_count: count, user_expressions: {}, payload: [] };
+  } catch (error) {
+    const told = { ename: "Error", evalue: messageOf(error), traceback: messageOf(error).split("\n") };
+    publish("error", told);
+    if (stop_on_error && !silent) await sleep(DRAIN_MS).then(() => waiting.forEach((one) => aborted.add(one)));
+    return { status: "error", execution_count: count, ...told };
+  } finally {
+    strays = undefined;
+  }
+}
+
+/** Jupyter counts a text's code points, and JavaScript its UTF-16 units. */
+function cursorOf({ code, cursor_pos }: Content): number {
+  return [...code].slice(0, cursor_pos).join("").length;
+}
+
+const ANSWERS: Record<string, (request: Request) => object | Promise<object>> = {
+  execute_request: run,
+  kernel_info_request: () => INFO,
+  comm_info_request: () => ({ comms: {} }),
+  history_request: () => ({ history: [] }),
+  is_complete_request({ content }) {
+    const { completed, indent } = isCompleteCode(content.code);
+    return { status: completed ? "complete" : "incomplete", indent };
+  },
+  inspect_request({ content }) {
+    const help = helpAt(content.code, cursorOf(content));
+    return { found: help !== undefined, data: { "text/plain": help }, metadata: {} };
+  },
+  complete_request({ content }) {
+    const { start, end, candidates } = completions(content.code, cursorOf(content));
+    const [cursor_start, cursor_end] = [start, end].map((position) => [...content.code.slice(0, position)].length);
+    return { matches: candidates, cursor_start, cursor_end, metadata: {} };
+  },
+};
+
+async function answer(request: Request): Promise<void> {
+  send("iopub", envelope("status", { execution_state: "busy" }, request));
+  // The work may hold this thread for long, and the client should know that it has begun.
+  await sending;
+  waiting.delete(request);
+  try {
+    const content = await ANSWERS[request.header.msg_type]?.(request);
+    if (content) send("shell", replyTo(request, content));
+  } catch (error) {
+    send("shell", replyTo(request, { status: "error", ename: "Error", evalue: messageOf(error), traceback: [] }));
+  }
+  send("iopub", envelope("status", { execution_state: "idle" }, request));
+}
+
+function stray(error: unknown): void {
+  if (error instanceof CrowdsError && error.message.startsWith(new Halt().message)) return;
+  if (strays) strays.push(error);
+  else console.error(`Something that was not awaited failed: ${messageOf(error)}`);
+}
+
+for (const channel of ["shell", "stdin", "iopub"] as const) await sockets[channel].bind(addressOf(connection, channel));
+for (const name of ["stdout", "stderr"] as const)
+  process[name].write = (chunk: string | Uint8Array) => {
+    publish("stream", { name, text: Buffer.from(chunk).toString() });
+    return true;
+  };
+screen.lastWriteDisplayData = (data, isUpdate) => publish(isUpdate ? "update_display_data" : "display_data", data);
+// Enough to reach a cell's line from deep in the library.
+Error.stackTraceLimit = 50;
+process.on("uncaughtException", stray).on("unhandledRejection", stray);
+listenForInterrupts();
+new Worker(new URL("control.js", import.meta.url), { workerData: { connection, info: INFO, asked } satisfies Control })
+  .on("message", heed)
+  .on("message", (word) => word === "shutdown" && void landed().then(() => process.exit()));
 
 // A headless kernel's input is a pipe from its parent, so it ends when the parent does, however that happens.
 if (process.env.CROWDS_HEADLESS) process.stdin.resume().on("close", () => process.exit());
 else showFailedChecks();
 
-replaceTranslation();
-startKernel({ configPath: process.argv[2], enableFindLocal: false });
-
-const cells = tslabGlobals();
-const own = cells.require;
-cells.require = (name) => (provided.has(name) ? (require(name) as unknown) : own(name));
+let turn = Promise.resolve();
+for await (const request of received<Content>(connection.key, sockets.shell)) {
+  waiting.add(request);
+  turn = turn.then(() => answer(request));
+}

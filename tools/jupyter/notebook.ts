@@ -12,7 +12,7 @@ import type { Kernel, Message } from "./kernel.js";
 
 export type Output =
   | { output_type: "stream"; name: string; text: string }
-  | { output_type: "display_data"; data: Bundle; metadata: object };
+  | { output_type: "display_data" | "execute_result"; data: Bundle; metadata: object; execution_count?: number };
 
 export interface Cell {
   id?: string;
@@ -52,11 +52,12 @@ export function outputsOf(messages: Message[]): Output[] {
   const outputs: Output[] = [];
   const displays = new Map<string | undefined, { data: Bundle }>();
   for (const { type, content } of messages) {
-    const { name = "", text = "", data = {}, transient } = content;
+    const { name = "", text = "", data = {}, transient, execution_count } = content;
     const last = outputs.at(-1);
     if (type === "stream" && last?.output_type === "stream" && last.name === name)
       last.text += stripVTControlCharacters(text);
     else if (type === "stream") outputs.push({ output_type: "stream", name, text: stripVTControlCharacters(text) });
+    else if (type === "execute_result") outputs.push({ output_type: type, data, metadata: {}, execution_count });
     else if (type === "update_display_data") Object.assign(displays.get(transient?.display_id) ?? {}, { data });
     else if (type === "display_data") {
       const output = { output_type: "display_data" as const, data, metadata: {} };
@@ -67,13 +68,8 @@ export function outputsOf(messages: Message[]): Output[] {
   return outputs;
 }
 
-/** tslab reports an error as text on stderr, and a rejection that nobody awaited as a success with such text. */
-function errorIn(messages: Message[]): string | undefined {
-  const said = messages.map(({ content }) => (content.name === "stderr" ? content.text : "")).join("");
-  const failed = messages.some(({ type, content }) => type === "execute_reply" && content.status !== "ok");
-  return failed || /UnhandledPromiseRejection:|UncaughtException:/.test(said)
-    ? stripVTControlCharacters(said)
-    : undefined;
+export function errorIn(messages: Message[]): string | undefined {
+  return messages.find(({ type }) => type === "error")?.content.evalue;
 }
 
 /** Runs the cells in this process, as a page does, on the studies that `open` gives. Types are not checked. */
@@ -104,14 +100,7 @@ export async function executeInProcess(
   return { ...notebook, cells: notebook.cells.map((cell) => executed.get(cell) ?? cell) };
 }
 
-/** `codeOf` gives the code to run for a cell, where that differs from its source. */
-export async function executeNotebook(
-  kernel: Kernel,
-  name: string,
-  notebook: Notebook,
-  codeOf = ({ source }: Cell): string => source,
-): Promise<Notebook> {
-  await kernel.execute("%reset");
+export async function executeNotebook(kernel: Kernel, name: string, notebook: Notebook): Promise<Notebook> {
   const cells: Cell[] = [];
   let count = 0;
   for (const cell of notebook.cells) {
@@ -119,7 +108,7 @@ export async function executeNotebook(
       cells.push(cell);
       continue;
     }
-    const messages = await kernel.execute(codeOf(cell));
+    const messages = await kernel.execute(cell.source);
     const error = errorIn(messages);
     if (error !== undefined) throw new CrowdsError(`${name}, code cell ${count + 1}, failed:\n${error}`);
     cells.push({ ...cell, execution_count: ++count, outputs: outputsOf(messages) });

@@ -2,7 +2,6 @@
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 
 process.chdir(fileURLToPath(new URL("../..", import.meta.url)));
@@ -44,8 +43,8 @@ refresh(
   ["tsconfig.json", "tools/scripts/bundle.js", "tools/scripts/names.js", "node_modules/.installed", ...sources],
   () => {
     rmSync("dist", { recursive: true, force: true });
-    // By path, since node_modules/.bin/tsc may be tslab's old fork. Checking is left to `npm run typecheck`.
-    run(process.execPath, [createRequire(import.meta.url).resolve("typescript/bin/tsc"), "--noCheck"]);
+    // By path, since node_modules/.bin/tsc may be another. The linter and names.js need TypeScript 6, which is far slower.
+    run(process.execPath, ["node_modules/typescript-7/bin/tsc", "--noCheck"]);
     run(process.execPath, ["tools/scripts/bundle.js"]);
     chmodSync("dist/tools/cli/main.js", 0o755);
   },

@@ -1,6 +1,5 @@
 // One notebook, run, as a page.
-import { join } from "node:path";
-import { setImmediate } from "node:timers/promises";
+import { basename } from "node:path";
 import { sha256 } from "../../lib/hash.js";
 import { packagePath } from "../../lib/package.js";
 import { openSubject } from "../../lib/scoring/tables/open.js";
@@ -11,18 +10,8 @@ import type { Bundle } from "../../lib/show/show.js";
 import { estimateRows } from "../../lib/show/study.js";
 import { estimate } from "../../lib/study/estimate.js";
 import { studyOf } from "../../lib/study/subject.js";
-import {
-  CHAPTERS,
-  hasTag,
-  NOTEBOOKS,
-  pointedAt,
-  REPORT,
-  shipped,
-  withRecordingsIn,
-  type Chapter,
-} from "../jupyter/book.js";
-import type { Kernel } from "../jupyter/kernel.js";
-import { executeInProcess, executeNotebook, type Cell, type Notebook, type Output } from "../jupyter/notebook.js";
+import { CHAPTERS, hasTag, pointedAt, REPORT, shipped, type Chapter } from "../jupyter/book.js";
+import { executeInProcess, type Cell, type Notebook, type Output } from "../jupyter/notebook.js";
 import { pageOf, type Contents, type Page, type Part } from "./contents.js";
 import { Downloads } from "./downloads.js";
 import type { Text } from "./folder.js";
@@ -143,8 +132,8 @@ function onward(contents: Contents, page: Page, chapter: Chapter): Html {
   return html`<nav class="onward" aria-label="Onward">${next && html`<p><a rel="next" href="${next.file}">Next: ${next.label}</a></p>`}${links}</nav>`;
 }
 
-/** The notebook as the page shows it: pointed at the page's studies, and run. With no kernel, it runs in this process. */
-async function executed(contents: Contents, page: Page, chapter: Chapter, kernel?: Kernel): Promise<Notebook> {
+/** The notebook as the page shows it: pointed at the page's studies, and run. */
+async function executed(contents: Contents, page: Page, chapter: Chapter): Promise<Notebook> {
   const { options, stopped, answerPattern, ...scoring } = contents.settings;
   const reading = { options, stopped, answerPattern };
   const targets = page.parts.map(({ name, shownPath, subject }) => {
@@ -157,12 +146,9 @@ async function executed(contents: Contents, page: Page, chapter: Chapter, kernel
     source: pointedAt(cell, page.isPointed ? targets : [], scoring),
   }));
   const notebook = { ...original, cells };
-  if (kernel)
-    return executeNotebook(kernel, chapter.notebook, notebook, ({ source }) =>
-      withRecordingsIn(packagePath("data"), source),
-    );
   const open = (path: string): Part["subject"] =>
-    contents.parts.find(({ shownPath }) => shownPath === path)?.subject ?? openSubject(join(NOTEBOOKS, path));
+    contents.parts.find(({ shownPath }) => shownPath === path)?.subject ??
+    openSubject(packagePath(`data/${basename(path)}`));
   return executeInProcess(chapter.notebook, notebook, open);
 }
 
@@ -172,9 +158,8 @@ export async function chapterPage(
   page: Page,
   chapter: Chapter,
   made: Map<string, Text>,
-  kernel?: Kernel,
 ): Promise<string> {
-  const notebook = await executed(contents, page, chapter, kernel);
+  const notebook = await executed(contents, page, chapter);
   const { cells } = notebook;
   const isReport = chapter === REPORT;
   const prefix = page.parts.length > 1 ? "all-" : (page.parts[0]?.prefix ?? "");
@@ -184,8 +169,6 @@ export async function chapterPage(
   for (const cell of cells) {
     if (cell.cell_type === "code") {
       views.push(await codeView(cell, files));
-      // Charts are slow to draw, and a kernel may be waiting for its next cell.
-      await setImmediate();
       continue;
     }
     const written = prose(cell.source, (linked) => pageOf(contents, page, linked));

@@ -1,7 +1,5 @@
 // Runs the notebooks, and makes the pages. The same studies give the same bytes.
-import { availableParallelism } from "node:os";
-import { setImmediate } from "node:timers/promises";
-import { at, range, texts } from "../../lib/lists.js";
+import { at, texts } from "../../lib/lists.js";
 import { reportOn } from "../../lib/scoring/score/report.js";
 import type { Score } from "../../lib/scoring/score/score.js";
 import { votesCsv } from "../../lib/scoring/tables/votes.js";
@@ -9,7 +7,6 @@ import { tell } from "../../lib/show/display.js";
 import { headingOf } from "../../lib/show/words/describe.js";
 import { studyOf, tableOf, whyUnfinished } from "../../lib/study/subject.js";
 import { describeWithheld } from "../../lib/study/withhold.js";
-import { Kernel } from "../jupyter/kernel.js";
 import { snapshotOf, wordsFile } from "../page/snapshot.js";
 import { answersCsv } from "./answers.js";
 import { chapterPage, docPage } from "./chapter.js";
@@ -17,10 +14,6 @@ import { contentsOf, type Contents, type Page, type Part, type Settings } from "
 import { explorerPage } from "./explorer.js";
 import { writeSite, type Text } from "./folder.js";
 import { asset } from "./frame.js";
-
-/** Starting a kernel costs more than most notebooks do, and each holds a compiler of about 400 MiB. */
-const NOTEBOOKS_PER_KERNEL = 4;
-const MOST_KERNELS = 4;
 
 type Files = [file: string, make: () => Text][];
 
@@ -49,41 +42,11 @@ function filesOf({ name, prefix, subject, isFinished }: Part, { h4, predictions 
   return files;
 }
 
-/** The book's own chapters run on the kernel, which also checks their types. A study's pages run in this process. */
-function needsKernel({ isPointed, parts }: Page): boolean {
-  return !isPointed && parts.length > 0;
-}
-
 async function makeAll(contents: Contents, chapters: Page[], files: Files): Promise<Map<string, Text>> {
-  const made = new Map<string, Text>();
-  const onKernels = chapters.filter(needsKernel);
-  const inProcess = chapters.filter((page) => !needsKernel(page));
-  const makePages = async (waiting: Page[], kernel?: Kernel): Promise<void> => {
-    for (let page; (page = waiting.shift())?.chapter;) {
-      made.set(page.file, await chapterPage(contents, page, page.chapter, made, kernel));
-      tell(`Made ${page.file}`);
-    }
-  };
-  const makeTheRest = async (): Promise<void> => {
-    for (const [file, make] of files) {
-      made.set(file, make());
-      // Lets each kernel be handed its next cell.
-      await setImmediate();
-    }
-    await makePages(inProcess);
-  };
-  const kernels = Math.min(MOST_KERNELS, availableParallelism(), Math.ceil(onKernels.length / NOTEBOOKS_PER_KERNEL));
-  // Not in the notebooks' own folder: below a node_modules, TypeScript can't name the library's types.
-  const workers = range(kernels).map(() =>
-    Kernel.use(null, { CROWDS_HEADLESS: "site" }, (kernel) => makePages(onKernels, kernel)),
-  );
-  workers.push(makeTheRest());
-  try {
-    await Promise.all(workers);
-  } finally {
-    // After an error, no more pages are begun. All end first, so that the error is the last thing said.
-    onKernels.length = inProcess.length = 0;
-    await Promise.allSettled(workers);
+  const made = new Map(files.map(([file, make]) => [file, make()]));
+  for (const page of chapters) {
+    if (page.chapter) made.set(page.file, await chapterPage(contents, page, page.chapter, made));
+    tell(`Made ${page.file}`);
   }
   return made;
 }
