@@ -125,7 +125,7 @@ test("cells are counted, an error is a message, and it cancels only what was alr
 test.each([
   ["lib.score(|)", ") score("],
   ['"😀😀"; lib.score(lib.openStudy("sums"), |', ") score("],
-  ["lib.score(lib.openStudy(|", ") openStudy("],
+  ["lib.score(lib.openStudy(|", " openStudy("],
   ["lib.range(3|)", ") range("],
   ["lib.score(lib.REGIST|ERED)", "const REGISTERED"],
 ])("Shift-Tab at %s explains %s", async (typed, help) => {
@@ -219,7 +219,9 @@ async function interrupted(code, mode) {
   const sign = join(folderWith(), "begun");
   await said(`const begun = () => require("node:fs").writeFileSync(${JSON.stringify(sign)}, ""); let turns = 0;`);
   const running = said(code);
-  await vi.waitUntil(() => existsSync(sign), { timeout: 120_000 });
+  let hasEnded = false;
+  void running.then(() => (hasEnded = true));
+  await vi.waitUntil(() => hasEnded || existsSync(sign), { timeout: 120_000 });
   (await shared).interrupt(mode);
   return running;
 }

@@ -1,7 +1,7 @@
 // A chapter's state in a page, under any sequence of edits and runs.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { statesOf } from "../tools/page/model.js";
+import { statesOf, undone } from "../tools/page/model.js";
 
 /** Here a cell's output is all the code down to it, so an output tells which code made it. */
 const outputsOf = (sources, index) => [{ text: sources.slice(0, index + 1).join("") }];
@@ -35,4 +35,10 @@ test("an output that is not marked as stale is the one that the code above it ma
     }
   };
   fc.assert(fc.property(fc.array(step, { maxLength: 20, size: "max" }), holds));
+});
+
+test("undoing a removal puts the cell back after its neighbour, and leaves every later edit", () => {
+  const cells = (ids) => [...ids].map((id) => ({ id, source: id }));
+  const since = [{ id: "a", source: "edited" }, ...cells("cx")];
+  expect(undone(since, { before: cells("abcd"), ids: ["b"] })).toEqual([since[0], ...cells("bcx")]);
 });

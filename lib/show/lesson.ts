@@ -30,7 +30,10 @@ export function unmet(subject: Subject, need: Need, ever = false): string | unde
   }
   if (!study || "items" in study.plan.questions || study.plan.answerWith === "number")
     return "This notebook follows the generated counting questions and their options, which this study doesn't use.";
-  if (need === "generated") return undefined;
+  if (need === "generated")
+    return study.plan.crowds.some(({ protocol }) => protocol)
+      ? "This notebook follows the registered debate, and this study has a protocol of its own."
+      : undefined;
   if (!study.plan.pilot) return "This study gives the sizes of its questions, so it has no pilot.";
   return ever || study.decision ? undefined : `This study's pilot has not been run. ${TO_RUN}`;
 }

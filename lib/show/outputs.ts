@@ -39,9 +39,21 @@ export function cellFrame({ key, code, number, classes = [], folded, outputs }: 
       <span class="status" role="status"></span>
       <span class="number">Cell ${number}</span>
       <button type="button" data-action="add">Add a cell</button>
+      <button type="button" data-action="addNote">Add a note</button>
     </div>`;
   return html`<div class="${["cell", ...classes].join(" ")}" id="cell-${number}" data-key="${key}">
     ${folded ? html`<details class="code"><summary>${folded}</summary>${editor}</details>` : html`<div class="code">${editor}</div>`}
     <div class="outputs">${outputs}</div>
+  </div>`;
+}
+
+/** A box for the reader's words: the answer to an exercise, or else a note that they added. */
+export function noteFrame(key: string, isAnswer: boolean): Html {
+  return html`<div class="written" data-key="${key}">
+    <label>${isAnswer ? "Your answer" : "Your note"}<textarea rows="3" autocomplete="off"></textarea></label>
+    <p class="printed"></p>
+    <div class="tools">
+      ${!isAnswer && html`<button type="button" data-action="remove">Remove</button>`}<span class="status" role="status"></span>
+    </div>
   </div>`;
 }

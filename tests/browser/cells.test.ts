@@ -101,7 +101,6 @@ test("a failed check says what differs and blocks nothing, and a real error link
 test("each mistake is told at its line, with its cure, and no cell can call anything", async () => {
   const page = await open(book, "pilot.html");
   const cell = await cellWith(page, "const share =");
-  const chart = '{ data: { values: marks }, mark: "bar", encoding: { x: { field: "modle" } } }';
   for (const [code, words] of [
     ["say(mrks.length)", /Nothing is named mrks\. Did you mean marks/],
     ["say((1)", /can't be read/],
@@ -109,8 +108,11 @@ test("each mistake is told at its line, with its cure, and no cell can call anyt
     ['import { scor, Vote } from "crowds-of-minds";', /nothing named scor\. Did you mean score/],
     ['import { score } from "crowds-of-minds"; score(study, { threshold: 0.5 })', /threshold/],
     ["const debates = runPilot(study);", /Write await before/],
-    [`await draw(${chart});`, /no field "modle"\. Did you mean model/],
-    [`draw(${chart}); void 0;`, /no field "modle"/],
+    ["runPilot(study).at(-1)", /Write await before/],
+    ["say(`${runPilot(study).length}`)", /Write await before/],
+    ["for (const one of runPilot(study));", /Write await before/],
+    ["if (marks) {\n\nsay('a');\nsay('b');", /A \{ that opens on this line is not closed/],
+    ["draw([]); void 0;", /draw takes a Vega-Lite spec/],
     ["await runPilot(study, { live: true })", /A page never calls a model/],
     ['import { readFileSync } from "node:fs";', /A page can import only/],
     ['openStudy("mine")', /doesn't hold "mine".*Open a table of votes/],
@@ -124,15 +126,21 @@ test("each mistake is told at its line, with its cure, and no cell can call anyt
 test("what an endless loop has printed is seen, and Stop ends it", async () => {
   const page = await open(book, "pilot.html");
   const cell = await cellWith(page, "const share =");
-  await edit(cell, "console.table([{ tabled: 1 }]); console.log('begun'); while (true) console.log('again');");
+  await edit(cell, "console.table([{ tabled: 1 }]); console.log('begun'); while (true) console.log(pilot, marks);");
   await button(cell, "Run").click();
   await cell
     .locator(".outputs")
-    .getByText(/begun.*These are the first/s)
+    .getByText(/begun.*The rest of what this cell prints/s)
     .waitFor();
   await cell.getByRole("columnheader", { name: "tabled" }).waitFor();
   await button(cell, "Stop").click();
   expect(await marksIn(cell)).toEqual(["This cell was stopped before it ended."]);
+  expect((await cell.locator(".outputs").innerText()).length).toBeLessThan(51_000);
+  await edit(cell, "while (true) show(table(marks));");
+  expect([await runCell(cell), await cell.getByRole("alert").innerText()]).toEqual([
+    "Failed.",
+    expect.stringContaining("more than a page can hold"),
+  ]);
   await edit(cell, "({ answers: marks.length, markup: '<b>' })");
   expect(await runCell(cell)).toBe("Done.");
   expect(await cell.locator(".output").innerText()).toBe("{ answers: 70, markup: '<b>' }");
@@ -146,6 +154,7 @@ test("an exercise hides its answer, hints at a wrong form, and stays solved afte
   expect(await page.innerText("main")).not.toContain("0.17");
   for (const [code, mark] of [
     ['mark("0.17");', /^✗ Not yet.*That is text/],
+    ["mark([].lenght);", /^✗ Not yet.*spelling of each field/],
     ["mark(17);", /^✗ Not yet.*not a percentage/],
     [/```ts\n(.*?)```/s.exec(solution)[1], /^✓ That's right/],
   ]) {

@@ -32,13 +32,13 @@ test("the filters agree with the scorer, and mark the mind that gave way", async
   await local.getByText("150 of 300 debates match.").waitFor();
 });
 
-test.each(["5", "Q005", "13 + 57"])("typing %j finds its question", async (typed) => {
+test.each(["5", "Q005", "Question 5", "question q005", "13 + 57"])("typing %j finds its question", async (typed) => {
   const page = await open(book, "sums-explorer.html");
   await matches(page, 700);
   await page.fill("[name=question]", typed);
   await page.press("[name=question]", "Enter");
   await matches(page, 7);
-  expect(await page.locator("article").first().innerText()).toContain(typed.length > 4 ? typed : "q005");
+  expect(await page.locator("article").first().innerText()).toContain(typed.includes("+") ? typed : "q005");
 });
 
 test("a debate's link opens that debate, and Back returns to the same place in the longer list", async () => {
@@ -54,9 +54,16 @@ test("a debate's link opens that debate, and Back returns to the same place in t
   expect(await copied.locator("article h2").innerText()).toContain("Question q005, crowd afresh");
   await page.goBack();
   await matches(page, 700);
+  await link.and(page.locator(":focus")).waitFor();
   expect([await page.locator("article").count(), await page.evaluate(() => scrollY)]).toEqual([40, top]);
   await page.getByText("Show more").dblclick();
   expect(await page.locator("article").count()).toBeGreaterThanOrEqual(60);
+});
+
+test("on a phone, a linked debate opens on the first screen", async () => {
+  const page = await open(book, "sums-explorer.html#crowd=A&question=q021", { width: 375 });
+  await page.locator("article a:focus").waitFor();
+  expect((await page.locator("article h2").boundingBox()).y).toBeLessThan(200);
 });
 
 const working = (hash = "") => open(book, `working-explorer.html${hash}`);

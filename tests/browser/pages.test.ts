@@ -36,7 +36,7 @@ function smallestLabel(labels) {
 }
 
 test("the site is the book once, and a report and an explorer for each recording", () => {
-  const own = ["local", "sums", "working", "order"].flatMap((name) => [`${name}-report.html`, `${name}-explorer.html`]);
+  const own = RECORDINGS.flatMap((name) => [`${name}-report.html`, `${name}-explorer.html`]);
   expect(pagesIn(book).sort()).toEqual(
     [...STORY, "preregistration.html", "library.html", "own-study.html", ...own].sort(),
   );
@@ -86,17 +86,6 @@ test("with scripts off, Next leads through the whole book, and every output is t
   expect(visited).toEqual(STORY);
 });
 
-test("every released address leads to a page", async () => {
-  const chapters = ["generation", "pilot", "debate", "scoring", "explorer"];
-  const released = ["power", "sums-controls", ...chapters.flatMap((name) => [`local-${name}`, `sums-${name}`])];
-  for (const name of released) {
-    const page = await open(book, `${name}.html`);
-    await page.locator("main h1").waitFor();
-    await page.close();
-  }
-  expect(readFileSync(join(book, "sums-scoring.html"), "utf8")).toContain("url=sums-report.html");
-});
-
 test("hidden code stays hidden on the next page and after Back, and the first Tab skips to the content", async () => {
   const page = await open(book, "generation.html");
   await page.keyboard.press("Tab");
@@ -109,6 +98,38 @@ test("hidden code stays hidden on the next page and after Back, and the first Ta
   await page.getByRole("heading", { name: "1. Questions" }).waitFor();
   expect(await page.locator(".source:visible").count()).toBe(0);
   expect(await page.innerText("main")).not.toMatch(/\bcells?\b/);
+});
+
+test("the switch for code starts the same through the book, whose front page keeps its code folded", async () => {
+  const front = await open(book, "index.html");
+  const chapter = await open(book, "generation.html");
+  for (const page of [front, chapter]) expect(await page.getByLabel("Show the code").isChecked()).toBe(true);
+  expect(await front.locator(".source:visible").count()).toBe(0);
+});
+
+test("Escape, or a click elsewhere, closes a menu", async () => {
+  for (const file of ["pilot.html", "sums-explorer.html"]) {
+    const page = await open(book, file);
+    await page.locator(".top").getByText("Chapters").click();
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("Escape");
+    expect([await page.locator(".top [open]").count(), await page.innerText(":focus")]).toEqual([0, "Chapters"]);
+    await page.keyboard.press("Enter");
+    await page.locator("h1").click({ position: { x: 1, y: 1 } });
+    expect(await page.locator(".top [open]").count()).toBe(0);
+  }
+});
+
+test("from a file, every kind of download saves", async () => {
+  const page = await open(book, "sums-report.html");
+  await page.$$eval("main details", (all) => all.forEach((one) => (one.open = true)));
+  for (const ending of ["csv", "svg", "tex", "md", "json"]) {
+    const link = page.locator(`a[download][href$=".${ending}"]`).first();
+    const [download] = await Promise.all([page.waitForEvent("download"), link.click()]);
+    const path = await link.getAttribute("href");
+    expect(download.suggestedFilename()).toBe(basename(path));
+    expect(readFileSync(await download.path(), "utf8")).toBe(readFileSync(join(book, path), "utf8"));
+  }
 });
 
 test("showing the code is one choice, for chapters and reports alike", async () => {

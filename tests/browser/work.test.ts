@@ -2,8 +2,8 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, inject, test } from "vitest";
-import { votesCsv } from "../../lib/scoring/tables/votes.js";
 import { simulate } from "../../lib/index.js";
+import { votesCsv } from "../../lib/scoring/tables/votes.js";
 import { Kernel } from "../../tools/jupyter/kernel.js";
 import { executeNotebook, readNotebook } from "../../tools/jupyter/notebook.js";
 import { button, cellWith, edit, open, replace, runCell, runEnded } from "../helpers/browser.js";
@@ -11,6 +11,8 @@ import { fileWith, folderWith } from "../helpers/study.js";
 
 const book = inject("book");
 const codeOf = (cell) => cell.locator(".source").textContent();
+const pick = (page, label, path) => page.getByLabel(label).setInputFiles(path);
+const notesIn = (page) => page.locator("textarea").evaluateAll((all) => all.map(({ value }) => value));
 const bar = (page) => page.getByRole("region", { name: "Your work" });
 
 async function addBelow(cell, code) {
@@ -19,6 +21,29 @@ async function addBelow(cell, code) {
   await edit(added, code);
   return added;
 }
+
+async function handIn(page, name) {
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download the notebook").click()]);
+  const path = join(folderWith(), name ?? download.suggestedFilename());
+  await download.saveAs(path);
+  return path;
+}
+
+test("on a phone, the chapter's controls are on every screen, and what is typed is large enough", async () => {
+  const page = await open(book, "scoring.html", { width: 375 });
+  await page.getByText("Your work", { exact: true }).click();
+  for (const control of [
+    button(page, "Download the notebook"),
+    page.getByText("Open a notebook"),
+    button(page, "Reset the chapter"),
+  ])
+    expect((await control.boundingBox()).y).toBeLessThan(768);
+  expect(await page.evaluate(() => scrollY)).toBe(0);
+  await page.getByText("Your work", { exact: true }).click();
+  await edit(page.locator(".exercise").first(), "1");
+  for (const typed of [".cm-line", "textarea"])
+    expect(await page.$eval(typed, (one) => parseFloat(getComputedStyle(one).fontSize))).toBeGreaterThanOrEqual(16);
+});
 
 test("on a phone, buttons suit a thumb and keep their places and the focus, and a reset can be undone", async () => {
   const page = await open(book, "pilot.html", { width: 375 });
@@ -60,12 +85,12 @@ test("two tabs work on one copy, and an edit in the folded imports shows", async
     .waitFor();
 });
 
-test("an edit outlives a new edition of its cell, and one that the last release kept is found", async () => {
+test("an edit outlives a new edition of its cell", async () => {
   const site = folderWith();
   for (const file of ["pilot.html", "editor.js"]) cpSync(join(book, file), join(site, file));
   const page = await open(site, "pilot.html");
   const key = await (await cellWith(page, "const share =")).getAttribute("data-key");
-  await page.evaluate((id) => localStorage.setItem(`crowds ${location.pathname} ${id}`, "// mine"), key);
+  await edit(page.locator(`[data-key="${key}"]`), "// mine");
   await page.reload();
   await page.locator(`[data-key="${key}"] .cm-content`, { hasText: "// mine" }).waitFor();
   writeFileSync(join(site, "pilot.html"), readFileSync(join(book, "pilot.html"), "utf8").replaceAll(key, "9-new"));
@@ -106,13 +131,82 @@ test("a cell can be added, a long one prints whole, and resetting the chapter ca
   await page.emulateMedia({ media: "screen" });
 
   await button(page, "Reset the chapter").dblclick();
-  expect(await outputs()).toEqual(published);
+  await expect.poll(outputs).toEqual(published);
   await page.reload();
   await button(bar(page), "Undo").click();
   await added.waitFor();
   expect(await outputs()).toEqual(worked);
   await button(added, "Remove").click();
-  expect(await outputs()).toEqual(published);
+  await expect.poll(outputs).toEqual(published);
+});
+
+test("Undo brings back a removed cell, and keeps what was written since", async () => {
+  const page = await open(book, "pilot.html");
+  const [above, below] = await Promise.all(["const marks", "const share ="].map((text) => cellWith(page, text)));
+  await button(await addBelow(above, "// removed"), "Remove").click();
+  await edit(below, "// later");
+  await page.getByLabel("Your answer").fill("Later too.");
+  await button(bar(page), "Undo").click();
+  await above.locator("+ .cell", { hasText: "// removed" }).waitFor();
+  expect([await codeOf(below), await notesIn(page)]).toEqual(["// later", ["Later too."]]);
+});
+
+test("large outputs outlive a reload", async () => {
+  const page = await open(book, "pilot.html");
+  const cell = await cellWith(page, "const share =");
+  await edit(cell, 'say("word ".repeat(150_000) + "last");');
+  await runCell(cell);
+  await page.reload();
+  await cell.locator(".output", { hasText: "word last" }).waitFor();
+});
+
+test.each(CHAPTERS.map(({ page }) => page))("%s has a place for the answer to its exercise in words", async (file) => {
+  const page = await open(book, file);
+  await page.getByLabel("Show the code").uncheck();
+  expect(await page.locator(".written:visible + details > summary").first().innerText()).toBe("Solution");
+});
+
+test("notes are kept and handed in, and a teacher sees each file's name, changes, marks and notes with the code hidden", async () => {
+  const files = [];
+  for (const [name, answer] of [
+    ["ada", 0.17],
+    ["ben", 0.5],
+  ]) {
+    const page = await open(book, "generation.html");
+    const exercise = page.locator(".exercise");
+    await page.getByLabel("Your answer").pressSequentially(`It's ${name}'s <b>answer</b>.`);
+    await button(exercise, "Add a note").click();
+    await page.getByLabel("Your note").pressSequentially("I guessed.");
+    await edit(exercise, `mark(${answer});`);
+    expect(await runCell(exercise)).toBe("Done.");
+    await page.reload();
+    await expect.poll(() => notesIn(page)).toEqual([`It's ${name}'s <b>answer</b>.`, "I guessed."]);
+    files.push(await handIn(page, `${name}.ipynb`));
+  }
+  expect(readNotebook(files[0]).cells.filter(({ source }) => /ada's|I guessed/.test(source))).toMatchObject([
+    { cell_type: "markdown" },
+    { cell_type: "markdown" },
+  ]);
+
+  const teacher = await open(book, "generation.html");
+  await teacher.getByLabel("Show the code").uncheck();
+  const sees = async (name, mark) => {
+    await bar(teacher).getByText(`${name}.ipynb`).waitFor();
+    expect(await teacher.innerText(".changes")).toMatch(/ipynb Changed: cell \d+, note 1, note 2\.$/);
+    expect(await teacher.locator(".exercise").innerText()).toMatch(mark);
+    expect(await teacher.locator(".exercise .outputs").isVisible()).toBe(true);
+    expect(await notesIn(teacher)).toEqual([`It's ${name}'s <b>answer</b>.`, "I guessed."]);
+    expect(await teacher.locator(".cm-content:visible, .source:visible").count()).toBe(0);
+  };
+  await pick(teacher, "Open a notebook", files[0]);
+  await sees("ada", /From the opened file.*That's right/s);
+  await pick(teacher, "Open a notebook", files[1]);
+  await sees("ben", /From the opened file.*Not yet/s);
+  await teacher.reload();
+  await button(bar(teacher), "Undo").click();
+  await sees("ada", /From the opened file.*That's right/s);
+  await teacher.emulateMedia({ media: "print" });
+  expect(await teacher.innerText("main")).toContain("It's ada's <b>answer</b>.");
 });
 
 test("the editor numbers its lines, and completes the library's names and a row's fields, with help", async () => {
@@ -124,13 +218,18 @@ test("the editor numbers its lines, and completes the library's names and a row'
   };
   await offered("plural", "plurality");
   expect(await page.innerText(".cm-completionInfo")).toMatch(/\w+ \w+ \w+/);
-  await page.getByRole("option").first().click();
+  // The editor ignores a key that comes just as the list opens.
+  await page.waitForTimeout(200);
+  await page.keyboard.press("Tab");
   await offered("([]); pilot[0].answers[0][0].vot", /^vote ?of/);
   expect(await page.innerText(".cm-completionInfo")).toContain("missing vote");
   expect(await codeOf(cell)).toMatch(/^import \{ plurality \} from "crowds-of-minds";\n\/\/ mine\nplurality\(/);
   expect(await cell.locator(".cm-lineNumbers").innerText()).toMatch(/1\s+2\s+3/);
   await runCell(cell);
   await offered(";\nmarks.map((one) => one.isR", "isRight");
+  await page.waitForTimeout(200);
+  await page.keyboard.press("Enter");
+  expect(await codeOf(cell)).toMatch(/one\.isR\n\s*$/);
 });
 
 test("a downloaded notebook runs on the kernel, and opens in a teacher's page without running", async () => {
@@ -140,15 +239,13 @@ test("a downloaded notebook runs on the kernel, and opens in a teacher's page wi
   const chart = await cellWith(page, "const leaky");
   await replace(chart, "2000, 40", "50, 40");
   await runCell(await addBelow(chart, "console.log('mine', questions.length);"));
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Download the notebook").click()]);
-  const path = join(folderWith(), download.suggestedFilename());
-  await download.saveAs(path);
+  const path = await handIn(page);
 
   const notebook = readNotebook(path);
   expect(notebook).toMatchObject({ nbformat: 4, metadata: { kernelspec: { name: "tslab" } } });
   expect(new Set(notebook.cells.map(({ id }) => /^[\w-]{1,64}$/.exec(id)[0])).size).toBe(notebook.cells.length);
   expect(JSON.stringify(notebook)).toMatch(/not the study's result.*image\/svg\+xml.*mine 100.*That's right/);
-  const rerun = await Kernel.use(null, { CROWDS_HEADLESS: "site" }, (kernel) =>
+  const rerun = await Kernel.use(null, { CROWDS_HEADLESS: "notebook" }, (kernel) =>
     executeNotebook(kernel, "mine", notebook),
   );
   expect(JSON.stringify(rerun.cells.map(({ outputs }) => outputs))).toMatch(/mine 100.*That's right/);
@@ -187,19 +284,19 @@ test("an opened file's outputs are inert, and a file that is not this chapter is
   ];
   notebook.cells.push({ cell_type: "code", source: "1", outputs: data.map((one) => ({ data: one })) });
   notebook.cells.push({ cell_type: "markdown", source: "My <b>thoughts</b>" });
-  const pick = (text) => page.getByLabel("Open a notebook").setInputFiles(fileWith("theirs.ipynb", text));
-  await pick(JSON.stringify(notebook));
+  const give = (text) => pick(page, "Open a notebook", fileWith("theirs.ipynb", text));
+  await give(JSON.stringify(notebook));
   await page.getByText("kept", { exact: true }).waitFor();
   expect(await page.locator(".output :is(script, style, meta, iframe, a, [onerror], [onload])").count()).toBe(0);
-  expect([await page.title(), await codeOf(page.locator(".cell").last())]).toEqual([
+  expect([await page.title(), (await notesIn(page)).at(-1)]).toEqual([
     expect.stringContaining("The pilot"),
-    "// My <b>thoughts</b>",
+    "My <b>thoughts</b>",
   ]);
   for (const [text, words] of [
     ["a,b", "is not a notebook"],
     [readFileSync("notebooks/3-debate.ipynb"), "is not this chapter"],
   ]) {
-    await pick(text);
+    await give(text);
     await bar(page).getByText(words).waitFor();
   }
   expect(await page.getByText("kept", { exact: true }).count()).toBe(1);
@@ -207,13 +304,48 @@ test("an opened file's outputs are inert, and a file that is not this chapter is
 
 test("a table of votes from the reader's disk is scored in the page, and a simulated one is stamped", async () => {
   const page = await open(book, "scoring.html");
-  const pick = async (text, words) => {
-    await page.getByLabel("Open a table of votes").setInputFiles(fileWith("votes.csv", text));
+  const give = async (text, words) => {
+    await pick(page, "Open a table of votes", fileWith("votes.csv", text));
     await page.locator(".outputs").getByText(words).first().waitFor();
     await runEnded(page);
   };
-  await pick("no,votes\n1,2", /line 1: .*votes\.csv/);
-  await pick(votesCsv(simulate({ crowd: "mine", questions: 30 })), "H1 for mine");
+  await give("no,votes\n1,2", /line 1: .*votes\.csv/);
+  await give(votesCsv(simulate({ crowd: "mine", questions: 30 })), "H1 for mine");
   expect(await page.locator(".error:visible").count()).toBe(0);
   expect(await page.locator("figcaption", { hasText: "2,000 resamples" }).innerText()).toContain("SIMULATED");
+});
+
+test("a table that Excel saved keeps its accents, and a hand-in carries it to the teacher", async () => {
+  const rows = ["q1", "q2"].flatMap((id) =>
+    [0, 1].flatMap((round) => ["Zoë", "Zoé"].map((mind) => `café,${id},${round},${mind},A,A`)),
+  );
+  const text = ["crowd,question,round,mind,answer,truth", ...rows].join("\r\n");
+  const page = await open(book, "scoring.html");
+  await pick(page, "Open a table of votes", fileWith("class.csv", Buffer.from(text, "latin1")));
+  await page.locator(".outputs").getByText("café").first().waitFor();
+  await runEnded(page);
+
+  const teacher = await open(book, "scoring.html");
+  await pick(teacher, "Open a notebook", await handIn(page));
+  await bar(teacher).getByText("4-scoring.ipynb").waitFor();
+  await button(teacher, "Run the chapter").click();
+  await runEnded(teacher);
+  expect(await teacher.locator(".outputs").allInnerTexts()).toEqual(await page.locator(".outputs").allInnerTexts());
+  expect(await teacher.locator(".error:visible").count()).toBe(0);
+});
+
+test("a debate log is scored in a report", async () => {
+  const replies = (letter) =>
+    [0, 1].flatMap(() => [
+      { role: "user", content: "Which?" },
+      { role: "assistant", content: `The answer is (${letter}).` },
+    ]);
+  const log = { "One?": [[replies("A"), replies("A")], "A"], "Two?": [[replies("B"), replies("C")], "B"] };
+  const page = await open(book, "sums-report.html");
+  await page.getByLabel("Show the code").check();
+  await pick(page, "Open a table of votes", fileWith("log.json", JSON.stringify(log)));
+  await page.locator(".output.changed").first().waitFor();
+  await runEnded(page);
+  expect(await page.locator(".error:visible").allInnerTexts()).toEqual([]);
+  expect(await page.innerText("main")).toContain("2 questions");
 });

@@ -25,8 +25,8 @@ export interface Cell {
 
 export interface Notebook {
   cells: Cell[];
-  /** `copied` is the fingerprint of a copy's sources, as it was written. A page's download names its `chapter`. */
-  metadata?: { copied?: string; chapter?: string };
+  /** `copied` is the fingerprint of a copy's sources, as it was written. A page's download names its `chapter`, and has the `tables` that it reads. */
+  metadata?: { copied?: string; chapter?: string; tables?: Record<string, string> };
 }
 
 export function readNotebook(path: string): Notebook {

@@ -46,7 +46,7 @@ export class CellView {
   private readonly published: HTMLElement[];
   private readonly mark = made(html`<p class="mark" hidden></p>`);
   private readonly error = made(html`<p class="error" role="alert" hidden></p>`);
-  private shownKeys: string;
+  private shown: { key: string; view: Node }[];
 
   constructor(
     readonly element: HTMLElement,
@@ -54,7 +54,7 @@ export class CellView {
   ) {
     this.outputs = partOf(element, ".outputs");
     this.published = [...this.outputs.querySelectorAll<HTMLElement>(".output")];
-    this.shownKeys = this.published.map(({ dataset }) => dataset.output).join();
+    this.shown = this.published.map((view) => ({ key: view.dataset.output ?? "", view }));
     this.outputs.prepend(this.mark);
     this.outputs.append(this.error);
   }
@@ -99,10 +99,13 @@ export class CellView {
   }
 
   private showOutputs(outputs: Output[]): void {
-    const keys = outputs.map(outputKey).join();
-    if (keys === this.shownKeys) return;
-    this.shownKeys = keys;
-    this.outputs.replaceChildren(this.mark, ...outputs.map((output, index) => this.viewOf(output, index)), this.error);
+    const before = this.shown;
+    this.shown = outputs.map((output, index) => {
+      const key = outputKey(output);
+      return before[index]?.key === key ? before[index] : { key, view: this.viewOf(output, index) };
+    });
+    if (this.shown.length === before.length && this.shown.every((one, index) => one === before[index])) return;
+    this.outputs.replaceChildren(this.mark, ...this.shown.map(({ view }) => view), this.error);
   }
 
   private viewOf(output: Output, index: number): Node {

@@ -1,5 +1,6 @@
 // Runs in a notebook's page. It hides the code on request, and loads the editor only when there is work for it.
 import type { Editor } from "./editor.js";
+import { listenToLinks } from "./links.js";
 import { EDITS_KEY, load, stored } from "./shared.js";
 
 const SHOWS_CODE = "crowds code";
@@ -7,7 +8,7 @@ const toggle = document.querySelector<HTMLInputElement>("#show-code");
 
 /** A failure is told beside the control that was used. */
 async function withEditor(use: (editor: Editor) => unknown, control?: Element): Promise<void> {
-  const status = (control?.closest(".tools, .work") ?? document).querySelector(".status");
+  const status = (control?.closest(".written, .tools, .work") ?? document).querySelector(".status");
   try {
     await use(await load<Editor>("editor.js"));
   } catch (error) {
@@ -25,7 +26,9 @@ function restore(): void {
 }
 
 document.documentElement.classList.add("scripted");
-if (matchMedia("(max-width: 1000px)").matches) document.querySelector(".contents")?.removeAttribute("open");
+if (matchMedia("(max-width: 1000px)").matches)
+  for (const fold of document.querySelectorAll("aside details")) fold.removeAttribute("open");
+listenToLinks();
 restore();
 addEventListener("pageshow", restore);
 addEventListener("storage", restore);
@@ -38,6 +41,13 @@ addEventListener("click", ({ target, detail }) => {
   button.focus({ preventScroll: true });
   void withEditor((editor) => editor.press(button), button);
 });
+
+// The editor is fetched as soon as a note is entered, so that it is there to keep the first word.
+for (const type of ["focusin", "input"])
+  addEventListener(type, ({ target }) => {
+    if (target instanceof HTMLTextAreaElement)
+      void withEditor((editor) => type === "input" && editor.write(target), target);
+  });
 
 for (const input of document.querySelectorAll<HTMLInputElement>(".work input"))
   input.addEventListener("change", () => {

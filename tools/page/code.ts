@@ -1,5 +1,5 @@
 // A cell's code, in CodeMirror.
-import { autocompletion, type CompletionContext } from "@codemirror/autocomplete";
+import { acceptCompletion, autocompletion, completionKeymap, type CompletionContext } from "@codemirror/autocomplete";
 import { javascript, localCompletionSource } from "@codemirror/lang-javascript";
 import { syntaxHighlighting } from "@codemirror/language";
 import { Prec } from "@codemirror/state";
@@ -14,6 +14,9 @@ export interface Listener {
   known: () => Known;
 }
 
+/** Tab accepts a completion, so that Enter always makes a new line. */
+const COMPLETING = [{ key: "Tab", run: acceptCompletion }, ...completionKeymap.filter(({ key }) => key !== "Enter")];
+
 export class Code {
   private readonly view: EditorView;
   private isBeingSet = false;
@@ -27,7 +30,7 @@ export class Code {
       parent,
       doc: source,
       extensions: [
-        Prec.highest(keymap.of([{ key: "Shift-Enter", run }])),
+        Prec.highest(keymap.of([{ key: "Shift-Enter", run }, ...COMPLETING])),
         minimalSetup,
         lineNumbers(),
         javascript({ typescript: true }),
@@ -35,6 +38,7 @@ export class Code {
         autocompletion({
           override: [(context: CompletionContext) => completions(context, known()), localCompletionSource],
           icons: false,
+          defaultKeymap: false,
         }),
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ "aria-label": "This cell's code. Shift-Enter runs it." }),

@@ -1,21 +1,25 @@
 // Makes a page a live notebook. Each action changes the stored work or its results, and then the page is shown anew.
-import { sha256 } from "../../lib/hash.js";
+import type { decodeText } from "../../lib/decode.js";
+import { VOTE_FILE_MIB } from "../../lib/scoring/tables/votes.js";
 import { html, type Html } from "../../lib/show/html.js";
-import { cellFrame } from "../../lib/show/outputs.js";
+import { cellFrame, noteFrame } from "../../lib/show/outputs.js";
 import { pointed } from "../cells/point.js";
 import type { PageData } from "../site/chapter.js";
 import { CellView, enable, fill, made, partOf } from "./cell.js";
-import { fromNotebook, toNotebook } from "./ipynb.js";
-import { summaryOf } from "./marks.js";
-import { hasEdits, mentions, statesOf, type CellState, type Published, type Result } from "./model.js";
+import { fromNotebook, tableOf, toNotebook } from "./ipynb.js";
+import { save } from "./links.js";
+import { changesOf, summaryOf } from "./marks.js";
+import { hasEdits, mentions, statesOf, type CellState, type Published, type Result, type Work } from "./model.js";
 import type { Shape } from "./names.js";
+import { showNote } from "./note.js";
 import { loadStudies, Runner } from "./runner.js";
 import { load } from "./shared.js";
 import { Store } from "./store.js";
 
 export interface Editor {
-  refresh(): void;
-  press(button: HTMLElement): void;
+  refresh(): Promise<void>;
+  press(button: HTMLElement): Promise<void>;
+  write(note: HTMLTextAreaElement): Promise<void>;
   /** `input` is the name of the input by which the file was picked. */
   pick(input: string, file: File): Promise<void>;
 }
@@ -24,11 +28,17 @@ const NOT_SAVED = "This browser can't keep your work. Download the notebook befo
 
 const page = JSON.parse(partOf(document.body, "#page-data").textContent ?? "") as PageData;
 const bar = partOf(document.body, ".work");
+/** By id, each cell and note that is on the page. */
+const elements = new Map(
+  [...document.querySelectorAll<HTMLElement>("main > [data-key]")].map((one) => [one.dataset.key ?? "", one]),
+);
 const views = new Map<string, CellView>();
 const chapter: Published = {
   edition: page.edition,
-  cells: page.notebook.cells.flatMap(({ key, source, outputs = [] }) =>
-    key ? { id: key, source, outputs: outputs.map((output) => ({ key: output })) } : [],
+  cells: page.notebook.cells.flatMap(({ key, source, outputs }) =>
+    key
+      ? { id: key, source, outputs: outputs?.map((output) => ({ key: output })) ?? [], isNote: !outputs || undefined }
+      : [],
   ),
 };
 const store = new Store(chapter);
@@ -42,18 +52,25 @@ let notice = "";
 let frame = 0;
 
 function states(): CellState[] {
-  return statesOf(chapter, store.work, { ...store.results.get(), ...runner?.results }, store.tables.get() ?? {});
+  return statesOf(chapter, store.work, { ...store.desk.results, ...runner?.results }, store.desk.tables);
 }
 
 function stateOf(id: string): CellState {
   return states().find((state) => state.id === id) as CellState;
 }
 
+function elementOf({ id, isNote }: Work[number]): HTMLElement {
+  const element =
+    elements.get(id) ??
+    made(isNote ? noteFrame(id, false) : cellFrame({ key: id, code: html`<pre class="source"></pre>` }));
+  elements.set(id, element);
+  return element;
+}
+
 function viewOf(id: string): CellView {
   const known = views.get(id);
   if (known) return known;
-  const published = [...document.querySelectorAll<HTMLElement>("main > .cell")].find((one) => one.dataset.key === id);
-  const view = new CellView(published ?? made(cellFrame({ key: id, code: html`<pre class="source"></pre>` })), {
+  const view = new CellView(elementOf({ id }), {
     onEdit: (source) => change(() => store.edit(id, source)),
     onRun: () => change(() => run(id)),
     known() {
@@ -65,19 +82,20 @@ function viewOf(id: string): CellView {
   return view;
 }
 
-function showCells(all: CellState[]): void {
-  for (const [id, view] of views) {
-    if (all.some((state) => state.id === id)) continue;
-    view.element.remove();
+/** Puts the reader's own cells and notes in their places, and takes away those that are gone. */
+function layOut(work: Work): void {
+  for (const [id, element] of elements) {
+    if (work.some((cell) => cell.id === id)) continue;
+    element.remove();
+    elements.delete(id);
     views.delete(id);
   }
   let above: Element | undefined;
-  for (const state of all) {
-    const view = viewOf(state.id);
-    if (!state.published && above?.nextElementSibling !== view.element) above?.after(view.element);
-    const isReset = state.source === (state.published?.source ?? "");
-    view.show(state, runner !== undefined, isReset && store.beforeReset(state.id) !== undefined);
-    above = view.element;
+  for (const cell of work) {
+    const element = elementOf(cell);
+    const isAdded = !chapter.cells.some(({ id }) => id === cell.id);
+    if (isAdded && above?.nextElementSibling !== element) above?.after(element);
+    above = element;
   }
 }
 
@@ -91,8 +109,17 @@ function refresh(): void {
   const anchor = document.activeElement?.closest("button, .cm-editor");
   const top = anchor?.getBoundingClientRect().top ?? NaN;
   const all = states();
-  showCells(all);
-  document.body.classList.toggle("worked", hasEdits(store.work) || store.earlier.length > 0 || notice !== "");
+  const { work, desk } = store;
+  const notes = work.filter(({ isNote }) => isNote);
+  layOut(work);
+  for (const state of all) {
+    const isReset = state.source === (state.published?.source ?? "");
+    viewOf(state.id).show(state, runner !== undefined, isReset && store.beforeReset(state.id) !== undefined);
+  }
+  notes.forEach((note, index) => showNote(elementOf(note), note.source ?? "", index + 1));
+  document.body.classList.toggle("worked", hasEdits(work) || store.earlier.length > 0 || notice !== "");
+  document.body.classList.toggle("opened", desk.file !== undefined);
+  fill(partOf(bar, ".changes"), changesOf(desk.file, all, notes));
   enable(bar, "stop", runner !== undefined);
   enable(bar, "undoChapter", store.earlier.length > 0);
   fill(partOf(bar, ".status"), barWords(all));
@@ -117,19 +144,19 @@ function run(id?: string): void {
   };
   const started: Runner = new Runner(cells, onProgress, (failure = "") => {
     // What an earlier run gave further down may rest on other random numbers, so it is stale.
-    const earlier = store.results.get() ?? {};
+    const earlier = store.desk.results;
     const results = cells.flatMap(({ id }): [string, Result][] => {
       const result = started.results[id] ?? (earlier[id] && { ...earlier[id], lineage: "" });
       return result ? [[id, result]] : [];
     });
-    if (Object.keys(started.results).length > 0) store.results.set(Object.fromEntries(results));
+    if (Object.keys(started.results).length > 0) store.put({ results: Object.fromEntries(results) });
     shapes = started.shapes ?? shapes;
     runner = undefined;
     notice = failure;
     refresh();
   });
   runner = started;
-  void started.start(page.files, store.tables.get() ?? {});
+  void started.start(page.files, store.desk.tables);
 }
 
 function edit(id: string, line?: number): void {
@@ -147,9 +174,17 @@ function reset(id: string, source = stateOf(id).published?.source ?? ""): void {
 
 function download(): void {
   refresh();
-  const text = toNotebook(page, states(), (id) => viewOf(id).element);
-  const href = URL.createObjectURL(new Blob([text], { type: "application/x-ipynb+json" }));
-  Object.assign(document.createElement("a"), { href, download: page.name }).click();
+  save(
+    page.name,
+    toNotebook(page, store.work, states(), store.desk.tables, (id) => elementOf({ id })),
+  );
+}
+
+function addBelow(above: string, isNote?: true): Work[number] {
+  const added = { id: `added-${Math.random().toString(36).slice(2)}`, source: "", isNote };
+  store.work = store.work.flatMap((cell) => (cell.id === above ? [cell, added] : cell));
+  refresh();
+  return added;
 }
 
 /** By a button's action. Those in a cell are given its id. */
@@ -159,41 +194,40 @@ const ACTIONS: Record<string, (id: string) => void> = {
   reset,
   stop: () => runner?.stop(),
   undo: (id) => store.edit(id, store.beforeReset(id) ?? stateOf(id).source),
-  add(id) {
-    const added = { id: `added-${Math.random().toString(36).slice(2)}`, source: "" };
-    store.work = store.work.toSpliced(stateOf(id).number, 0, added);
-    edit(added.id);
-  },
+  add: (id) => edit(addBelow(id).id),
+  addNote: (id) => partOf(elementOf(addBelow(id, true)), "textarea").focus(),
   remove(id) {
-    partOf(viewOf(id).element.previousElementSibling ?? bar, '[data-action="add"]').focus();
+    elementOf({ id }).previousElementSibling?.querySelector<HTMLElement>('[data-action="add"], textarea')?.focus();
     store.replace(store.work.filter((cell) => cell.id !== id));
-    notice = 'The cell is removed. "Undo", beside "Reset the chapter", brings it back.';
+    notice = 'It is removed. "Undo", beside "Reset the chapter", brings it back.';
   },
   runChapter: () => run(),
   resetChapter() {
     runner?.stop();
-    store.replace([]);
+    store.replace([], { ...store.desk, file: undefined });
   },
-  undoChapter: () => store.undo(),
+  undoChapter() {
+    runner?.stop();
+    store.undo();
+  },
   download,
 };
 
 function openNotebook(name: string, text: string): void {
-  const { work, outputs } = fromNotebook(page, name, text);
+  const { work, outputs, tables } = fromNotebook(page, name, text);
   runner?.stop();
-  store.replace(work);
-  const results = states().map(({ id, lineage }): [string, Result] => [
+  const results = statesOf(chapter, work, {}, tables).map(({ id, lineage }): [string, Result] => [
     id,
     { lineage, outputs: outputs.get(id) ?? [], kind: "opened" },
   ]);
-  store.results.set(Object.fromEntries(results));
-  notice = `Opened ${name}. Its code has not run. Read it, and then press "Run the chapter".`;
+  store.replace(work, { results: Object.fromEntries(results), tables, file: name });
+  notice = `This file's code has not run. Read it, and then press "Run the chapter".`;
 }
 
 /** Where the chapter can take a table, its first cell is pointed at this one. */
 function openTable(name: string, text: string): void {
   const isUnrun = states().some(({ standing }) => standing === "opened");
-  store.tables.set({ ...store.tables.get(), [name]: { text, hash: sha256(text) } });
+  store.put({ tables: { ...store.desk.tables, [name]: tableOf(text) } });
   const isNamed = (): boolean => states().some(({ source }) => mentions(source, `"${name}"`));
   const choosing = page.notebook.cells.find(({ metadata }) => metadata.tags?.includes("parameters"))?.key;
   if (!isNamed() && choosing && chapter.cells.some(({ source }) => /\breadVotes\b/.test(source)))
@@ -202,14 +236,15 @@ function openTable(name: string, text: string): void {
   else notice = `A cell can now read it: readVotes(${JSON.stringify(name)})`;
 }
 
-/** Unlike `file.text()`, this knows UTF-16 by its byte-order mark. */
-function textIn(file: File): Promise<string> {
-  return new Promise((read, failed) => {
-    const reader = new FileReader();
-    reader.onload = () => read((reader.result as string).replace(/\r\n?/g, "\n"));
-    reader.onerror = () => failed(new Error(`Can't read ${file.name}.`));
-    reader.readAsText(file);
-  });
+/** A table is read as the command reads it. */
+async function textIn(input: string, file: File): Promise<string> {
+  if (input === "notebook") return file.text();
+  if (file.size > VOTE_FILE_MIB * 2 ** 20) throw new Error(`${file.name} is past the limit of ${VOTE_FILE_MIB} MiB.`);
+  return (await load<typeof decodeText>("decode.js"))(file.name, new Uint8Array(await file.arrayBuffer()));
+}
+
+function idOf(control: Element): string {
+  return control.closest<HTMLElement>("[data-key]")?.dataset.key ?? "";
 }
 
 // A link to a line shows the code, wherever that is hidden.
@@ -224,19 +259,16 @@ addEventListener("click", (event) => {
 });
 
 crowdsLoaded("editor.js", {
-  refresh,
-  press(button) {
-    const id = button.closest<HTMLElement>(".cell")?.dataset.key ?? "";
-    change(() => ACTIONS[button.dataset.action ?? ""]?.(id));
-  },
+  refresh: () => store.load().then(refresh),
+  press: (button) => store.load().then(() => change(() => ACTIONS[button.dataset.action ?? ""]?.(idOf(button)))),
+  write: (note) => store.load().then(() => change(() => store.edit(idOf(note), note.value))),
   async pick(input, file) {
-    const text = await textIn(file);
-    change(() => {
-      try {
-        (input === "notebook" ? openNotebook : openTable)(file.name, text);
-      } catch (error) {
-        notice = (error as Error).message;
-      }
-    });
+    await store.load();
+    try {
+      const text = await textIn(input, file);
+      change(() => (input === "notebook" ? openNotebook : openTable)(file.name, text));
+    } catch (error) {
+      change(() => (notice = (error as Error).message));
+    }
   },
 } satisfies Editor);

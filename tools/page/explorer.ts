@@ -4,6 +4,7 @@ import type { Vote } from "../../lib/scoring/polls.js";
 import type { Study } from "../../lib/study/study.js";
 import { studyOf } from "../../lib/study/subject.js";
 import { entriesOf, EVENTS, HELD, sentView, type Listing } from "./debates.js";
+import { listenToLinks } from "./links.js";
 import { load } from "./shared.js";
 import { addWords, readSnapshot, wordsFile, type Words } from "./snapshot.js";
 
@@ -14,6 +15,8 @@ interface View {
   shown: number;
   top: number;
   open: number[];
+  /** The place of the link or fold that had the focus. */
+  focus: number;
 }
 
 const byId = (id: string): HTMLElement => document.getElementById(id) as HTMLElement;
@@ -33,6 +36,10 @@ const unloaded = new Map<string, string>();
 
 function folds(selector = "details"): HTMLDetailsElement[] {
   return [...list.querySelectorAll<HTMLDetailsElement>(selector)];
+}
+
+function stops(): HTMLElement[] {
+  return [...list.querySelectorAll<HTMLElement>("a, summary")];
 }
 
 function fill(fold: HTMLDetailsElement): void {
@@ -67,12 +74,14 @@ async function showUpTo(count: number): Promise<boolean> {
 }
 
 /** An id in any case; or else a number, in an id or as a place in the list; or else some of a question's words. */
-function askedLike(typed: string): (entry: Listing) => boolean {
+function askedLike(whole: string): (entry: Listing) => boolean {
+  // As a heading has it: "Question q021", or "Question 21".
+  const typed = /^question\s+(\S*\d+)$/i.exec(whole)?.[1] ?? whole;
   const squeezed = (text: string): string => text.toLowerCase().replace(/\s/g, "");
   const number = Number(/^[#q]?(\d+)$/.exec(squeezed(typed))?.[1]);
   const inPlace = distinct(entries.map(({ question }) => question))[number - 1];
   const tests: ((entry: Listing) => boolean)[] = [
-    ({ question }) => squeezed(question) === squeezed(typed),
+    ({ question }) => [whole, typed].map(squeezed).includes(squeezed(question)),
     ({ question }) => Number(/^\D*(\d+)$/.exec(question)?.[1]) === number,
     ({ question }) => question === inPlace,
   ];
@@ -94,6 +103,13 @@ function readAddress(): string[] {
   });
 }
 
+/** A link brings what it names to the top of the screen. One who is setting the filters stays with them. */
+function arrive(): void {
+  if (!location.hash || form.contains(document.activeElement)) return;
+  byId("count").scrollIntoView();
+  stops()[0]?.focus({ preventScroll: true });
+}
+
 async function showMatching(): Promise<void> {
   const unknown = readAddress();
   const [crowd, kind, event] = selects.map(({ value }) => value);
@@ -112,17 +128,19 @@ async function showMatching(): Promise<void> {
   const view = history.state as View | null;
   list.replaceChildren();
   if (!(await showUpTo(view?.shown || PAGE))) return;
-  if (!view) return location.hash ? form.scrollIntoView({ block: "nearest" }) : undefined;
+  if (!view) return arrive();
   folds().forEach((fold, place) => {
     fold.open = view.open.includes(place);
     fill(fold);
   });
+  stops()[view.focus]?.focus({ preventScroll: true });
   scrollTo(0, view.top);
 }
 
-function remember(): void {
+function remember(focused = document.activeElement): void {
   const open = folds().flatMap((fold, place) => (fold.open ? place : []));
-  history.replaceState({ shown: list.childElementCount, top: scrollY, open } satisfies View, "");
+  const focus = stops().indexOf(focused?.closest("a, summary") as HTMLElement);
+  history.replaceState({ shown: list.childElementCount, top: scrollY, open, focus } satisfies View, "");
 }
 
 function filterBy(pairs: string[][]): void {
@@ -153,7 +171,9 @@ function listen(): void {
   form.addEventListener("reset", () => filterBy([]));
   form.addEventListener("submit", (event) => event.preventDefault());
   // The second click of a double click on "Show more" lands on whatever has taken its place.
-  list.addEventListener("click", (event) => (event.detail > 1 ? event.preventDefault() : remember()));
+  list.addEventListener("click", (event) =>
+    event.detail > 1 ? event.preventDefault() : remember(event.target as Element),
+  );
   list.addEventListener("toggle", ({ target }) => fill(target as HTMLDetailsElement), { capture: true });
   byId("more").addEventListener("click", () => void showMore().catch(tell));
   // The address holds the filters, so the skip link must leave it alone.
@@ -162,7 +182,7 @@ function listen(): void {
     byId("content").focus();
   });
   addEventListener("beforeprint", openForPrint);
-  addEventListener("pagehide", remember);
+  addEventListener("pagehide", () => remember());
   addEventListener("hashchange", () => void showMatching().catch(tell));
 }
 
@@ -185,4 +205,5 @@ function start(json: string): Promise<void> {
   return showMatching();
 }
 
+listenToLinks();
 load<string>(`${prefix}data.js`).then(start).catch(tell);

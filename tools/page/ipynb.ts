@@ -5,9 +5,10 @@ import { isObject } from "../../lib/lists.js";
 import { html, Html, textOf } from "../../lib/show/html.js";
 import { pictureBundle, svgImage } from "../../lib/show/outputs.js";
 import type { Bundle } from "../../lib/show/show.js";
-import type { Notebook } from "../jupyter/notebook.js";
+import { withAnswerPlaces } from "../cells/answers.js";
+import type { Cell, Notebook } from "../jupyter/notebook.js";
 import type { PageData } from "../site/chapter.js";
-import type { CellState, Output, Work } from "./model.js";
+import { mentions, type CellState, type Output, type Tables, type Work } from "./model.js";
 
 /** A site about one study calls it "study". In `crowds lab`, it is the folder above the notebooks. */
 const IN_PAGE = 'openStudy("study")';
@@ -46,25 +47,36 @@ function savedOutputs(shown: Element): object[] {
   return [displayed(markupBundle(copy.innerHTML))];
 }
 
-/** The outputs are those that the page shows, with their marks. */
-export function toNotebook(page: PageData, states: CellState[], elementOf: (id: string) => Element): string {
-  const codeCell = ({ id, source, number }: CellState): object => ({
-    cell_type: "code",
-    id,
-    metadata: {},
-    ...page.notebook.cells.find((cell) => cell.key === id),
-    key: undefined,
-    source: source.replaceAll(IN_PAGE, IN_LAB),
-    execution_count: number,
-    outputs: [...elementOf(id).querySelectorAll(":scope > .outputs > :not([hidden])")].flatMap(savedOutputs),
-  });
+export function tableOf(text: string): Tables[string] {
+  return { text, hash: sha256(text) };
+}
+
+/** The outputs are those that the page shows, with their marks. The tables that the code reads go in the metadata. */
+export function toNotebook(
+  page: PageData,
+  work: Work,
+  states: CellState[],
+  tables: Tables,
+  elementOf: (id: string) => Element,
+): string {
+  const publishedAs = (id: string): object | undefined => page.notebook.cells.find(({ key }) => key === id);
+  const saved = ({ id, source = "" }: Work[number]): object => {
+    const note = { cell_type: "markdown", id, metadata: {}, ...publishedAs(id), key: undefined, source };
+    const state = states.find((one) => one.id === id);
+    if (!state) return note;
+    const outputs = [...elementOf(id).querySelectorAll(":scope > .outputs > :not([hidden])")].flatMap(savedOutputs);
+    const code = state.source.replaceAll(IN_PAGE, IN_LAB);
+    return { ...note, cell_type: "code", source: code, execution_count: state.number, outputs };
+  };
   const cells = page.notebook.cells.flatMap((cell) => {
-    if (cell.cell_type !== "code") return cell;
-    const [first, ...below] = states.slice(states.findIndex(({ id }) => id === cell.key));
-    const next = below.findIndex(({ published }) => published);
-    return first ? [first, ...(next < 0 ? below : below.slice(0, next))].map(codeCell) : [];
+    if (!cell.key) return cell;
+    const from = work.slice(work.findIndex(({ id }) => id === cell.key));
+    const next = from.findIndex(({ id }, index) => index > 0 && publishedAs(id));
+    return (next < 0 ? from : from.slice(0, next)).map(saved);
   });
-  const metadata = { ...page.notebook.metadata, chapter: page.name };
+  const read = Object.entries(tables).filter(([name]) => states.some(({ source }) => mentions(source, name)));
+  const texts = Object.fromEntries(read.map(([name, { text }]) => [name, text]));
+  const metadata = { ...page.notebook.metadata, chapter: page.name, tables: texts };
   return `${JSON.stringify({ ...page.notebook, metadata, cells }, null, 1)}\n`;
 }
 
@@ -99,7 +111,7 @@ export function fromNotebook(
   page: PageData,
   name: string,
   text: string,
-): { work: Work; outputs: Map<string, Output[]> } {
+): { work: Work; outputs: Map<string, Output[]>; tables: Tables } {
   const { cells, metadata } = parsed(name, text);
   const titleOf = (all: { source: unknown }[]): string | undefined => joined(all[0]?.source).split("\n")[0];
   if (metadata?.chapter !== page.name && titleOf(cells) !== titleOf(page.notebook.cells))
@@ -107,20 +119,21 @@ export function fromNotebook(
   const unmatched = new Set(page.notebook.cells);
   const work: Work = [];
   const outputs = new Map<string, Output[]>();
-  for (const [index, cell] of cells.entries()) {
-    const source = joined(cell.source).replaceAll(IN_LAB, IN_PAGE);
-    if (cell.cell_type !== "code") {
-      // Prose that was written in Lab is shown as a comment.
-      const isPublished = page.notebook.cells.some((one) => one.source === source);
-      if (!isPublished) work.push({ id: `opened-${index}`, source: source.replace(/^/gm, "// ") });
-      continue;
-    }
-    const published = [...unmatched].find((one) => one.key && (one.id ?? one.key) === cell.id);
-    const id = published?.key ?? `opened-${index}`;
+  const whole = cells.map((cell): Cell => ({ ...cell, metadata: {}, source: joined(cell.source) }));
+  const own = `opened-${sha256(text).slice(0, 8)}`;
+  for (const [index, cell] of withAnswerPlaces(whole).entries()) {
+    const isNote = cell.cell_type !== "code" || undefined;
+    const source = isNote ? cell.source : cell.source.replaceAll(IN_LAB, IN_PAGE);
+    const isItself = (one: PageData["notebook"]["cells"][number]): boolean =>
+      one.cell_type === cell.cell_type && (one.key ? (one.id ?? one.key) === cell.id : one.source === source);
+    const published = [...unmatched].find(isItself);
     if (published) unmatched.delete(published);
-    work.push({ id, source });
+    if (published && !published.key) continue;
+    const id = published?.key ?? `${own}-${index}`;
+    work.push({ id, source, isNote });
     outputs.set(id, [cell.outputs as unknown].flat().filter(isObject).flatMap(openedOutputs));
   }
   const deleted = [...unmatched].flatMap(({ key }) => (key ? { id: key, source: "" } : []));
-  return { work: [...work, ...deleted], outputs };
+  const tables = Object.entries(metadata?.tables ?? {}).map(([file, table]) => [file, tableOf(joined(table))] as const);
+  return { work: [...work, ...deleted], outputs, tables: Object.fromEntries(tables) };
 }

@@ -1,7 +1,7 @@
 // The words that stand over a cell's outputs, and beside its buttons.
 import { html, type Html } from "../../lib/show/html.js";
 import type { Place } from "../cells/problem.js";
-import type { CellState } from "./model.js";
+import type { CellState, Work } from "./model.js";
 
 export interface Mark {
   kind: "stale" | "edited" | "opened" | "stopped";
@@ -58,4 +58,15 @@ export function summaryOf(states: CellState[]): Html {
   const changed = finished.filter(({ isChanged, published }) => isChanged && published);
   const links = changed.map(({ number }, index) => [index > 0 && ", ", linkTo(number)]);
   return html`${links.length > 0 && html`Results differ from the published ones in ${links}.`}`;
+}
+
+/** For a teacher: whose work this is, and where it departs from the chapter. */
+export function changesOf(file: string | undefined, states: CellState[], notes: Work): Html {
+  const cells = states.flatMap(({ isEdited, number }) => (isEdited ? linkTo(number) : []));
+  const written = notes.flatMap(({ source }, index) =>
+    source ? html`<a href="#note-${index + 1}">note ${index + 1}</a>` : [],
+  );
+  const links = [...cells, ...written].map((link, index) => [index > 0 && ", ", link]);
+  const list = links.length > 0 ? html`Changed: ${links}.` : file && "Nothing is changed.";
+  return html`${file && html`<strong>${file}</strong> `}${list}`;
 }

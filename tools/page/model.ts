@@ -11,6 +11,8 @@ export interface PublishedCell {
   id: string;
   source: string;
   outputs: Output[];
+  /** A place for an answer in words. */
+  isNote?: true;
 }
 
 export interface Published {
@@ -19,8 +21,14 @@ export interface Published {
   cells: PublishedCell[];
 }
 
-/** The reader's cells, in order. A published cell that is not edited has no source here. */
-export type Work = { id: string; source?: string }[];
+/** The reader's cells and notes, in order. A published one that is not edited has no source here. */
+export type Work = { id: string; source?: string; isNote?: true }[];
+
+/** What one action did: the work before it, and the cells that it changed, added or removed. */
+export interface Change {
+  before: Work;
+  ids: string[];
+}
 
 /** The tables of votes that the reader has picked, by their files' names. */
 export type Tables = Record<string, { text: string; hash: string }>;
@@ -62,16 +70,28 @@ export function outputKey(output: Output): string {
  * a later edition has dropped stays, as a cell of the reader's own.
  */
 export function arranged({ cells }: Published, work: Work): Work {
-  const groups = new Map<string | undefined, Work>(cells.map(({ id }) => [id, [{ id }]]));
+  const groups = new Map<string | undefined, Work>(cells.map(({ id, isNote }) => [id, [{ id, isNote }]]));
   let group = groups.get(cells[0]?.id) ?? [];
-  for (const { id, source } of work) {
+  for (const { id, source, isNote } of work) {
     const published = cells.find((cell) => cell.id === id);
     group = groups.get(id) ?? group;
     if (source === undefined || source === published?.source) continue;
-    if (published) group[0] = { id, source };
-    else group.push({ id, source });
+    if (published) group[0] = { id, source, isNote };
+    else group.push({ id, source, isNote });
   }
   return [...groups.values()].flat();
+}
+
+/** Puts back the cells that a change touched. What was done to the others since then stays. */
+export function undone(work: Work, { before, ids }: Change): Work {
+  const back = work.flatMap((cell) => (ids.includes(cell.id) ? (before.find(({ id }) => id === cell.id) ?? []) : cell));
+  let place = 0;
+  for (const cell of before) {
+    const found = back.findIndex(({ id }) => id === cell.id);
+    if (found >= 0) place = found + 1;
+    else if (ids.includes(cell.id)) back.splice(place++, 0, cell);
+  }
+  return back;
 }
 
 export function hasEdits(work: Work): boolean {
@@ -99,8 +119,10 @@ function standingOf(lineage: string, isAsPublished: boolean, result?: Result): C
   return isOfThisCode ? result.kind : "stale";
 }
 
+/** The code cells. */
 export function statesOf(chapter: Published, work: Work, results: Results, tables: Tables): CellState[] {
-  const cells = arranged(chapter, work).map(({ id, source }) => {
+  const code = arranged(chapter, work).filter(({ isNote }) => !isNote);
+  const cells = code.map(({ id, source }) => {
     const published = chapter.cells.find((cell) => cell.id === id);
     return { id, published, source: source ?? published?.source ?? "", isEdited: source !== undefined };
   });

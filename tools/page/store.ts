@@ -1,98 +1,152 @@
-// Keeps the reader's work in the browser. Every read looks at the storage, so two tabs work on one copy.
-import { arranged, hasEdits, type Published, type Results, type Tables, type Work } from "./model.js";
+// Keeps the reader's work in the browser, where all tabs share one copy. Code and notes are small, and are saved at once.
+// Outputs, tables and what Undo needs can be of any size, so they go in a database.
+import { isSame } from "../../lib/hash.js";
+import {
+  arranged,
+  hasEdits,
+  undone,
+  type Change,
+  type Published,
+  type Results,
+  type Tables,
+  type Work,
+} from "./model.js";
 import { EDITS_KEY, stored } from "./shared.js";
 
-/** All of a site's pages share about five million characters, and their code must always fit. */
-const MOST_CHARACTERS = 400_000;
+/** What goes with the cells. */
+export interface Desk {
+  results: Results;
+  tables: Tables;
+  /** The name of the notebook that was opened. */
+  file?: string;
+}
 
-/** A value that the storage doesn't take lasts until the page is left. */
-class Kept<T> {
+/** A change that replaced the desk too has the one from before it. */
+type Step = Change & { desk?: Desk };
+
+const SHELF = "shelf";
+const WORK = `${EDITS_KEY}work`;
+
+function answerTo<T>(request: IDBRequest<T>): Promise<T | undefined> {
+  return new Promise((answer) => {
+    request.onsuccess = () => answer(request.result);
+    request.onerror = () => answer(undefined);
+  });
+}
+
+let database: IDBDatabase | undefined;
+const opening = stored(() => indexedDB.open("crowds"));
+if (opening) opening.onupgradeneeded = () => opening.result.createObjectStore(SHELF);
+const opened = opening && answerTo(opening).then((result) => (database = result));
+
+/** A value in the database. A stamp in the storage tells other tabs that it has changed. */
+class Shelved<T> {
   isSaved = true;
-  private json: string | null = null;
-  private value: T | undefined;
+  private stamp?: string | null;
+  private loading?: Promise<void>;
 
   constructor(
     private readonly key: string,
-    private readonly most = Infinity,
+    public value: T,
   ) {}
 
-  get(): T | undefined {
-    const json = stored((storage) => storage.getItem(this.key));
-    if (json !== this.json) this.value = json === null ? undefined : (JSON.parse(json) as T);
-    this.json = json;
-    return this.value;
+  async load(): Promise<void> {
+    const stamp = stored((storage) => storage.getItem(this.key));
+    if (stamp !== this.stamp) this.loading = this.read();
+    this.stamp = stamp;
+    await this.loading;
   }
 
-  set(value: T | undefined): void {
-    const json = value === undefined ? undefined : JSON.stringify(value);
-    const write = (storage: Storage): boolean => {
-      if (json === undefined || json.length > this.most) storage.removeItem(this.key);
-      else storage.setItem(this.key, json);
-      return true;
-    };
-    this.isSaved = stored(write) ?? false;
-    this.json = stored((storage) => storage.getItem(this.key));
+  set(value: T): void {
     this.value = value;
+    const writing = database?.transaction(SHELF, "readwrite");
+    this.isSaved = !!writing;
+    if (!writing) return;
+    writing.objectStore(SHELF).put(value, this.key);
+    writing.onabort = () => (this.isSaved = false);
+    writing.oncomplete = () => stored((storage) => storage.setItem(this.key, (this.stamp = String(Math.random()))));
+    writing.commit();
   }
-}
 
-function isSame(one: Work, other: Work): boolean {
-  return JSON.stringify(one) === JSON.stringify(other);
+  private async read(): Promise<void> {
+    const before = this.value;
+    const reading = (await opened)?.transaction(SHELF).objectStore(SHELF).get(this.key);
+    const found = reading && ((await answerTo(reading)) as T | undefined);
+    if (found && this.value === before) this.value = found;
+  }
 }
 
 export class Store {
-  readonly results = new Kept<Results>(`crowds-results ${location.pathname}`, MOST_CHARACTERS);
-  readonly tables = new Kept<Tables>(`crowds-tables ${location.pathname}`, MOST_CHARACTERS);
-  private readonly current = new Kept<Work>(`${EDITS_KEY}work`);
-  private readonly replaced = new Kept<Work[]>(`crowds-replaced ${location.pathname}`);
+  private readonly shelved = new Shelved<Desk>(`crowds-results ${location.pathname}`, { results: {}, tables: {} });
+  private readonly steps = new Shelved<Step[]>(`crowds-replaced ${location.pathname}`, []);
+  /** Work that the storage didn't take. It lasts until the page is left. */
+  private unsaved?: Work;
 
-  constructor(private readonly chapter: Published) {
-    // Release 0.1 kept each cell under a key of its own.
-    for (const { id } of chapter.cells) {
-      const source = stored((storage) => storage.getItem(EDITS_KEY + id));
-      if (source !== null) this.edit(id, source);
-      stored((storage) => storage.removeItem(EDITS_KEY + id));
-    }
+  constructor(private readonly chapter: Published) {}
+
+  async load(): Promise<void> {
+    await Promise.all([this.shelved.load(), this.steps.load()]);
   }
 
   get work(): Work {
-    return arranged(this.chapter, this.current.get() ?? []);
+    const kept = JSON.parse(stored((storage) => storage.getItem(WORK)) ?? "[]") as Work;
+    return arranged(this.chapter, this.unsaved ?? kept);
   }
 
   set work(work: Work) {
     const whole = arranged(this.chapter, work);
-    this.current.set(hasEdits(whole) ? whole : undefined);
+    const write = (storage: Storage): void =>
+      hasEdits(whole) ? storage.setItem(WORK, JSON.stringify(whole)) : storage.removeItem(WORK);
+    this.unsaved = stored(write) === null ? whole : undefined;
+  }
+
+  get desk(): Desk {
+    return this.shelved.value;
+  }
+
+  put(change: Partial<Desk>): void {
+    this.shelved.set({ ...this.desk, ...change });
   }
 
   get isSaved(): boolean {
-    return this.current.isSaved;
+    return !this.unsaved && this.shelved.isSaved;
   }
 
-  /** The versions that a reset, a removal or an opened file has replaced, the latest last. */
-  get earlier(): Work[] {
-    const { work } = this;
-    return (this.replaced.get() ?? []).filter((one) => !isSame(one, work));
+  /** The resets, removals and opened files that Undo can take back, the latest last. */
+  get earlier(): Step[] {
+    const { work, desk } = this;
+    const isOfAnotherFile = (step: Step): boolean => !!step.desk && step.desk.file !== desk.file;
+    return this.steps.value.filter((step) => isOfAnotherFile(step) || !isSame(undone(work, step), work));
   }
 
   edit(id: string, source: string): void {
-    this.work = this.work.map((cell) => (cell.id === id ? { id, source } : cell));
+    this.work = this.work.map((cell) => (cell.id === id ? { ...cell, source } : cell));
   }
 
   /** Makes a change that can be undone. */
-  replace(work: Work): void {
-    if (hasEdits(this.work)) this.replaced.set([...this.earlier, this.work]);
-    this.work = work;
+  replace(work: Work, desk?: Desk): void {
+    const [before, after] = [this.work, arranged(this.chapter, work)];
+    const isIn = (cells: Work, cell: Work[number]): boolean => cells.some((one) => isSame(one, cell));
+    const ids = [...before, ...after].filter((cell) => !isIn(before, cell) || !isIn(after, cell)).map(({ id }) => id);
+    this.steps.set([...this.earlier, { before, ids, desk: desk && this.desk }]);
+    this.work = after;
+    if (desk) this.shelved.set(desk);
   }
 
-  /** What it replaces goes to the far end of the earlier versions, so that undoing loses nothing either. */
+  /** What it replaces goes to the far end of the earlier steps, so that undoing loses nothing either. */
   undo(): void {
     const { earlier, work } = this;
-    this.replaced.set([...(hasEdits(work) ? [work] : []), ...earlier.slice(0, -1)]);
-    this.work = earlier.at(-1) ?? work;
+    const step = earlier.pop();
+    if (!step) return;
+    const isLost = hasEdits(work.filter(({ id }) => step.ids.includes(id)));
+    this.steps.set(isLost ? [{ before: work, ids: step.ids, desk: step.desk && this.desk }, ...earlier] : earlier);
+    this.work = undone(work, step);
+    if (step.desk) this.shelved.set(step.desk);
   }
 
-  /** What a cell held before it was last reset. */
+  /** What a cell held before it was last reset. An opened file's code is not brought into another's. */
   beforeReset(id: string): string | undefined {
-    return this.earlier.flat().findLast((cell) => cell.id === id && !!cell.source)?.source;
+    const step = this.steps.value.findLast(({ ids, desk }) => ids.includes(id) || desk?.file);
+    return step?.desk?.file ? undefined : step?.before.find((cell) => cell.id === id)?.source;
   }
 }

@@ -13,6 +13,7 @@ import type { Problem } from "../cells/problem.js";
 import { Run } from "../cells/run.js";
 import type { Output, Tables } from "./model.js";
 import { LIBRARY, shapeOf, type Shape } from "./names.js";
+import { guardPromises } from "./promises.js";
 import { fromSnapshot } from "./snapshot.js";
 
 export interface Job {
@@ -29,7 +30,11 @@ export type Report =
   { cell: number; slot: number; output: Output } | { cell: number; ended: true; problem?: Problem } | { shapes: Shape };
 
 const MOST_OUTPUTS = 200;
-const MOST_LINES = 2000;
+/** What one cell may send to the page, in characters. More would keep the page too busy to hear Stop. */
+const MOST_TEXT = 50_000;
+const MOST_MARKUP = 1_000_000;
+/** Each line is a message, so a short one counts for this many. */
+const LEAST_LINE = 25;
 
 function send(report: Report): void {
   postMessage(report);
@@ -50,7 +55,8 @@ function open({ studies, tables }: Job, path: string, options?: TableOptions | n
 class Outputs {
   readonly drawings: Promise<void>[] = [];
   private slot = -1;
-  private lines = 0;
+  private text = 0;
+  private markup = 0;
   private isPrinting = false;
 
   constructor(
@@ -59,10 +65,13 @@ class Outputs {
   ) {}
 
   print(line: string): void {
-    if (++this.lines > MOST_LINES + 1) return;
+    const room = MOST_TEXT - this.text;
+    if (room < 0) return;
+    this.text += Math.max(line.length, LEAST_LINE);
     if (!this.isPrinting) this.slot++;
     this.isPrinting = true;
-    const text = this.lines > MOST_LINES ? `These are the first ${MOST_LINES} lines.` : line;
+    const text =
+      this.text > MOST_TEXT ? `${line.slice(0, room)}\nThe rest of what this cell prints is left out.` : line;
     send({ cell: this.cell, slot: this.slot, output: { text: `${text}\n` } });
   }
 
@@ -73,8 +82,14 @@ class Outputs {
     const key = keyOf(bundle);
     const markup = bundle["text/html"] as string | undefined;
     if (this.published.includes(key)) return send({ ...place, output: { key } });
-    if (markup !== undefined) return send({ ...place, output: { key, markup } });
-    const drawing = outputView(bundle).then((view) => send({ ...place, output: { key, markup: view.markup } }));
+    const sendView = (view: string): void => {
+      this.markup += view.length;
+      if (this.markup > MOST_MARKUP)
+        throw new CrowdsError("This cell shows more than a page can hold. Show fewer rows, or fewer marks.");
+      send({ ...place, output: { key, markup: view } });
+    };
+    if (markup !== undefined) return sendView(markup);
+    const drawing = outputView(bundle).then((view) => sendView(view.markup));
     this.drawings.push(drawing);
     return drawing;
   }
@@ -109,4 +124,5 @@ async function runChapter(job: Job): Promise<void> {
 }
 
 showFailedChecks();
+guardPromises();
 onmessage = ({ data }: MessageEvent<Job>) => void runChapter(data);

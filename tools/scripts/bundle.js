@@ -4,7 +4,7 @@ import { build } from "esbuild";
 import { libraryNames } from "./names.js";
 
 const { metafile } = await build({
-  entryPoints: ["chapter", "explorer", "editor", "worker"].map((name) => `tools/page/${name}.ts`),
+  entryPoints: ["chapter", "explorer", "editor", "worker", "decode"].map((name) => `tools/page/${name}.ts`),
   outdir: "dist/bundles",
   bundle: true,
   minify: true,

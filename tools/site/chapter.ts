@@ -5,12 +5,13 @@ import { packagePath } from "../../lib/package.js";
 import { openSubject } from "../../lib/scoring/tables/open.js";
 import { outputView } from "../../lib/show/figure.js";
 import { grid, html, Html, sentence } from "../../lib/show/html.js";
-import { cellFrame, keyOf } from "../../lib/show/outputs.js";
+import { cellFrame, keyOf, noteFrame } from "../../lib/show/outputs.js";
 import type { Bundle } from "../../lib/show/show.js";
 import { estimateRows } from "../../lib/show/study.js";
 import { estimate } from "../../lib/study/estimate.js";
 import { studyOf } from "../../lib/study/subject.js";
-import { CHAPTERS, hasTag, pointedAt, REPORT, shipped, type Chapter } from "../jupyter/book.js";
+import { withAnswerPlaces } from "../cells/answers.js";
+import { CHAPTERS, FRONT, hasTag, pointedAt, REPORT, shipped, type Chapter } from "../jupyter/book.js";
 import { executeInProcess, type Cell, type Notebook, type Output } from "../jupyter/notebook.js";
 import { pageOf, type Contents, type Page, type Part } from "./contents.js";
 import { Downloads } from "./downloads.js";
@@ -33,7 +34,7 @@ export interface PageData {
   edition: string;
   /** By a study's path in the cells, the file that holds it. */
   files: Record<string, string>;
-  /** A code cell has its key, and the keys of its outputs. */
+  /** A code cell has its key, and the keys of its outputs. A place for an answer has only its key. */
   notebook: Omit<Notebook, "cells"> & { cells: (Omit<Cell, "outputs"> & { key?: string; outputs?: string[] })[] };
 }
 
@@ -48,7 +49,9 @@ function cellKey({ execution_count, source }: Cell): string {
 
 function pageData({ parts }: Contents, chapter: Chapter, notebook: Notebook): Html {
   const cells = notebook.cells.map(({ outputs, ...cell }) =>
-    outputs ? { ...cell, key: cellKey(cell), outputs: outputs.map(bundleOf).map(keyOf) } : cell,
+    outputs
+      ? { ...cell, key: cellKey(cell), outputs: outputs.map(bundleOf).map(keyOf) }
+      : { ...cell, key: hasTag(cell, "answer") ? cell.id : undefined },
   );
   const data: PageData = {
     name: chapter.notebook,
@@ -60,7 +63,7 @@ function pageData({ parts }: Contents, chapter: Chapter, notebook: Notebook): Ht
   return new Html(`<script type="application/json" id="page-data">${json}</script>`);
 }
 
-async function codeView(cell: Cell, files?: Downloads): Promise<Html> {
+async function codeView(cell: Cell, isFolded: boolean, files?: Downloads): Promise<Html> {
   const outputs: Html[] = [];
   for (const bundle of (cell.outputs ?? []).map(bundleOf))
     outputs.push(html`<div class="output" data-output="${keyOf(bundle)}">${await shownOutput(bundle, files)}</div>`);
@@ -69,12 +72,13 @@ async function codeView(cell: Cell, files?: Downloads): Promise<Html> {
     code: highlighted(cell.source),
     number: cell.execution_count ?? undefined,
     classes: ["code", "exercise"].filter((tag) => hasTag(cell, tag)),
-    folded: Object.entries(FOLDED).find(([tag]) => hasTag(cell, tag))?.[1],
+    folded: Object.entries(FOLDED).find(([tag]) => hasTag(cell, tag))?.[1] ?? (isFolded ? "The code" : undefined),
     outputs,
   });
 }
 
-const WORK = html`<section class="work" aria-label="Your work">
+const WORK = html`<section class="work" aria-label="Your work"><details open>
+  <summary>Your work</summary>
   <div>
     <button type="button" data-action="runChapter">Run the chapter</button>
     <button type="button" data-action="stop" aria-disabled="true">Stop</button>
@@ -85,7 +89,8 @@ const WORK = html`<section class="work" aria-label="Your work">
     <label>Open a table of votes<input type="file" name="table" /></label>
   </div>
   <p class="status" role="status"></p>
-</section>`;
+  <p class="changes"></p>
+</details></section>`;
 
 function sidebar(headings: Heading[], showsCode: boolean, hasCode: boolean): Html {
   const items = headings
@@ -141,7 +146,7 @@ async function executed(contents: Contents, page: Page, chapter: Chapter): Promi
     return { name, path: shownPath, isTable: !study, reading, thresholds: study?.plan.thresholds };
   });
   const original = shipped(chapter.notebook);
-  const cells = original.cells.map((cell) => ({
+  const cells = withAnswerPlaces(original.cells).map((cell) => ({
     ...cell,
     source: pointedAt(cell, page.isPointed ? targets : [], scoring),
   }));
@@ -168,18 +173,21 @@ export async function chapterPage(
   const headings: Heading[] = [];
   for (const cell of cells) {
     if (cell.cell_type === "code") {
-      views.push(await codeView(cell, files));
+      views.push(await codeView(cell, chapter === FRONT, files));
+      continue;
+    }
+    if (hasTag(cell, "answer")) {
+      views.push(noteFrame(cell.id ?? "", true));
       continue;
     }
     const written = prose(cell.source, (linked) => pageOf(contents, page, linked));
     views.push(hasTag(cell, "code") ? html`<div class="code">${written.view}</div>` : written.view);
     headings.push(...written.headings);
   }
-  if (isReport) views.splice(1, 0, downloads(page));
   const hasCode = cells.some(({ cell_type }) => cell_type === "code");
   const body = html`<div class="columns">
-    ${sidebar(headings, CHAPTERS.includes(chapter), hasCode)}
-    <main id="content">${views}${isReport && page.parts.map(stillToSpend)}${onward(contents, page, chapter)}</main>
+    ${sidebar(headings, !isReport, hasCode)}
+    <main id="content">${views}${isReport && [page.parts.map(stillToSpend), downloads(page)]}${onward(contents, page, chapter)}</main>
   </div>${hasCode && pageData(contents, chapter, notebook)}`;
   return framed(contents, page, headings[0]?.text ?? page.label, body);
 }

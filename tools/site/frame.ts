@@ -56,7 +56,13 @@ export function framed(contents: Contents, page: Page, title: string, body: Cont
   const policy = `default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src ${scripts}; worker-src blob:; base-uri 'none'; form-action 'none'`;
   const simulated = page.parts.length > 0 && page.parts.every(({ subject }) => isSimulated(subject));
   const [only] = page.parts.length === 1 ? page.parts : [];
-  const fullTitle = [simulated && "SIMULATED", title, only && studyOf(only.subject)?.title].filter(Boolean).join(" · ");
+  const draft = page.parts.some(({ subject }) => studyOf(subject)?.plan.draft);
+  // A report's own banner says what the footer would.
+  const abouts =
+    kind === "report" ? [] : page.parts.map(({ subject }) => html`<p>${headingOf(subject).join(". ")}</p>`);
+  const fullTitle = [simulated && "SIMULATED", draft && "DRAFT", title, only && studyOf(only.subject)?.title]
+    .filter(Boolean)
+    .join(" · ");
   return html`<!doctype html>
     <html lang="en">
       <head>
@@ -67,10 +73,10 @@ export function framed(contents: Contents, page: Page, title: string, body: Cont
         <link rel="icon" href="data:," />
         ${new Html(`<style>\n${asset("tools/site/style.css")}${asset("tools/site/report.css")}</style>`)}
       </head>
-      <body class="${kind}${simulated && " simulated"}">
+      <body class="${kind}${simulated && " simulated"}${draft && " draft"}">
         <a class="skip" href="#content">Skip to the content</a>
         ${navigation(contents, page)}${body}
-        <footer>${page.parts.map(({ subject }) => html`<p>${headingOf(subject).join(". ")}</p>`)}</footer>
+        ${abouts.length > 0 && html`<footer>${abouts}</footer>`}
         ${new Html(`<script>${script}</script>`)}
       </body>
     </html>`.markup;

@@ -48,7 +48,9 @@ async function makeAll(contents: Contents, chapters: Page[], files: Files): Prom
     if (page.chapter) made.set(page.file, await chapterPage(contents, page, page.chapter, made));
     tell(`Made ${page.file}`);
   }
-  return made;
+  const saved = [...made].filter(([file]) => /\.(svg|tex|md|json)$/.test(file));
+  const [file, script] = loadable("downloads.js", () => Object.fromEntries(saved));
+  return made.set(file, script());
 }
 
 /** Gives what to tell the user. Only the package's own notebooks are run, and nothing is written unless every page was made. */
@@ -63,6 +65,7 @@ export async function renderSite(paths: string[], out: string, settings: Setting
       .map((page): Files[number] => [page.file, () => explorerPage(contents, page)]),
     ...[...contents.docs].map(([name, page]): Files[number] => [page.file, () => docPage(contents, name, page)]),
     ["editor.js", () => asset("dist/bundles/editor.js")],
+    ["decode.js", () => asset("dist/bundles/decode.js")],
     loadable("worker.js", () => asset("dist/bundles/worker.js")),
   ];
   const names = [...chapters.map(({ file }) => file), ...files.map(([file]) => file)];
