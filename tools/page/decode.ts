@@ -1,4 +1,10 @@
-// The command's own reading of a file's bytes. Its code pages are large, so a page loads it only when a table is picked.
+// Reads a file as the command does. The code pages are large, so a page loads this only when a table is picked.
 import { decodeText } from "../../lib/decode.js";
+import { VOTE_FILE_MIB } from "../../lib/scoring/tables/votes.js";
 
-crowdsLoaded("decode.js", decodeText);
+export type Decode = (file: File) => Promise<string>;
+
+crowdsLoaded("decode.js", (async (file) => {
+  if (file.size > VOTE_FILE_MIB * 2 ** 20) throw new Error(`${file.name} is past the limit of ${VOTE_FILE_MIB} MiB.`);
+  return decodeText(file.name, new Uint8Array(await file.arrayBuffer()));
+}) satisfies Decode);

@@ -1,11 +1,10 @@
 // Makes a page a live notebook. Each action changes the stored work or its results, and then the page is shown anew.
-import type { decodeText } from "../../lib/decode.js";
-import { VOTE_FILE_MIB } from "../../lib/scoring/tables/votes.js";
 import { html, type Html } from "../../lib/show/html.js";
 import { cellFrame, noteFrame } from "../../lib/show/outputs.js";
 import { pointed } from "../cells/point.js";
 import type { PageData } from "../site/chapter.js";
 import { CellView, enable, fill, made, partOf } from "./cell.js";
+import type { Decode } from "./decode.js";
 import { fromNotebook, tableOf, toNotebook } from "./ipynb.js";
 import { save } from "./links.js";
 import { changesOf, summaryOf } from "./marks.js";
@@ -236,13 +235,6 @@ function openTable(name: string, text: string): void {
   else notice = `A cell can now read it: readVotes(${JSON.stringify(name)})`;
 }
 
-/** A table is read as the command reads it. */
-async function textIn(input: string, file: File): Promise<string> {
-  if (input === "notebook") return file.text();
-  if (file.size > VOTE_FILE_MIB * 2 ** 20) throw new Error(`${file.name} is past the limit of ${VOTE_FILE_MIB} MiB.`);
-  return (await load<typeof decodeText>("decode.js"))(file.name, new Uint8Array(await file.arrayBuffer()));
-}
-
 function idOf(control: Element): string {
   return control.closest<HTMLElement>("[data-key]")?.dataset.key ?? "";
 }
@@ -265,7 +257,7 @@ crowdsLoaded("editor.js", {
   async pick(input, file) {
     await store.load();
     try {
-      const text = await textIn(input, file);
+      const text = await (input === "table" ? (await load<Decode>("decode.js"))(file) : file.text());
       change(() => (input === "notebook" ? openNotebook : openTable)(file.name, text));
     } catch (error) {
       change(() => (notice = (error as Error).message));
