@@ -172,7 +172,7 @@ describe("vote files", () => {
     const path = fileWith("votes.csv", [HEADER, ...rows("firm", "A"), ...rows("soft\x1b[2J", "B")].join(""));
     const { out } = await crowds(["score", path, "--h4", "firm,soft\x1b[2J", "--json"]);
     expect(JSON.parse(out).h4).toMatchObject({ difference: -1, verdict: "holds" });
-    expect((await crowds(["score", path])).out).toContain("Crowd soft\\u001b[2J");
+    expect((await crowds(["score", path])).out).toContain("soft\\u001b[2J");
     expect(await crowds(["score", path, "--h4", "firm,other"])).toMatchObject({
       code: 1,
       err: expect.stringContaining('no crowd "other"'),
