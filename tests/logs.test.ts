@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { readVotes, score } from "../lib/index.js";
 import { toCsv } from "../lib/questions/files/table.js";
 import { pooledLogs } from "../lib/scoring/tables/pool.js";
+import { rereadVotes } from "../lib/scoring/tables/votes.js";
 import { pointed } from "../tools/cells/point.js";
 import { crowds, fileWith } from "./helpers/study.js";
 
@@ -148,6 +149,25 @@ test("`crowds votes` prints what was read, by our rule or the user's", async () 
       code: 1,
       err: expect.stringContaining("answer pattern"),
     });
+});
+
+test("votes that are read again are those that the pattern gives from the file", () => {
+  const path = logOf(line(TREES, "B", [chat("[C] The answer is B."), chat("(A)", "[D]")]));
+  const answerPattern = "\\[(.)";
+  const reread = rereadVotes(readVotes(path, { stopped: "carry" }), answerPattern);
+  expect(answers(reread)).toBe("C - D C");
+  expect(reread).toEqual(readVotes(path, { stopped: "carry", answerPattern }));
+});
+
+test("unread replies leave a log unscored, up to --max-unread", async () => {
+  const verdict = async (...flags) =>
+    JSON.parse((await crowds(["score", logOf(line(TREES, "B")), "--json", ...flags])).out).crowds.A.h1.verdict;
+  expect(await verdict()).toBe("unscored");
+  expect(await verdict("--max-unread", "0.5")).not.toBe("unscored");
+  expect(await crowds(["score", "sums", "--max-unread", "10"])).toMatchObject({
+    code: 1,
+    err: expect.stringContaining("0 to 1"),
+  });
 });
 
 test("logs of the same questions pool in any order, a copy adds nothing, and other logs stay apart", () => {

@@ -10,7 +10,7 @@ import { checked, votesInRows, type TableOptions } from "./rows.js";
 import { requireStopped } from "./stopped.js";
 
 export { votesCsv } from "./csv.js";
-export { checkedVotes, type TableOptions } from "./rows.js";
+export { checkedVotes, rereadVotes, type TableOptions } from "./rows.js";
 
 export const VOTE_FILE_MIB = 128;
 
