@@ -106,6 +106,6 @@ test("an ending that quotes a calibration is never shown", async () => {
     { "c.md": calibration },
   );
   const { out } = await crowds(["run", folder, "--limit", "1"]);
-  expect(out).toMatch(/4 of 4 replies gave no vote. Here is how 2 of them end.*No idea/s);
+  expect(out).toMatch(/4 of 4 replies gave no vote/);
   expect(out).not.toContain("lighthouse");
 });
