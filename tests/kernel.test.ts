@@ -295,6 +295,16 @@ test("after an interrupt, a user's own loops over a model make no further call, 
   expect(server.calls).toHaveLength(6);
   await said("await askAll();");
   expect(server.calls).toHaveLength(10);
+
+  // The kernel doesn't rewrite an imported file, so here it is the library that refuses.
+  writeFileSync(
+    join(home, "loop.ts"),
+    `export async function askLater(asked: any, begun: any) { begun();
+    for (const n of "ab") { await new Promise((go) => setTimeout(go, 300)); await asked.ask(n).catch(() => 0); } }`,
+  );
+  expect(await interrupted('import { askLater } from "./loop"; await askLater(asked, begun);')).toBe("Interrupted.");
+  await sleep(1000);
+  expect(server.calls).toHaveLength(10);
 });
 
 test("an interrupt stops a live run on simulated minds", async () => {

@@ -86,16 +86,21 @@ function textOf(value: unknown, digits = 17): string {
     : String(plain("", value));
 }
 
+function inOrder<T>(items: Iterable<T>): T[] {
+  const order = new Intl.Collator("en", { numeric: true });
+  return [...items].sort((one, other) => order.compare(textOf(one), textOf(other)));
+}
+
 /** Each with its step in a path. What shows no parts, such as a promise, equals only itself. */
 function partsOf(value: unknown): [step: string, part: unknown][] | undefined {
-  const inOrder = <T>(items: Iterable<T>): T[] =>
-    [...items].sort((one, other) => textOf(one).localeCompare(textOf(other), "en", { numeric: true }));
   if (isList(value)) return Array.from(value, (item, index) => [`[${index}]`, item]);
   if (value instanceof Set) return partsOf(inOrder(value));
   if (value instanceof Map) return inOrder(value.keys()).map((key) => [`.get(${textOf(key)})`, value.get(key)]);
   if (value instanceof Date || value instanceof RegExp || value instanceof Error) return [["", textOf(value)]];
   if (!isObject(value) || kindOf(value) !== "an object") return undefined;
-  return inOrder(Object.keys(value)).map((key) => [`.${key}`, value[key]]);
+  return Object.keys(value)
+    .sort()
+    .map((key) => [`.${key}`, value[key]]);
 }
 
 /** The first place at which two values differ. */

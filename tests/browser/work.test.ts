@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, inject, test } from "vitest";
 import { simulate } from "../../lib/index.js";
 import { votesCsv } from "../../lib/scoring/tables/votes.js";
+import { CHAPTERS } from "../../tools/jupyter/book.js";
 import { Kernel } from "../../tools/jupyter/kernel.js";
 import { executeNotebook, readNotebook } from "../../tools/jupyter/notebook.js";
 import { button, cellWith, edit, open, replace, runCell, runEnded } from "../helpers/browser.js";

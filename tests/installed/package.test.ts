@@ -1,9 +1,9 @@
-import { chmodSync, cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { outputsOf, readNotebook } from "../../tools/jupyter/notebook.js";
+import { errorIn, outputsOf, readNotebook } from "../../tools/jupyter/notebook.js";
 import { testServer } from "../helpers/server.js";
 import { folderWith, repliesIn, smallStudy, start } from "../helpers/study.js";
 
@@ -59,10 +59,50 @@ test("installed from a git URL, it takes a study to its pages, and has types", a
   expect(await succeed(home, process.execPath, ["program.js"])).toBe("B\n");
 });
 
+let unpacked;
+/** One install of a fresh clone's tarball, for all the tests that need it. */
+function fromTarball() {
+  return (unpacked ??= freshClone().then(async (clone) => {
+    const [{ filename }] = JSON.parse(await succeed(clone, "npm", ["pack", "--json"]));
+    return installed(join(clone, filename));
+  }));
+}
+
+test("after crowds kernel, the real nbconvert runs chapters 3 and 4, and fails at a failing cell", async () => {
+  const { home, crowds } = await fromTarball();
+  const env = { JUPYTER_DATA_DIR: folderWith() };
+  const [out, elsewhere] = [folderWith(), folderWith()];
+  const convert = (path) =>
+    start("jupyter-nbconvert", ["--to=notebook", "--execute", `--output-dir=${out}`, path], { env });
+  await crowds(["kernel"], env);
+  const book = join(home, "node_modules/crowds-of-minds/notebooks");
+  cpSync(join(book, "4-scoring.ipynb"), join(elsewhere, "4-scoring.ipynb"));
+  // One where the package has it, and one as a copy, far from any package.
+  for (const [folder, name] of [
+    [book, "3-debate.ipynb"],
+    [elsewhere, "4-scoring.ipynb"],
+  ]) {
+    const { code, err } = await convert(join(folder, name));
+    expect(code, err).toBe(0);
+    const shown = (path) =>
+      readNotebook(path).cells.map(({ execution_count, outputs = [] }) => [
+        execution_count,
+        outputs.map(({ text, data }) => [text ?? data["text/plain"]].flat().join("")).join(""),
+      ]);
+    expect(shown(join(out, name))).toEqual(shown(join(book, name)));
+  }
+
+  const notebook = readNotebook(join(book, "3-debate.ipynb"));
+  const cell = { ...notebook.cells.find(({ outputs }) => outputs), source: '\nthrow new Error("No " + "good");' };
+  writeFileSync(join(elsewhere, "bad.ipynb"), JSON.stringify({ ...notebook, cells: [cell] }));
+  const failure = await convert(join(elsewhere, "bad.ipynb"));
+  expect(failure).toMatchObject({ code: 1, err: expect.stringMatching(/Line 2: .*No good/) });
+  await crowds(["kernel", "--remove"], env);
+  expect((await convert(join(elsewhere, "bad.ipynb"))).err).toContain("No such kernel");
+});
+
 test("from a fresh clone's tarball, the workbench runs a study, is interrupted, resumes and draws", async () => {
-  const clone = await freshClone();
-  const [{ filename }] = JSON.parse(await succeed(clone, "npm", ["pack", "--json"]));
-  const { home, crowds } = await installed(join(clone, filename));
+  const { home, crowds } = await fromTarball();
   await crowds(["init", "registered", "--from", "registered"]);
   expect(await crowds(["estimate", "registered"])).toContain("OPENROUTER_API_KEY");
 
@@ -74,8 +114,8 @@ test("from a fresh clone's tarball, the workbench runs a study, is interrupted, 
   });
   chmodSync(join(bin, "jupyter-lab"), 0o755);
   const { argv } = JSON.parse(await crowds(["lab", "mine"], { PATH: bin + delimiter + process.env.PATH }));
-  const { Kernel, LAUNCHER } = await import(join(home, "node_modules/crowds-of-minds/dist/tools/jupyter/kernel.js"));
-  expect(argv[1]).toBe(LAUNCHER);
+  const { Kernel } = await import(join(home, "node_modules/crowds-of-minds/dist/tools/jupyter/kernel.js"));
+  expect(argv[1]).toBe(join(realpathSync(home), "node_modules/crowds-of-minds/dist/tools/jupyter/launcher.js"));
 
   const { cells } = readNotebook(join(home, "mine/notebooks/workbench.ipynb"));
   const sources = cells.flatMap(({ cell_type, source }) => (cell_type === "code" ? source : []));
@@ -83,21 +123,19 @@ test("from a fresh clone's tarball, the workbench runs a study, is interrupted, 
   sources[live] = sources[live].replace("live: false", "live: true, concurrency: 1");
   await Kernel.use(join(home, "mine/notebooks"), {}, async (kernel) => {
     const runAll = async (some) => {
-      const outputs = [];
-      for (const source of some) outputs.push(...outputsOf(await kernel.execute(source)));
-      return outputs;
+      const messages = [];
+      for (const source of some) messages.push(...(await kernel.execute(source)));
+      return { outputs: outputsOf(messages), error: errorIn(messages) };
     };
     server.script = async ({ index }) => {
       if (index !== 7) return;
-      kernel.interrupt("signal");
+      kernel.interrupt();
       await sleep(1000);
     };
-    expect((await runAll(sources.slice(0, live + 1))).at(-1).text).toContain("Every reply so far is kept");
+    expect((await runAll(sources.slice(0, live + 1))).error).toContain("Every reply so far is kept");
     expect(repliesIn(join(home, "mine"))).toHaveLength(7);
-    // For a moment after an error, tslab drops what is sent.
-    await sleep(1000);
-    const outputs = await runAll(sources.slice(live));
-    expect(outputs.filter(({ name }) => name === "stderr")).toEqual([]);
+    const { outputs, error } = await runAll(sources.slice(live));
+    expect(error).toBeUndefined();
     const chart = outputs.find(({ data }) => data?.["image/svg+xml"]).data;
     expect(chart["application/vnd.vegalite.v5+json"].data.values).toHaveLength(40);
     expect(outputs.at(-1).data["text/plain"]).toContain("H1 for A");
