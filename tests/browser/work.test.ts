@@ -88,7 +88,8 @@ test("two tabs work on one copy, and an edit in the folded imports shows", async
 
 test("an edit outlives a new edition of its cell", async () => {
   const site = folderWith();
-  for (const file of ["pilot.html", "editor.js"]) cpSync(join(book, file), join(site, file));
+  for (const file of ["pilot.html", "editor.js", "worker.js", "local-data.js"])
+    cpSync(join(book, file), join(site, file));
   const page = await open(site, "pilot.html");
   const key = await (await cellWith(page, "const share =")).getAttribute("data-key");
   await edit(page.locator(`[data-key="${key}"]`), "// mine");
@@ -338,7 +339,7 @@ test("a table that Excel saved keeps its accents, and a hand-in carries it to th
 test("a debate log is scored in a report", async () => {
   const replies = (letter) =>
     [0, 1].flatMap(() => [
-      { role: "user", content: "Which?" },
+      { role: "user", content: "Which? A) one, B) two, C) three" },
       { role: "assistant", content: `The answer is (${letter}).` },
     ]);
   const log = { "One?": [[replies("A"), replies("A")], "A"], "Two?": [[replies("B"), replies("C")], "B"] };

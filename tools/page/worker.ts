@@ -2,7 +2,8 @@
 import { format } from "node-inspect-extracted";
 import { CrowdsError, quoted } from "../../lib/errors.js";
 import type { Vote } from "../../lib/scoring/polls.js";
-import { parseVotes, type TableOptions } from "../../lib/scoring/tables/votes.js";
+import { rereadVotes } from "../../lib/scoring/tables/rows.js";
+import { parseVotes, tableOptions, type TableOptions } from "../../lib/scoring/tables/votes.js";
 import { outputView } from "../../lib/show/figure.js";
 import { showFailedChecks } from "../../lib/show/lesson.js";
 import { keyOf } from "../../lib/show/outputs.js";
@@ -44,7 +45,11 @@ function open({ studies, tables }: Job, path: string, options?: TableOptions | n
   const [, table] = Object.entries(tables).find(([name]) => name === path) ?? [];
   if (table) return parseVotes(path, table.text, options);
   const snapshot = studies.get(path) ?? studies.get(`../data/${path}`);
-  if (snapshot) return fromSnapshot(snapshot);
+  if (snapshot) {
+    const subject = fromSnapshot(snapshot);
+    const { answerPattern } = tableOptions(options);
+    return answerPattern && Array.isArray(subject) ? rereadVotes(subject, answerPattern) : subject;
+  }
   const held = [...studies.keys(), ...Object.keys(tables)].map(quoted).join(", ");
   throw new CrowdsError(
     `This page doesn't hold ${quoted(path)}. It holds ${held}. For a file on your disk, use "Open a table of votes".`,

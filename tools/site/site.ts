@@ -1,5 +1,5 @@
 // Runs the notebooks, and makes the pages. The same studies give the same bytes.
-import { at, texts } from "../../lib/lists.js";
+import { at, distinct, texts } from "../../lib/lists.js";
 import { reportOn } from "../../lib/scoring/score/report.js";
 import type { Score } from "../../lib/scoring/score/score.js";
 import { votesCsv } from "../../lib/scoring/tables/votes.js";
@@ -25,9 +25,9 @@ function loadable(file: string, value: () => unknown): Files[number] {
   return [file, script];
 }
 
-function filesOf({ name, prefix, subject, isFinished }: Part, { h4, predictions }: Settings): Files {
+function filesOf({ name, prefix, subject, isFinished }: Part, { h4, maxUnread, predictions }: Settings): Files {
   const study = studyOf(subject);
-  const results = (): Score => at(reportOn({ [name]: subject }, { h4, predictions }).finished, 0).score;
+  const results = (): Score => at(reportOn({ [name]: subject }, { h4, maxUnread, predictions }).finished, 0).score;
   const { json, words } = snapshotOf(subject);
   const files: Files = [
     loadable(`${prefix}data.js`, () => json),
@@ -74,5 +74,5 @@ export async function renderSite(paths: string[], out: string, settings: Setting
     const study = studyOf(subject);
     return texts(headingOf(subject).join(". "), whyUnfinished(subject), study && describeWithheld(study)).join(" ");
   });
-  return [...abouts, `Open ${index}`].join("\n");
+  return [...distinct(abouts), `Open ${index}`].join("\n");
 }
