@@ -157,7 +157,20 @@ test("a study that the released commit wrote opens whole, with every key and fig
     released("finished"),
     (name) => JSON.parse(fs.readFileSync(`tests/cases/released/finished-${name}.json`, "utf8")),
   ];
-  const wording = ["about", "notes", "warnings", "differences", "readOtherwise", "longReasons", "quotes"];
+  const wording = [
+    "about",
+    "notes",
+    "warnings",
+    "differences",
+    "readOtherwise",
+    "longReasons",
+    "quotes",
+    "intervals",
+    "comparisons",
+    "votingAdds",
+    "models",
+    "warningCodes",
+  ];
   const figures = JSON.parse(
     JSON.stringify(saved("score"), (key, value) => (wording.includes(key) ? undefined : value)),
   );

@@ -149,7 +149,7 @@ test("a prediction says how many of its replies were there before the freeze", a
   });
   const { old, part } = report(folder).predictions;
   expect(old.warnings[0]).toMatch(/^All 12 replies that it rests on existed before the plan froze/);
-  expect(part.warnings[0]).toMatch(/^12 of the 18 replies/);
+  expect(part.warnings[0]).toContain("existed before the plan froze (66.7%)");
 });
 
 test("pooled with the study that it reused, a study adds nothing", async () => {

@@ -1,4 +1,5 @@
 // One crowd's debate of one question: its calls, what came of them, and its votes as rows.
+import { quoted } from "../errors.js";
 import { at, distinct, groupBy, range } from "../lists.js";
 import type { Question } from "../questions/question.js";
 import type { Vote } from "../scoring/polls.js";
@@ -50,6 +51,12 @@ export interface Debate {
   draft?: true;
   /** What its protocol returned. `turn` is the call that gave it, if one did. */
   decision?: { vote: string | null; turn?: Spoken };
+}
+
+export function describeTurn(seat: number, { round, step }: Pick<Asking, "round" | "step">): string {
+  return [`mind ${seat}`, round !== undefined && `round ${round}`, step !== undefined && `step ${quoted(step)}`]
+    .filter(Boolean)
+    .join(", ");
 }
 
 /** A mind that hears nothing makes a fresh try in each round, so it keeps no chat. */

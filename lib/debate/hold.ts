@@ -1,5 +1,5 @@
 // Runs a protocol, and holds it to the rules. Live, recorded, simulated and scripted minds differ only in `answer`.
-import { z } from "zod";
+import * as z from "zod";
 import { CrowdsError, messageOf, quoted } from "../errors.js";
 import { isObject } from "../lists.js";
 import { spelledNumber } from "../questions/number.js";
@@ -36,12 +36,6 @@ export class BrokenRule extends CrowdsError {}
 
 /** The protocol's own code threw. */
 export class ProtocolFault extends CrowdsError {}
-
-export function describeTurn(seat: number, { round, step }: Pick<Asking, "round" | "step">): string {
-  return [`mind ${seat}`, round !== undefined && `round ${round}`, step !== undefined && `step ${quoted(step)}`]
-    .filter(Boolean)
-    .join(", ");
-}
 
 /** Each Said, and the debate in which it was said. */
 const saidIn = new WeakMap<object, Sitting>();

@@ -1,5 +1,5 @@
 // One debate, and its prompts, for a user who brings their own way of asking.
-import { z } from "zod";
+import * as z from "zod";
 import type { Debate } from "../debate/debate.js";
 import { hold } from "../debate/hold.js";
 import { messagesOf } from "../debate/messages.js";

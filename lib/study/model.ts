@@ -1,7 +1,7 @@
 // The one call, with no study: cached in a folder, recorded, retried and budgeted.
 import { closeSync, existsSync, mkdirSync, openSync, readSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { Asker } from "../ask/ask.js";
 import type { Job } from "../ask/job.js";
 import { needsOf } from "../ask/needs.js";

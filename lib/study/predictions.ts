@@ -1,5 +1,5 @@
 // What a prediction may say, and whether the crowds, rounds and minds that it names are there.
-import { z } from "zod";
+import * as z from "zod";
 import { quoted } from "../errors.js";
 import { fingerprint } from "../hash.js";
 import { MEASURES, type MeasureName, type Quantity } from "../scoring/measures.js";

@@ -1,5 +1,5 @@
 // Settings and their fixed choices may be typed in any letter case. Names that are the user's own keep their spelling.
-import { z } from "zod";
+import * as z from "zod";
 import { isObject } from "../lists.js";
 
 /** A number in a YAML file, which may have been meant as a name, such as 3.10 or 0731. */

@@ -1,5 +1,5 @@
 // What study.yaml may say: the table in settings.ts, and the settings that have parts of their own.
-import { z } from "zod";
+import * as z from "zod";
 import { HEARINGS } from "../debate/plan.js";
 import { KEY_FORMS } from "../questions/files/keys.js";
 import { SIZE_LIMITS } from "../questions/generate.js";

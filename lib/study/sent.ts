@@ -1,5 +1,5 @@
 // What a mind was really sent, rebuilt from the record.
-import { describeTurn } from "../debate/hold.js";
+import { describeTurn } from "../debate/debate.js";
 import { messagesOf, type Message } from "../debate/messages.js";
 import { CrowdsError, quoted } from "../errors.js";
 import { objectWith, requireKind, requireOptions, STUDY } from "../options.js";

@@ -1,6 +1,6 @@
 // The table of settings. The schema, the plan, the check against a frozen plan and the table of
 // differences all follow from a row. docs/study-file.md explains each, and schema.ts has those with parts of their own.
-import { z } from "zod";
+import * as z from "zod";
 import { ORDER_WORDS } from "../debate/order.js";
 import { ANSWER_WITH, ORDERS, type AnswerWith } from "../debate/plan.js";
 import { NEUTRAL_INSTRUCTION } from "../debate/prompts.js";

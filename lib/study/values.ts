@@ -1,5 +1,5 @@
 // The kinds of value that a setting takes, each with the message for a wrong one.
-import { z } from "zod";
+import * as z from "zod";
 
 /** An object whose error for a misspelt key lists the keys that it does take. */
 export function map<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {

@@ -1,6 +1,6 @@
 // Reads a YAML file against a schema, and names the line and the field of anything wrong in it.
 import { isMap, isNode, isScalar, LineCounter, parseDocument, visit, type Document } from "yaml";
-import type { z } from "zod";
+import type * as z from "zod";
 import { CrowdsError, messageOf } from "../errors.js";
 import { texts } from "../lists.js";
 import { requireKind, SETTINGS } from "../options.js";
