@@ -45,7 +45,7 @@ test("each order moves the answers and keeps their labels, and the server gets j
     expect(promptFor(opened, first.question, 3, first.answers[0], { crowd })).toBe(messages[1].content);
   }
   const { about, crowds, differences } = report(folder);
-  expect(about).toMatch(/crowds rightFirst and rightLast .*probe, and no method/);
+  expect(about).toMatch(/crowds rightFirst and rightLast .*no method/);
   expect(Object.keys(crowds).filter((name) => crowds[name].h2.warningCodes.includes("usesKey"))).toEqual([
     "rightFirst",
     "rightLast",

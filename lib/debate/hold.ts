@@ -7,7 +7,7 @@ import { lettersOf } from "../questions/question.js";
 import { seeded } from "../random.js";
 import { VOTE_FIELDS } from "../scoring/polls.js";
 import type { Call } from "./debate.js";
-import { keepsChat } from "./debate.js";
+import { describeTurn, keepsChat } from "./debate.js";
 import type { Asking, Decision, Notes, Protocol, Said, Seat, Table } from "./protocol.js";
 import type { Answered, Sitting } from "./sitting.js";
 

@@ -5,7 +5,6 @@ import { CAUSES } from "../ask/providers/causes.js";
 import { isRefusal } from "../ask/providers/outcome.js";
 import { describeSlot, GIVEN_UP, type Slot } from "../ask/record/entries.js";
 import type { Call } from "../debate/debate.js";
-import { describeTurn } from "../debate/hold.js";
 import { CrowdsError } from "../errors.js";
 import { at, groupBy } from "../lists.js";
 import { counted, firstFew } from "../phrases.js";
@@ -18,10 +17,7 @@ function mayGiveUp({ failure }: Stuck): boolean {
 
 export function stuckError(stuck: Stuck[], giveUp = false): CrowdsError {
   const lines = [...groupBy(stuck, ({ job, failure }) => `${job.mind.model} ${failure.cause}`).values()].map((own) => {
-    const slots = own.map(
-      ({ job: { slot } }) =>
-        describeSlot(slot),
-    );
+    const slots = own.map(({ job: { slot } }) => describeSlot(slot));
     return `${at(own, 0).message}\n${firstFew(slots)}`;
   });
   const ifLasting = giveUp

@@ -9,6 +9,7 @@ import { whatWasStated } from "../reading/reply.js";
 import { splitThinking } from "../reading/thinking.js";
 import { gistOf } from "./gist.js";
 import type { Study } from "./study.js";
+import { isPrivate } from "./withhold.js";
 
 const MOST_SHOWN = 5;
 const ENDING_CHARACTERS = 120;
@@ -49,14 +50,17 @@ export function whyNoVote(call: Call, reply: Reply): string {
   }[whatWasStated(text, call.question.options, call.talk)];
 }
 
-/** Undefined where every reply gave a vote. Models take turns, and withheld words are never shown. */
+/** Undefined where every reply gave a vote. Models take turns, and private words are never shown. */
 export function unreadOf(studies: Study[]): Unread | undefined {
   const replies = studies.flatMap(({ record }) => [...record.replies.values()]);
+  const hidden = studies.flatMap((study) =>
+    (study.setup ? study.plan.crowds : []).filter((crowd) => isPrivate(study, crowd)).map(({ name }) => name),
+  );
   const unread = replies.filter(
     ({ vote, finish, step }) => vote === null && !step && finish !== GIVEN_UP && !isRefusal(finish),
   );
   const byModel = groupBy(
-    unread.filter(({ withheld }) => !withheld),
+    unread.filter(({ withheld, crowd }) => !withheld && !hidden.includes(crowd)),
     ({ model }) => model,
   );
   const shown = [...byModel.values()]

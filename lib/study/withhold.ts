@@ -16,7 +16,7 @@ import { crowdOf, Study } from "./study.js";
 const OUR_STAND_IN = "cb2923c44cba9e5940028ea2078c65ebf32187b8ad4377a016061c471cd33df3";
 
 /** A crowd that takes over another's replies has its calibration too, so this covers all who hear them. */
-function isPrivate({ setup }: Study, { calibration }: Crowd): boolean {
+export function isPrivate({ setup }: Study, { calibration }: Crowd): boolean {
   return !!calibration && ![OUR_STAND_IN, ...(setup?.publicCalibrations ?? [])].includes(calibration.sha256);
 }
 
