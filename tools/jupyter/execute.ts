@@ -5,7 +5,7 @@ import { codeOf, CrowdsError, messageOf } from "../../lib/errors.js";
 import { compiled, type Compiled } from "../cells/compile.js";
 import { importFor, ONLY_A_PROMISE, problemOf, unreadable, type Names, type Problem } from "../cells/problem.js";
 import { Scope } from "../cells/scope.js";
-import { goOn, interruptible, stoppable } from "./interrupt.js";
+import { goOn, interruptible, isInterruption, stoppable } from "./interrupt.js";
 import { checked, required, ts, type Diagnostic } from "./tslab.js";
 
 const scope = new Scope({ require: required, $goOn: goOn });
@@ -69,14 +69,14 @@ export async function execute(source: string, cell: number): Promise<unknown> {
     throw errorFor(unreadable(error, source, cell));
   }
   let reached = 0;
-  const reach = (statement: number): void => void (reached = goOn(statement) ?? 0);
+  const reach = (statement: number): void => void (reached = goOn(statement));
   const { diagnostics, keep } = await interruptible(async () => {
     // Not in the synchronous part, where a signal would leave the checker half way.
     await Promise.resolve();
     const types = checked(source);
     for (const name of types.diagnostics.length > 0 ? [] : code.imports)
       modules.set(name, ...(await Promise.allSettled([load(name)])));
-    return goOn(types) ?? types;
+    return goOn(types);
   });
   if (diagnostics.length > 0) throw new CrowdsError(diagnostics.map(describeDiagnostic).join("\n"));
   const hooks = { require: imported, import: load, reach };
@@ -87,7 +87,7 @@ export async function execute(source: string, cell: number): Promise<unknown> {
   } catch (error) {
     // A cell that failed keeps the names that it had made by then.
     if (reached > 0) checked(firstStatements(source, reached)).keep();
-    if (error instanceof CrowdsError && error.message.startsWith("Interrupted.")) throw error;
+    if (isInterruption(error)) throw error;
     const statement = { cell, line: code.statements[reached]?.line ?? 1 };
     throw errorFor(problemOf(error, statement, { used: code.words, declared: scope.names, importable: {} }));
   }

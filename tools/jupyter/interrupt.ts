@@ -13,10 +13,11 @@ const LANDING_MS = 5000;
 /** What is put into a cell's functions. `String(fn)` leaves it out, since a protocol's text is recorded. */
 const ADDED = /\/\*\$\*\/.*?\/\*\$\*\/|\$cell\.(?=import\b)/g;
 
-export class Halt extends CrowdsError {
-  constructor() {
-    super("Interrupted.");
-  }
+const INTERRUPTED = "Interrupted.";
+
+/** Ours, or the library's, which also says what is kept. */
+export function isInterruption(error: unknown): error is CrowdsError {
+  return error instanceof CrowdsError && error.message.startsWith(INTERRUPTED);
 }
 
 /** The control thread sets it. */
@@ -44,9 +45,9 @@ export function heed(): void {
   process.emit("SIGINT");
 }
 
-export function goOn<T>(value?: T): T | undefined {
+export function goOn<T>(value: T): T {
   heed();
-  if (isHalted()) throw new Halt();
+  if (isHalted()) throw new CrowdsError(INTERRUPTED);
   return value;
 }
 
@@ -96,10 +97,10 @@ export async function landed(): Promise<void> {
   while (process.listenerCount("SIGINT") > 1 && Date.now() < deadline);
 }
 
-/** Gives what `work` gives, unless there is an interrupt. It then throws the library's own word of that, or else a Halt. */
+/** Gives what `work` gives, unless there is an interrupt. It then throws, once the calls in flight have landed. */
 export async function interruptible<T>(work: () => Promise<T>): Promise<T> {
   const before = interrupts;
-  const woken = new Promise<never>((_, reject) => (wake = () => reject(new Halt())));
+  const woken = new Promise<never>((_, reject) => (wake = () => reject(new CrowdsError(INTERRUPTED))));
   let working: Promise<T> = woken;
   woken.catch(() => undefined);
   try {
@@ -114,9 +115,9 @@ export async function interruptible<T>(work: () => Promise<T>): Promise<T> {
     }
     if (interrupts === before) throw error;
   }
-  let word = new Halt();
+  let word = new CrowdsError(INTERRUPTED);
   working.catch((error: unknown) => {
-    if (error instanceof CrowdsError && error.message.startsWith(word.message)) word = error;
+    if (isInterruption(error)) word = error;
   });
   await landed();
   throw word;

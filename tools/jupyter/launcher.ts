@@ -8,7 +8,7 @@ import { CrowdsError, messageOf } from "../../lib/errors.js";
 import { showFailedChecks } from "../../lib/show/lesson.js";
 import type { Control } from "./control.js";
 import { execute } from "./execute.js";
-import { asked, Halt, heed, landed, listenForInterrupts } from "./interrupt.js";
+import { asked, heed, isInterruption, landed, listenForInterrupts } from "./interrupt.js";
 import { completions, helpAt, isCompleteCode, screen, ts } from "./tslab.js";
 import { addressOf, envelope, framesOf, received, replyTo, type Connection, type Envelope } from "./wire.js";
 
@@ -46,7 +46,7 @@ let count = 0;
 /** The latest cell that was run, which takes all output. */
 let latest: Request | undefined;
 /** While a cell runs: the errors of its code that nothing awaited. */
-let strays: unknown[] | undefined;
+let strays: string[] | undefined;
 /** Requests that have come in and wait their turn, and those of them that an error has cancelled. */
 const waiting = new Set<Request>();
 const aborted = new WeakSet<Request>();
@@ -63,7 +63,7 @@ function publish(type: string, content: object): void {
 
 async function run(request: Request): Promise<object> {
   const { code, silent, store_history = true, stop_on_error = true } = request.content;
-  if (aborted.has(request)) return { status: "aborted", execution_count: count };
+  if (aborted.has(request)) return { status: "aborted" };
   latest = request;
   if (store_history && !silent) count++;
   publish("execute_input", { code, execution_count: count });
@@ -72,7 +72,7 @@ async function run(request: Request): Promise<object> {
     const value = await execute(code, count);
     // An unhandled rejection is told only after a turn of the event loop.
     await setImmediate();
-    if (strays.length > 0) throw new CrowdsError(`Something that was not awaited failed: ${messageOf(strays[0])}`);
+    if (strays.length > 0) throw new CrowdsError(strays.join("\n"));
     if (value !== undefined)
       publish("execute_result", { execution_count: count, data: { "text/plain": format(value) }, metadata: {} });
     return { execution_count: count, user_expressions: {}, payload: [] };
@@ -126,9 +126,10 @@ async function answer(request: Request): Promise<void> {
 }
 
 function stray(error: unknown): void {
-  if (error instanceof CrowdsError && error.message.startsWith(new Halt().message)) return;
-  if (strays) strays.push(error);
-  else console.error(`Something that was not awaited failed: ${messageOf(error)}`);
+  if (isInterruption(error)) return;
+  const words = `Something that was not awaited failed: ${messageOf(error)}`;
+  if (strays) strays.push(words);
+  else console.error(words);
 }
 
 for (const channel of ["shell", "stdin", "iopub"] as const) await sockets[channel].bind(addressOf(connection, channel));

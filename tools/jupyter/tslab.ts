@@ -2,7 +2,7 @@
 // This leans on tslab's internals, so its version is pinned, and tests/kernel.test.ts tries each use.
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type * as TypeScript from "typescript";
 import { packagePath } from "../../lib/package.js";
 
@@ -48,7 +48,10 @@ export const screen = fromTslab("./jupyter.js") as { lastWriteDisplayData: (data
 // Cells get this very package, and the statistics that it uses, wherever their notebook lies.
 const folderOf = (name: string, from: NodeJS.Require): string =>
   (from.resolve.paths(name) ?? []).map((folder) => join(folder, name)).find((folder) => existsSync(folder)) ?? "";
-const modules = join(process.cwd(), "node_modules");
+// Below a node_modules, as in the installed package, the checker can't name the library's types. So it works from above.
+const [home = ""] = process.cwd().split(/(?<=[/\\])node_modules[/\\]/);
+ts.sys.getCurrentDirectory = () => resolve(home);
+const modules = join(home, "node_modules");
 const provided = new Map([
   ["crowds-of-minds", packagePath("")],
   ["simple-statistics", folderOf("simple-statistics", require)],
