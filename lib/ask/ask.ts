@@ -50,6 +50,8 @@ export class Asker {
   private readonly tariffs = new Map<string, Tariff>();
   private readonly warmUps = new Map<string, WarmUp>();
   private readonly systems = new Map<string, string>();
+  /** By model, the counts of tokens that its prompts have had. */
+  private readonly counts = new Map<string, Set<number | undefined>>();
   private readonly budget: Budget;
   private readonly writer: RecordWriter;
 
@@ -174,8 +176,11 @@ export class Asker {
           message: `no whole reply in ${provider.timeout} s`,
           mayBeCharged: true,
         };
-      if (outcome.kind === "failure" || !wasCut({ sent, usage: outcome.usage ?? null }, request.messages, job.before))
-        return outcome;
+      if (outcome.kind === "failure") return outcome;
+      const { usage = null } = outcome;
+      // One count for every prompt says only that the server doesn't count.
+      const doesCount = ensure(this.counts, mind.model, () => new Set()).add(usage?.input).size > 1;
+      if (!wasCut({ sent, usage }, request.messages, doesCount ? job.before : undefined)) return outcome;
       const message = `it counted only ${outcome.usage?.input} tokens in ${sent} bytes`;
       return { ...outcome, kind: "failure", cause: "cut", message, mayBeCharged: true };
     });

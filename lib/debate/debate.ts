@@ -74,54 +74,36 @@ export interface Cast {
 
 /** A debate that stopped before `lastRound` keeps its last votes. */
 function castIn(debate: Debate, lastRound: number): Cast[] {
-  const { crowd, question, minds, answers, turns, decision } = debate;
-  const options = question.options.length || undefined;
-  const about = (round: number): Pick<Vote, "crowd" | "question" | "round" | "draft"> => ({
-    crowd,
-    question: question.id,
-    round,
-    ...(debate.draft && { draft: true }),
-  });
-  const voting = groupBy(turns, ({ seat, step }) => (step === undefined ? seat : 0));
-  const cast = range(lastRound + 1).flatMap((round) =>
-    at(answers, Math.min(round, answers.length - 1)).map(({ seat, vote: answer, reason }, index): Cast => {
-      const { role, simulated, model } = at(minds, index);
-      const turn = voting
-        .get(seat)
-        ?.reduce<Spoken | undefined>((last, one) => (isLatest(one, last, round) ? one : last), undefined);
-      const vote: Vote = {
-        ...about(round),
-        mind: seat,
-        answer,
-        truth: question.answer,
-        role,
-        simulated,
-        model,
-        options,
-      };
+  const { crowd, minds, answers, turns, decision, draft } = debate;
+  const { id: question, answer: truth } = debate.question;
+  const options = debate.question.options.length || undefined;
+  const cast: Cast[] = [];
+  const add = (vote: Vote, reason: string, turn: Spoken | undefined): void => {
+    if (turn?.unread) vote.unread = true;
+    if (draft) vote.draft = true;
+    cast.push({ vote, debate, reason, turn });
+  };
+  const byRound = groupBy(turns, ({ round, step }) => (step === undefined ? round : undefined));
+  const latest = new Map<number, Spoken>();
+  for (const round of range(lastRound + 1)) {
+    for (const turn of byRound.get(round) ?? []) latest.set(turn.seat, turn);
+    for (const { seat: mind, vote: answer, reason } of answers[round] ?? at(answers, -1)) {
+      const { role, simulated, model } = at(minds, mind - 1);
+      const vote: Vote = { crowd, question, round, mind, answer, truth, role, simulated, model, options };
+      const turn = latest.get(mind);
       if (turn && turn.round !== round) vote.carried = true;
-      if (turn?.unread) vote.unread = true;
-      return { vote, debate, reason, turn };
-    }),
-  );
+      add(vote, reason, turn);
+    }
+  }
   if (!decision) return cast;
   const { vote: answer, turn } = decision;
   const simulated = minds.some((mind) => mind.simulated);
-  const vote: Vote = {
-    ...about(lastRound),
-    mind: "decision",
-    answer,
-    truth: question.answer,
-    role: "decision",
-    simulated,
-    options,
-  };
-  if (turn?.unread) vote.unread = true;
-  return [...cast, { vote, debate, reason: turn?.reason ?? "", turn }];
-}
-
-function isLatest({ round = 0 }: Spoken, last: Spoken | undefined, upTo: number): boolean {
-  return round <= upTo && round > (last?.round ?? -1);
+  add(
+    { crowd, question, round: lastRound, mind: "decision", answer, truth, role: "decision", simulated, options },
+    turn?.reason ?? "",
+    turn,
+  );
+  return cast;
 }
 
 /** Crowd by crowd. Each crowd's debates run to the last round that any of them reached, or to `leastRound` of it. */

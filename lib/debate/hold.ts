@@ -136,23 +136,23 @@ export function hold(
       idle = setTimeout(() => fail(new BrokenRule(problem)), 1000 * MOST_IDLE_SECONDS);
     };
 
+    const answered = async (mind: Seat, turn: Asking): Promise<Said> => {
+      const problem = problemWithTurn(sitting, mind, turn);
+      if (problem) refuse(problem);
+      // The protocol may go on to change its own lists.
+      const taken = sitting.take(mind, { ...turn, hears: turn.hears?.slice(), prompt: structuredClone(turn.prompt) });
+      const said = sitting.hear(taken, await answer(taken.call));
+      saidIn.set(said, sitting);
+      return said;
+    };
     const ask: Table["ask"] = (mind, turn) =>
       new Promise((heard) => {
         if (isOver) return;
-        const problem = problemWithTurn(sitting, mind, turn);
-        if (problem) return fail(new BrokenRule(`${place}: ${problem}.`));
-        // The protocol may go on to change its own lists.
-        const taken = sitting.take(mind, { ...turn, hears: turn.hears?.slice(), prompt: structuredClone(turn.prompt) });
-        const asked: Promise<unknown> = new Promise<Answered>((answered) => answered(answer(taken.call))).then(
-          (given) => {
-            const said = sitting.hear(taken, given);
-            saidIn.set(said, sitting);
-            pending.delete(asked);
-            watch();
-            if (!isOver) heard(said);
-          },
-          fail,
-        );
+        const asked: Promise<unknown> = answered(mind, turn).then((said) => {
+          pending.delete(asked);
+          watch();
+          if (!isOver) heard(said);
+        }, fail);
         pending.add(asked);
         watch();
       });

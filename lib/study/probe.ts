@@ -65,13 +65,10 @@ export function probeOf({ plan }: Study, crowd: Crowd, mind: Mind): Call {
   };
 }
 
-/** What a probe shows holds for every mind with the same provider and request fields, and a system message or none. */
-export function probed(study: Study, { crowd, mind, talk }: Pick<Call, "crowd" | "mind" | "talk">): string {
-  return fingerprint([
-    routeOf(study, crowd, mind).provider.name,
-    mind.request,
-    (mind.instruction ?? talk.instruction) !== "",
-  ]);
+/** Minds whose probes are alike share one. In a draft, an edit to the wording calls for no new one. */
+export function probed(study: Study, { crowd, mind }: Pick<Call, "crowd" | "mind">): string {
+  const request = study.plan.draft ? mind.request : publicRequest(probeOf(study, crowd, mind));
+  return fingerprint([routeOf(study, crowd, mind).provider.name, request]);
 }
 
 function sizeOf(call: Call): number {

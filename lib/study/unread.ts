@@ -67,9 +67,10 @@ export function unreadOf(studies: Study[]): Unread | undefined {
     .flatMap((own) => own.slice(0, MOST_SHOWN).map((reply, turn) => ({ reply, turn })))
     .sort((one, other) => one.turn - other.turn)
     .slice(0, MOST_SHOWN);
-  if (shown.length === 0) return undefined;
+  if (unread.length === 0) return undefined;
+  const ends = shown.length === 1 ? "one ends" : `${shown.length} of them end`;
   return {
-    summary: `${whole(unread.length)} of ${counted(replies.length, "reply", "replies")} gave no vote. Here is how ${shown.length === 1 ? "one ends" : `${shown.length} of them end`}.`,
+    summary: `${whole(unread.length)} of ${counted(replies.length, "reply", "replies")} gave no vote. ${shown.length > 0 ? `Here is how ${ends}` : "Their words are private"}.`,
     examples: shown.map(({ reply }) => ({
       place: (reply.phase === "pilot" ? "pilot, " : "") + placeOf(reply),
       ending: endingOf(reply),

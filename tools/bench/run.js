@@ -23,7 +23,7 @@ async function measure(name, ...args) {
     process.execPath,
     ["--import", pathToFileURL(packagePath("tools/bench/meter.js")).href, ...args],
     {
-      stdio: ["ignore", "ignore", "pipe", "pipe"],
+      stdio: ["ignore", name.includes("lone") ? "inherit" : "ignore", "pipe", "pipe"],
     },
   );
   const [[code], said, used] = await Promise.all([
@@ -88,6 +88,12 @@ try {
   target("CPU over the bare loop's", ours.cpu / bare.cpu, 1.3);
   target("peak memory over the bare loop's", ours.mib / bare.mib, 1.3);
   target("MiB in the record", statSync(join(folder, "record.jsonl")).size / 2 ** 20, 5);
+  const CODE = packagePath("tools/bench/protocol.js");
+  const inCode = await measure("The same, by a protocol in code", CODE, folder, join(scratch, "code"));
+  const sizeIn = (path) => statSync(join(path, "record.jsonl")).size;
+  target("wall time over the bare loop's", inCode.wall / bare.wall, 1.1);
+  target("its record over the study file's", sizeIn(join(scratch, "code")) / sizeIn(folder), 1.5);
+  await measure("A cached lone call", packagePath("tools/bench/lone.js"), join(scratch, "replies"));
   target("seconds", (await measure("Replay and score", CLI, "run", folder)).wall, 2);
   for (const [crowds, questions] of [
     [2, 31_250],
@@ -101,7 +107,7 @@ try {
       "--json",
     );
     target("seconds", million.wall, 10);
-    target("MiB", million.mib, 600);
+    target("MiB", million.mib, 500);
   }
   const sums = packagePath("data/sums");
   target("seconds", (await measure("Power, from data/sums", CLI, "power", sums)).wall, 10);
@@ -109,8 +115,8 @@ try {
   target("seconds", render.wall, 7);
   target("CPU seconds", render.cpu, 10.5);
   if (!process.argv.includes("--quick")) {
-    const tenfold = await measure("Ten times the questions", CLI, "run", study(1000));
-    target("time over one study's", tenfold.wall / ours.wall, 11);
+    const tenfold = await measure("Ten times the questions, in code", CODE, study(1000), join(scratch, "tenfold"));
+    target("time over one study's", tenfold.wall / inCode.wall, 11);
     target("MiB", tenfold.mib, 600);
   }
 } finally {

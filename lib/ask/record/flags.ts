@@ -39,9 +39,7 @@ export function wasCut(now: Counted, messages: Message[], before?: Reply): boole
   const wordsIn = (some: Message[]): number => sumOf(some, ({ content }) => content.split(/\s+/).length);
   const tokens = now.usage?.input ?? Infinity;
   if (hasFewTokens(now) && tokens < wordsIn(messages)) return true;
-  const added = tokens - (before?.usage?.input ?? -Infinity);
-  // One count for every short prompt says only that the server doesn't count.
-  return (now.sent > SHORT_BYTES || added !== 0) && added < wordsIn(messages.slice(-2)) / 2;
+  return tokens - (before?.usage?.input ?? -Infinity) < wordsIn(messages.slice(-2)) / 2;
 }
 
 export function breaksGrammar({ gist, finish, text, step }: Reply, { constrain, body }: Mind): boolean {
