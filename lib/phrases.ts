@@ -18,7 +18,7 @@ export function percent(given: number | null | { share: number; low: number; hig
 }
 
 /** The first round's share and the last's. */
-export function fromTo(shares: number[]): string {
+export function fromTo(shares: (number | null)[]): string {
   return `${percent(shares[0] ?? null)} → ${percent(shares.at(-1) ?? null)}`;
 }
 

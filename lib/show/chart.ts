@@ -1,13 +1,14 @@
 // Vega-Lite specs in the book's style, and their drawing. They keep to Vega-Lite 5.6, since JupyterLab uses that.
-import { isObject } from "../lists.js";
-import { SIMULATED_STAMP } from "./html.js";
+import { CrowdsError } from "../errors.js";
+import { isObject, texts } from "../lists.js";
+import { MARKS, stampOf, type Mark } from "./sheet.js";
 
 /** A Vega-Lite spec. Give it a `title`, and a `description` for readers who can't see it. */
 export type Spec = Record<string, unknown>;
 
 export { VEGA_LITE } from "./outputs.js";
 export const MOST_PANELS = 16;
-const PHONE_WIDTH = 345;
+export const PHONE_WIDTH = 345;
 
 /** Okabe and Ito's colours, which colour-blind readers can tell apart. */
 export const COLOURS = { blue: "#0072B2", red: "#D55E00", green: "#009E73", ink: "#222222" };
@@ -68,12 +69,12 @@ export function titleOf({ title }: Spec): { text: string; subtitle: string[] } {
   return { text: lines(text).join(" "), subtitle: lines(subtitle) };
 }
 
-/** Rows that say `simulated: true` stamp their chart. */
+/** Rows that say `simulated: true` or `draft: true` stamp their chart, in its subtitle. */
 export function styled(given: Spec): Spec {
-  let isSimulated = false;
+  const found = new Set<unknown>();
   const spec = JSON.parse(
     JSON.stringify(given, (key, value: unknown) => {
-      isSimulated ||= key === "simulated" && value === true;
+      if (value === true) found.add(key);
       if (typeof value === "number") return Number.isInteger(value) ? value : Number(value.toPrecision(9));
       // Vega keeps values as the keys of plain objects, where "constructor" is already taken.
       return typeof value === "string" && value in Object.prototype ? `${value}\u200b` : value;
@@ -81,19 +82,28 @@ export function styled(given: Spec): Spec {
   ) as Spec;
   const { text, subtitle } = titleOf(spec);
   const wrapped = subtitle.flatMap((line) => line.match(/\S.{0,89}(?=\s|$)|\S+/g) ?? []);
-  const lines = [...(isSimulated ? [SIMULATED_STAMP] : []), ...wrapped];
+  const marks = MARKS.filter((mark) => found.has(mark));
+  const lines = texts(stampOf(marks), ...wrapped);
   return {
     ...(("mark" in spec || "layer" in spec) && { width: 480 }),
     ...spec,
     $schema: "https://vega.github.io/schema/vega-lite/v5.json",
     title: text || lines.length > 0 ? { ...(isObject(spec.title) && spec.title), text, subtitle: lines } : undefined,
     config: configured(CONFIG, spec.config),
+    ...(marks.length > 0 && { usermeta: { ...(spec.usermeta as Spec), marks } }),
   };
+}
+
+/** What we keep in a spec for ourselves: its stamps, and where it has one, the `phone` version of its parts. */
+export function metaOf({ usermeta }: Spec): { marks: Mark[]; phone?: Spec } {
+  return { marks: [], ...(usermeta as Spec) };
 }
 
 /** The same chart for a phone: fewer and narrower panels, so that its text keeps its size. */
 export function narrowed(spec: Spec): Spec {
   const config = configured(spec.config as Spec, { legend: { columns: 1 }, axis: { labelLimit: 150 } });
+  const { phone } = metaOf(spec);
+  if (phone) return { ...spec, ...phone };
   const isOnePanel = "width" in spec && !/"(row|column|facet)":\{/.test(JSON.stringify(spec.encoding ?? {}));
   if (isOnePanel) return { ...spec, config, width: PHONE_WIDTH, autosize: { type: "fit-x", contains: "padding" } };
   if (!("facet" in spec)) return { ...spec, config, ...("width" in spec && { width: 125 }) };
@@ -124,14 +134,22 @@ function compacted(svg: string): string {
   return bare.replace(/<text [^>]*>/g, (tag) => tag.replace(font, "")).replace("<svg", () => `<svg${font}`);
 }
 
-export async function toSvg(spec: Spec): Promise<string> {
+/** Vega and Vega-Lite ignore what they don't know, and may draw an empty chart. `warnings` takes what they say of that. */
+export async function toSvg(spec: Spec, warnings: string[] = []): Promise<string> {
   // Imported here because vega has a top-level await, which a cell's `require` can't load.
   const [vega, { compile }] = await Promise.all([import("vega"), import("vega-lite")]);
   (vega as unknown as { textMetrics: { width: unknown } }).textMetrics.width = textWidth;
-  // Of a chart that is fitted to a width, Vega-Lite wrongly warns that it can't fit the height.
-  const options = spec.autosize ? { logger: vega.logger(vega.Error) } : {};
-  const view = new vega.View(vega.parse(compile(spec as never, options).spec), { renderer: "none" });
-  const svg = await view.toSVG();
-  view.finalize();
-  return compacted(svg);
+  const logger = vega.logger(
+    vega.Warn,
+    undefined,
+    (_method, _level, words) => void warnings.push([...words].join(" ")),
+  );
+  try {
+    const view = new vega.View(vega.parse(compile(spec as never, { logger }).spec), { renderer: "none", logger });
+    const svg = await view.toSVG();
+    view.finalize();
+    return compacted(svg);
+  } catch (error) {
+    throw new CrowdsError(`Vega-Lite can't draw this chart. ${texts(...warnings, (error as Error).message).join(" ")}`);
+  }
 }

@@ -6,6 +6,7 @@ import { DEBATE, requireKind } from "../options.js";
 import { lettersOf, optionAt, type Question } from "../questions/question.js";
 import { withoutPath } from "../study/sources.js";
 import { grid, html, stamp, verbatim, type Content, type Html } from "./html.js";
+import { marksIn } from "./sheet.js";
 
 interface Labels {
   /** They stand beside the minds' names. */
@@ -89,7 +90,7 @@ export function debateView(debate: Debate, labels: Labels): Html {
   const options = lettersOf(question.options)
     .map((letter) => labelOf(question, letter))
     .join(" · ");
-  return html`${stamp(minds.some(({ simulated }) => simulated))}
+  return html`${stamp(marksIn([debate, ...minds]))}
     <div class="card">
       <p style="white-space:pre-wrap"><strong>${question.id}.</strong> ${question.text}</p>
       <p>${options && `${options}. `}<strong>The truth is ${labelOf(question, question.answer)}.</strong></p>

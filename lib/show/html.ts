@@ -2,7 +2,7 @@
 import { distinct, isObject, sumOf } from "../lists.js";
 import { requireKind } from "../options.js";
 import { plain, whole } from "../phrases.js";
-import { sheetOf, wordsOf, type Sheet } from "./sheet.js";
+import { marksIn, sheetOf, stampOf, wordsOf, type Mark, type Sheet } from "./sheet.js";
 
 const MOST_ROWS = 200;
 /** About as many characters as fit across a phone. */
@@ -10,8 +10,6 @@ const PHONE_WIDTH = 46;
 const MOST_PLAIN_COLUMNS = 4;
 /** A longer text needs the whole width of a phone. */
 const LONGEST_CELL = 120;
-
-export const SIMULATED_STAMP = "SIMULATED MINDS";
 
 /** Something that `show` can show, such as a table. */
 export class Html {
@@ -63,9 +61,8 @@ export function note(content: Content): Html {
   return html`<p class="note"><em>${content}</em></p>`;
 }
 
-/** Simulated results say so themselves, even when one is copied out alone. */
-export function stamp(isSimulated: unknown): Html {
-  return html`${!!isSimulated && html`<p class="stamp"><strong>${SIMULATED_STAMP}</strong></p>`}`;
+export function stamp(marks: Mark[]): Html {
+  return html`${marks.length > 0 && html`<p class="stamp"><strong>${stampOf(marks)}</strong></p>`}`;
 }
 
 export function verbatim(text: string): Html {
@@ -111,15 +108,18 @@ function shown(value: unknown): Content {
   return value.map((item, index) => [index > 0 && (Array.isArray(item) ? "; " : ", "), shown(item)]);
 }
 
-/** The same view, with its table as data. */
-export function withSheet(view: Html, sheet: Sheet): Html {
-  return new Html(view.markup, sheet.rows.length > 0 ? [sheet] : []);
+/** A table of some `kind` may have a way of its own to show a cell's words. */
+interface Look {
+  kind?: string;
+  cellView?: (words: string, column: string) => Content;
 }
 
-export function sheetView(sheet: Sheet): Html {
-  const cells = sheet.rows.map((row) => row.map((value) => shown(wordsOf(value))));
-  const caption = html`<p class="caption"><strong>${sheet.caption}</strong></p>`;
-  return withSheet(html`${caption}${stamp(sheet.simulated)}${grid(sheet.header, cells)}`, sheet);
+export function sheetView(sheet: Sheet, { kind, cellView = shown }: Look = {}): Html {
+  const { caption, header, rows, marks, notes = [] } = sheet;
+  const cells = rows.map((row) => header.map((name, column) => cellView(wordsOf(row[column]), name)));
+  const under = notes.map((one) => html`<p class="footnote"><small>${one}</small></p>`);
+  const view = html`<p class="caption"><strong>${caption}</strong></p>${stamp(marks)}${grid(header, cells, kind)}${under}`;
+  return new Html(view.markup, rows.length > 0 ? [sheet] : []);
 }
 
 /**
@@ -132,5 +132,5 @@ export function table(rows: readonly object[], caption?: string): Html {
   const fields = rows.map((row) => new Map<string, unknown>(isObject(row) ? Object.entries(row) : [["value", row]]));
   const keys = distinct(fields.slice(0, MOST_ROWS).flatMap((row) => [...row.keys()]));
   const cells = fields.map((row, index) => (index < MOST_ROWS ? keys.map((key) => shown(row.get(key))) : []));
-  return html`${stamp(fields.some((row) => row.get("simulated") === true))}${grid(keys, cells)}`;
+  return html`${stamp(marksIn(rows))}${grid(keys, cells)}`;
 }

@@ -1,88 +1,163 @@
-// The sections of the report that are words and verdicts. Its exploratory tables and charts are cells of the notebook.
+// The report's sections, but for its exploratory tables and charts, which are cells of its notebook.
 import { costOf } from "../ask/record/cost.js";
 import { lastHash } from "../ask/record/record.js";
 import { CrowdsError, quoted } from "../errors.js";
+import { sumOf } from "../lists.js";
 import { objectWith, requireKind } from "../options.js";
+import { whole } from "../phrases.js";
 import { rescorings } from "../scoring/figures/robustness.js";
 import type { Finished, Report } from "../scoring/score/report.js";
 import type { Study } from "../study/study.js";
-import { isSimulated } from "../study/subject.js";
 import { unreadOf } from "../study/unread.js";
-import { headlineChart } from "./charts.js";
-import { grid, html, Html, note, sentence, sheetView, stamp, withSheet, type Content } from "./html.js";
+import { headlineChart, verdictChart } from "./charts.js";
+import { folded, html, note, sentence, sheetView, verbatim, type Content, type Html } from "./html.js";
 import { sheetOf } from "./sheet.js";
 import { draw, show } from "./show.js";
-import { banner, bannerOf, crowdsTable } from "./study.js";
-import { predictionsTable, registeredTable, verdictGrid } from "./verdicts.js";
-import * as words from "./words/criteria.js";
+import { banner, bannerOf, crowdsSheet, marksOf } from "./study.js";
+import { crowdFigures, rowsOf, ruleRows, splitRows, verdictSheet, verdictsView, whyNoH4 } from "./verdicts.js";
+import { describeCost } from "./words/describe.js";
 import { deviationsOf } from "./words/deviations.js";
-import { findingsOf, methodsOf } from "./words/findings.js";
+import { methodsOf, summaryOf } from "./words/methods.js";
 
-function criteria({ score }: Finished): Html[] {
-  const rules = (Object.keys(words.PREDICTIONS) as words.Registered[]).map(
-    (name) => html`<p><strong>${words.PREDICTIONS[name]}.</strong> ${words.describeRule(name, score.rules)}</p>`,
+const MOST_ENDINGS = 5;
+const ENDING_CHARACTERS = 120;
+
+/** How a section names and stamps what it shows of one study. Among several, every name begins with the study's. */
+interface Labels {
+  named(title: string): string;
+  table(caption: string, rows: object[]): Html;
+}
+
+function labelsFor({ labelOf }: Report, name: string, marks: { simulated: boolean; draft: boolean }): Labels {
+  const { simulated, draft } = marks;
+  return {
+    named: (title) => labelOf(name, title),
+    table: (caption, rows) =>
+      sheetView(
+        sheetOf(
+          labelOf(name, caption),
+          rows.map((row) => ({ ...row, simulated, draft })),
+        ),
+      ),
+  };
+}
+
+async function findings(one: Finished, { named, table }: Labels, report: Report): Promise<void> {
+  const { score, studies } = one;
+  show(bannerOf(named(score.title), score.about), html`<p>${summaryOf(one)}</p>`);
+  await draw(verdictChart(named("Each prediction, against its threshold"), splitRows(score)[0], score));
+  if (studies[0]) show(sheetView({ ...crowdsSheet(studies[0]), caption: named("Crowds") }));
+  const protocols = Object.entries(score.design ?? {}).flatMap(([crowd, { protocol }]) =>
+    protocol ? [html`<p><strong>${crowd}</strong></p>`, verbatim(protocol)] : [],
   );
-  return [...rules, registeredTable(score), ...score.notes.map(sentence)];
+  const helpers = note("Whatever else they call is in the notebook or script that declared the study.");
+  if (protocols.length > 0) show(folded(named("The protocols, as code"), protocols, helpers));
+  const chart = headlineChart(score);
+  await draw({
+    ...chart,
+    title: { ...(chart.title as object), text: named("Consensus and correctness, round by round") },
+  });
+  const rows = (one === report.pooled ? [one, ...report.finished] : [one]).flatMap(({ name, score: { crowds } }) =>
+    Object.entries(crowds).map(([crowd, own]) => crowdFigures(report.labelOf(name, crowd), own)),
+  );
+  const figures = table("Unanimity and accuracy", rows);
+  // A decision is in no picture.
+  show(rows.some((row) => "decision right" in row) ? figures : folded(named("The same, as figures"), figures));
 }
 
-/** The section has the stamp of simulated minds, so only the table's files need their own. */
-function sectionTable(caption: string, rows: object[], simulated: boolean): Html {
-  const sheet = sheetOf(caption, rows);
-  return withSheet(sheetView(sheet), { ...sheet, simulated });
+function criteria(one: Finished, { named, table }: Labels, { pooled, finished, labelOf }: Report): void {
+  const { score } = one;
+  const [main, others] = splitRows(score);
+  const unscored = Object.entries(score.crowds).flatMap(([crowd, { readWhole }]) => {
+    if (!readWhole) return [];
+    const { questions, accuracy, gain } = readWhole;
+    return {
+      crowd,
+      questions,
+      "right before talk": { share: accuracy[0] },
+      "right after": { share: accuracy.at(-1) },
+      gain,
+    };
+  });
+  show(verdictsView(verdictSheet(named("Verdicts"), main, score)));
+  if (unscored.length > 0) show(table("Exploratory: the debates whose every reply was read", unscored));
+  show(
+    folded(
+      named("The rules, and H1 to H3 for other crowds"),
+      "H1 to H4 are the pre-registered predictions. On another task or protocol, they only apply its thresholds. A result that meets neither condition is inconclusive, which doesn't mean that there is no effect. “Shuffled keys” give what the same votes would score if they had no bearing on the truth.",
+      !score.h4 && whyNoH4(score),
+      table("Rules", ruleRows(rowsOf(score))),
+      others.length > 0 && verdictsView(verdictSheet(named("Exploratory verdicts"), others, score)),
+      (one === pooled ? finished : []).map((run) =>
+        verdictsView(verdictSheet(labelOf(run.name, "Verdicts"), rowsOf(run.score), run.score)),
+      ),
+    ),
+  );
 }
 
-function unread(studies: Study[]): Html[] {
+function methods(one: Finished, { named }: Labels): void {
+  const parts = methodsOf(one).map(([heading, text]) => html`<p><strong>${heading}.</strong> ${text}</p>`);
+  show(
+    named("") && html`<p class="study-name"><strong>${named("methods")}</strong></p>`,
+    html`<div class="methods">${parts}</div>`,
+  );
+}
+
+function unread({ studies, votes }: Pick<Finished, "studies" | "votes">, { table }: Labels): Content {
   const found = unreadOf(studies);
-  if (!found) return [];
-  const rows = found.examples.map(({ place, ending }) => [place, ending]);
-  return [sentence(found.summary), grid(["reply", "its ending"], rows)];
+  const examples =
+    found?.examples ??
+    votes
+      .filter((vote) => vote.unread && vote.text)
+      .slice(0, MOST_ENDINGS)
+      .map(({ round, mind, text }) => ({
+        place: `round ${round}, mind ${mind}`,
+        ending: text?.slice(-ENDING_CHARACTERS),
+      }));
+  return examples.length > 0 && [found && sentence(found.summary), table("Replies that gave no vote", examples)];
 }
 
-function cost({ studies, score }: Finished): Html[] {
-  const { cost, health, crowds, simulated } = score;
+function cost(one: Finished, labels: Labels): void {
+  const { cost, health, crowds, notes } = one.score;
   const rows = Object.entries(crowds).map(([crowd, { missing }]) => {
     const own = health?.[crowd];
     const counts = own && {
       replies: own.replies,
       "shown to peers in part": own.longReasons,
       "ended at the cap": own.cutOff,
+      faults: own.warnings.join("\n"),
     };
     return { crowd, "missing votes": missing, ...counts };
   });
-  const table = sectionTable("Missing votes, and replies that were cut", rows, simulated);
-  if (!cost) return [note("A table of votes doesn't say what it cost."), table];
-  const faults = words.otherFaults(score).map((fault) => html`<li>${fault}</li>`);
-  return [
-    sentence(`In all there were ${words.describeCost(cost)} ${words.PROBES}`),
-    table,
-    note(
-      "A reply is shown to peers in part where it said more than the study passes on, such as a reason of over 25 words.",
+  const spent = cost
+    ? `In all there were ${describeCost(cost)} A probe is a trial call, which checks a model's settings and is not scored.`
+    : "A table of votes doesn't say what it cost.";
+  const table = labels.table("Missing votes, and faults in the run", rows);
+  show(folded(labels.named("Cost, and the run's health"), spent, ...notes, table, unread(one, labels)));
+}
+
+function readings({ score, votes, studies }: Finished, { named, table }: Labels): void {
+  const { rules, predictions, comparisons, crowds } = score;
+  const rows = rescorings(votes, rules, studies.length === 1 ? studies[0] : undefined, predictions).map(
+    ({ reading, changes }) => ({ "scored again with": reading, "verdicts that change": changes.join("; ") || "none" }),
+  );
+  const ofCrowds = sumOf(
+    Object.values(crowds),
+    (own) => 1 + Number(!!own.overIndependent) + own.models.length + own.kinds.length,
+  );
+  show(
+    folded(
+      named("Rival readings, and other seeds"),
+      "Where the pre-registration leaves a point open, we score again the other way. A verdict that changes was resting on our choice, or on luck.",
+      table("Exploratory: rival readings, and other seeds", rows),
+      `Besides its verdicts, the score has ${whole(3 * comparisons.length + ofCrowds)} exploratory differences. None is corrected for their number, so about one in twenty of those with no true effect will seem to show one.`,
     ),
-    html`${faults.length > 0 && [sentence("These faults could change no registered verdict."), html`<ul>${faults}</ul>`]}`,
-    ...unread(studies),
-  ];
+  );
 }
 
-function readings({ score, votes, studies }: Finished): Html[] {
-  const all = rescorings(votes, score.rules, studies.length === 1 ? studies[0] : undefined, score.predictions);
-  const rows = all.map(({ reading, changes }) => ({
-    "scored again with": reading,
-    "verdicts that change": changes.join("; ") || "none",
-  }));
-  return [
-    sectionTable("Exploratory: rival readings, and other seeds", rows, score.simulated),
-    sentence(words.describeComparisons(score)),
-  ];
-}
-
-function provenance(studies: Study[], isFinished: boolean): Html[] {
-  if (!studies[0]) return [note("A table of votes has no plan and no record, so it doesn't say how it was made.")];
-  const simulated = isSimulated(studies[0]);
-  const differences = deviationsOf(studies).map(({ what, registered, here }) => ({
-    what,
-    registered,
-    "this study": here,
-  }));
+function provenance({ studies }: Pick<Finished, "studies">, { named, table }: Labels, isFinished: unknown): void {
+  if (studies.length === 0) return;
+  const differences = deviationsOf(studies).map(({ here, ...row }) => ({ ...row, "this study": here }));
   const when = (time: string | undefined): string => (time ? `${time.slice(0, 16).replace("T", " ")} UTC` : "not yet");
   const dates = studies.flatMap(({ record, fingerprint = "not yet" }) => [
     ["Plan frozen", when(record.frozen?.time)],
@@ -92,71 +167,38 @@ function provenance(studies: Study[], isFinished: boolean): Html[] {
     ["Record fingerprint", (isFinished && lastHash(record)) || "not yet"],
     ...(record.shared ? [["Shared copy of the record", record.shared.record]] : []),
   ]);
-  const header = ["the record", "by its author's clock"];
-  const cells = dates.map((row) => row.map((cell) => (/^[\da-f]{64}$/.test(cell) ? html`<code>${cell}</code>` : cell)));
-  return [
-    sectionTable("Differences from the registered study", differences, simulated),
-    withSheet(grid(header, cells), { caption: "Dates and fingerprints", header, rows: dates, simulated }),
-  ];
-}
-
-/** Among several studies, a table's files are named after its study too. */
-function ofStudy({ labelOf }: Report, name: string, views: Content): Html {
-  const { markup, sheets } = html`${views}`;
-  return new Html(
-    markup,
-    sheets.map((sheet) => ({ ...sheet, caption: labelOf(name, sheet.caption) })),
+  show(
+    folded(
+      named("Prompts, differences from the registered study, and fingerprints"),
+      "These are derived from the plan and the record. Anyone who has the folder can check them with crowds verify.",
+      table("Differences from the registered study", differences),
+      table(
+        "Dates and fingerprints",
+        dates.map(([what, value]) => ({ "the record": what, "by its author's clock": value })),
+      ),
+    ),
   );
 }
 
-const SECTIONS = {
-  criteria,
-  cost,
-  readings,
-  methods: (finished: Finished): Html[] => [html`<p class="methods">${methodsOf(finished)}</p>`],
-  provenance: ({ studies }: Finished): Html[] => provenance(studies, true),
-};
-
-async function findings(report: Report): Promise<void> {
-  const { finished, unfinished, pooled, labelOf } = report;
-  for (const { study } of unfinished) show(banner(study));
-  for (const one of pooled ? [pooled] : finished)
-    show(
-      bannerOf(labelOf(one.name, one.score.title), one.score.about),
-      ofStudy(report, one.name, predictionsTable(one.score)),
-      findingsOf(one).map(sentence),
-    );
-  const all = [...(pooled ? [pooled] : []), ...finished];
-  const crowds = all.flatMap(({ name, score }) =>
-    Object.entries(score.crowds).map(([crowd, own]) => [labelOf(name, crowd), own] as const),
-  );
-  if (all.length > 0) await draw(headlineChart({ crowds: Object.fromEntries(crowds) }));
-  const [study] = all.length === 1 || pooled ? (finished[0]?.studies ?? []) : [];
-  if (study) show(crowdsTable(study));
-  if (all.length > 0) show(verdictGrid(all, labelOf));
-}
+const SECTIONS = { findings, criteria, methods, cost, readings, provenance };
 
 /** An unfinished study has a cost and a plan, and nothing else. */
-function ofUnfinished(study: Study, section: string): Html[] {
-  if (section === "provenance") return provenance([study], false);
-  if (section === "cost")
-    return [sentence(`So far there have been ${words.describeCost(costOf([study.record]))}`), ...unread([study])];
-  return [note("This study is unfinished, so there is nothing to show here yet.")];
+function unfinished(study: Study, section: string, labels: Labels): void {
+  const studies = [study];
+  const spent = `So far there have been ${describeCost(costOf([study.record]))}`;
+  if (section === "findings")
+    show(banner(study), sheetView({ ...crowdsSheet(study), caption: labels.named("Crowds") }));
+  if (section === "criteria") show(note(labels.named("This study is unfinished, so it has no verdict yet.")));
+  if (section === "cost") show(sentence(labels.named(spent)), unread({ studies, votes: [] }, labels));
+  if (section === "provenance") provenance({ studies }, labels, false);
 }
 
 /** Shows one section of a report. notebooks/report.ipynb has them all, in order. */
-export async function showReport(report: Report, section: "findings" | keyof typeof SECTIONS): Promise<void> {
+export async function showReport(report: Report, section: keyof typeof SECTIONS): Promise<void> {
   requireKind("showReport takes", objectWith("a report from reportOn", "finished"), report);
-  if (section === "findings") return findings(report);
   if (!Object.hasOwn(SECTIONS, section))
-    throw new CrowdsError(
-      `There is no section ${quoted(section)}. They are: findings, ${Object.keys(SECTIONS).join(", ")}.`,
-    );
-  const { finished, unfinished, pooled, labelOf } = report;
-  const heading = (name: string): Html | "" =>
-    labelOf(name, "") && html`<p class="study-name"><strong>${name}</strong></p>`;
-  // Each of several repeats keeps its own criteria, and the rest is given once, pooled.
-  for (const one of !pooled ? finished : section === "criteria" ? [pooled, ...finished] : [pooled])
-    show(heading(one.name), stamp(one.score.simulated), ofStudy(report, one.name, SECTIONS[section](one)));
-  for (const { name, study } of unfinished) show(heading(name), ofStudy(report, name, ofUnfinished(study, section)));
+    throw new CrowdsError(`There is no section ${quoted(section)}. They are: ${Object.keys(SECTIONS).join(", ")}.`);
+  for (const { name, study } of report.unfinished) unfinished(study, section, labelsFor(report, name, marksOf(study)));
+  for (const one of report.pooled ? [report.pooled] : report.finished)
+    await SECTIONS[section](one, labelsFor(report, one.name, one.score), report);
 }

@@ -5,22 +5,41 @@ import { percent, points, whole } from "../phrases.js";
 /** A share, a rate or a difference as a score has it, with or without an interval. */
 type Figure = Partial<Record<"share" | "difference" | "d" | "low" | "high" | "events" | "cases", number | null>>;
 
-export type Value = string | number | boolean | null | undefined | Figure;
+/** Footnotes: a page gives their letters, and a CSV their whole text. */
+type Noted = { brief: string; full: string };
+
+type Plain = string | number | boolean | null | undefined;
+export type Value = Plain | Figure | Noted;
+
+/** Rows that have one of these keys as true stamp their table or chart, so that it says so even when it is copied out alone. */
+export const STAMPS = { simulated: "SIMULATED MINDS", draft: "DRAFT" };
+export type Mark = keyof typeof STAMPS;
+export const MARKS = Object.keys(STAMPS) as Mark[];
+
+export function marksIn(rows: readonly object[]): Mark[] {
+  return MARKS.filter((mark) => rows.some((row) => isObject(row) && row[mark] === true));
+}
+
+export function stampOf(marks: Mark[]): string {
+  return marks.map((mark) => STAMPS[mark]).join(", ");
+}
 
 export interface Sheet {
   /** What it holds. Its files are named after this. */
   caption: string;
   header: string[];
   rows: Value[][];
-  simulated: boolean;
+  marks: Mark[];
+  /** What stands under it. */
+  notes?: string[];
 }
 
-/** One row for each object, and one column for each key but `simulated`. */
+/** One row for each object, and one column for each key but its marks. */
 export function sheetOf(caption: string, objects: readonly object[]): Sheet {
   const fields = objects.map((row) => new Map<string, Value>(Object.entries(row)));
-  const header = distinct(fields.flatMap((row) => [...row.keys()])).filter((key) => key !== "simulated");
+  const header = distinct(fields.flatMap((row) => [...row.keys()])).filter((key) => !Object.hasOwn(STAMPS, key));
   const rows = fields.map((row) => header.map((key) => row.get(key)));
-  return { caption, header, rows, simulated: fields.some((row) => row.get("simulated") === true) };
+  return { caption, header, rows, marks: marksIn(objects) };
 }
 
 /** The figure itself, as a fraction of 1. */
@@ -44,20 +63,21 @@ export function wordsOf(value: Value): string {
   if (value === null) return "n/a";
   if (typeof value === "boolean") return value ? "yes" : "no";
   if (typeof value === "number") return Number.isInteger(value) ? whole(value) : String(Number(value.toPrecision(4)));
-  return typeof value === "string" ? value : figureWords(value);
+  return typeof value === "string" ? value : "brief" in value ? value.brief : figureWords(value);
 }
 
 type Cell = string | number;
 
-function plainCell(value: Exclude<Value, Figure>): Cell {
+function plainCell(value: Plain): Cell {
   if (typeof value === "number") return Number.isFinite(value) ? Number(value.toFixed(6)) : "";
   return typeof value === "boolean" ? String(value).toUpperCase() : (value ?? "");
 }
 
 /** One column, as one or more of plain cells, each headed by its name. Words in a column of numbers are left out. */
-function plainColumns(name: string, values: Value[]): Cell[][] {
+function plainColumns(name: string, given: Value[]): Cell[][] {
+  const values = given.map((value) => (isObject(value) && "full" in value ? value.full : value));
   if (!values.some((value) => isObject(value) || typeof value === "number"))
-    return [[name, ...values.map((value) => plainCell(value as Exclude<Value, Figure>))]];
+    return [[name, ...values.map((value) => plainCell(value as Plain))]];
   const figures = values.map((value): Figure =>
     isObject(value) ? value : typeof value === "number" ? { d: value } : {},
   );
@@ -69,7 +89,7 @@ function plainColumns(name: string, values: Value[]): Cell[][] {
 }
 
 /** With its header first. Columns have names that pandas and R take as they are. */
-export function plainRows({ header, rows, simulated }: Sheet): Cell[][] {
+export function plainRows({ header, rows, marks }: Sheet): Cell[][] {
   const nameOf = (words: string): string =>
     (
       words
@@ -84,6 +104,6 @@ export function plainRows({ header, rows, simulated }: Sheet): Cell[][] {
       rows.map((row) => row[column]),
     ),
   );
-  if (simulated) columns.push(["simulated", ...rows.map(() => "TRUE")]);
+  for (const mark of marks) columns.push([mark, ...rows.map(() => "TRUE")]);
   return [header, ...rows].map((_, row) => columns.map((cells) => cells[row] ?? ""));
 }

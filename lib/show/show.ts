@@ -1,10 +1,9 @@
 // Puts views before the reader: in a notebook, in a page, or as text in a script.
 import { CrowdsError } from "../errors.js";
 import { isObject, texts } from "../lists.js";
-import { requireSound } from "./chart-check.js";
-import { styled, titleOf, VEGA_LITE, type Spec } from "./chart.js";
-import { html, note, sentence, SIMULATED_STAMP, textOf, type Content } from "./html.js";
-import type { Sheet } from "./sheet.js";
+import { metaOf, styled, titleOf, VEGA_LITE, type Spec } from "./chart.js";
+import { html, note, sentence, textOf, type Content } from "./html.js";
+import { stampOf, type Sheet } from "./sheet.js";
 
 /** The key of an output's tables, as data. As a symbol, it reaches `crowds render` and stays out of a saved notebook. */
 export const SHEETS = Symbol("sheets");
@@ -37,6 +36,7 @@ export function say(...sentences: string[]): void {
 export async function draw(chart: Spec): Promise<void> {
   if (
     !isObject(chart) ||
+    Array.isArray(chart.data) ||
     !["mark", "layer", "facet", "repeat", "concat", "hconcat", "vconcat"].some((key) => key in chart)
   )
     throw new CrowdsError(
@@ -44,9 +44,7 @@ export async function draw(chart: Spec): Promise<void> {
     );
   const { values } = isObject(chart.data) ? chart.data : {};
   if (Array.isArray(values) && values.length === 0) return show(note("There is nothing to draw."));
-  requireSound(chart);
   const spec = styled(chart);
-  const { text, subtitle } = titleOf(spec);
-  const words = texts(subtitle.includes(SIMULATED_STAMP) && SIMULATED_STAMP, text || "A chart", spec.description);
+  const words = texts(stampOf(metaOf(spec).marks), titleOf(spec).text || "A chart", spec.description);
   await send({ [VEGA_LITE]: spec, "text/plain": words.join(". ") });
 }

@@ -1,121 +1,219 @@
-// Verdicts as tables. No verdict is shown without its warnings.
-import { at } from "../lists.js";
+// Verdicts as one table, with their doubts as lettered footnotes. No verdict is shown without them.
+import { CrowdsError, quoted } from "../errors.js";
+import { at, distinct, ensure, groupBy, texts } from "../lists.js";
 import { requireKind, SCORE } from "../options.js";
-import { counted, fromTo } from "../phrases.js";
-import type { Share } from "../scoring/compare.js";
-import type { Finished } from "../scoring/score/report.js";
+import { either, listed, percent, points, whole } from "../phrases.js";
+import { MEASURES, type Quantity } from "../scoring/measures.js";
+import type { Result } from "../scoring/score/judged.js";
 import type { CrowdScore, Score } from "../scoring/score/score.js";
-import type { Verdict } from "../scoring/verdict.js";
-import { grid, html, note, stamp, withSheet, type Html } from "./html.js";
-import { sheetOf } from "./sheet.js";
-import { criteriaOf, criteriaOnce, PREDICTIONS, whyNoH4, type Criterion, type Registered } from "./words/criteria.js";
-import * as ownWords from "./words/prediction-words.js";
+import { withDetail } from "../scoring/score/warnings.js";
+import { failings, type Condition } from "../scoring/verdict.js";
+import { withoutPath } from "../study/sources.js";
+import { html, note, sheetView, type Content, type Html } from "./html.js";
+import { sheetOf, type Sheet } from "./sheet.js";
 
-function badge(verdict: Verdict): Html {
-  return html`<strong class="verdict ${verdict}">${verdict}</strong>`;
+const KINDS = ["h1", "h2", "h3", "h4", "own"];
+/** A footnote names this many of the rows that it is about. */
+const MOST_NAMED = 8;
+
+/** One row of a table of verdicts. */
+export interface Row extends Result {
+  kind: string;
+  name: string;
+  /** What was measured, and what it should be read beside. */
+  measure: string;
+  frozen?: boolean;
+  survivesHolm?: boolean | null;
 }
 
-function warningLines(warnings: string[]): Html {
-  return html`${warnings.map((warning) => html`<br /><small class="warning">⚠ ${warning}</small>`)}`;
+function measureOf({ of, minus }: Result): string {
+  const sideOf = ({ crowd, round, model, seat }: Quantity): string =>
+    texts(
+      crowd,
+      model && `(${withoutPath(model)})`,
+      seat !== undefined && `(seat ${seat})`,
+      round !== undefined && `in round ${round}`,
+    ).join(" ");
+  const whole = (side: Quantity): string => `${MEASURES[side.measure].words}: ${sideOf(side)}`;
+  return minus ? `${whole(of)} − ${minus.measure === of.measure ? sideOf(minus) : whole(minus)}` : whole(of);
 }
 
-/** The researcher's own predictions, each in its author's words, with its interval, its rule and its warnings. */
-export function predictionsTable({ predictions, simulated }: Score): Html {
-  const rows = Object.entries(predictions).map(([name, own]) => [
-    html`<span class="criterion">${name}</span><br /><small>${ownWords.describeFreeze(own)}</small>`,
-    badge(own.verdict),
-    html`${own.says}<br /><strong>${ownWords.describeOwnFigure(own)}</strong><br /><small>${ownWords.describeOwnRule(own)}</small>${warningLines(own.warnings)}`,
-  ]);
-  if (rows.length === 0) return html``;
-  const several = ownWords.describeMultiplicity(predictions);
-  const data = Object.entries(predictions).map(
-    ([name, { says, frozen, verdict, minus, value, low, high, warnings }]) => ({
-      prediction: name,
-      says,
-      frozen,
-      verdict,
-      value: minus ? { difference: value, low, high } : { share: value, low, high },
-      warnings: warnings.join(" "),
-      simulated,
-    }),
-  );
-  const view = html`${stamp(simulated)}${grid(["prediction", "verdict", "claim and measure"], rows)}${several && note(several)}`;
-  return withSheet(view, sheetOf("Own predictions", data));
+function shuffledKeys(share: number | null | undefined): string {
+  return typeof share === "number" ? `shuffled keys give ${percent(share)}` : "";
 }
 
-function criteriaGrid(criteria: Criterion[]): Html {
-  const rows = criteria.map(({ prediction, crowd, verdict, figure, context, warnings }) => [
-    html`<span class="criterion">${prediction.toUpperCase()} for ${crowd}</span>`,
-    badge(verdict),
-    html`<strong>${figure}</strong>; ${context}${warningLines(warnings)}`,
-  ]);
-  return html`${rows.length > 0 && grid(["criterion", "verdict", "measure"], rows)}`;
-}
-
-/** H1 to H4, crowd by crowd, with each warning once. */
-export function registeredTable(scored: Score): Html {
-  const criteria = criteriaOnce(scored);
-  const data = criteria.map(({ prediction, crowd, verdict, value, warnings }) => ({
-    criterion: prediction.toUpperCase(),
-    crowd,
-    verdict,
-    value,
-    warnings: warnings.join(" "),
-    simulated: scored.simulated,
-  }));
-  const view = html`${criteriaGrid(criteria)}${!scored.h4 && note(whyNoH4(scored))}`;
-  return withSheet(view, sheetOf("Verdicts", data));
-}
-
-/** A table of verdicts, with their counts and warnings: all of them, or only those of "h1" to "h4", or your "own". */
-export function criteriaTable(scored: Score, only?: Registered | "own"): Html {
-  requireKind("criteriaTable takes", SCORE, scored);
-  if (only === "own") return predictionsTable(scored);
-  if (!only)
-    return html`${stamp(scored.simulated)}${predictionsTable({ ...scored, simulated: false })}${registeredTable(scored)}`;
-  const criteria = criteriaOf(scored).filter(({ prediction }) => prediction === only);
-  return html`${stamp(scored.simulated)}${criteriaGrid(criteria)}${!scored.h4 && only === "h4" && note(whyNoH4(scored))}`;
-}
-
-function mainFigures(own: CrowdScore): object {
-  const inRound = (measure: "unanimity" | "accuracy", round: number): Share => ({
-    share: at(own[measure], round),
-    ...at(own.intervals[measure], round),
+function crowdRows(crowd: string, { h1, h2, h3, unanimity, accuracy, changed, baseline }: CrowdScore): Row[] {
+  if (!h1 || !h2 || !h3) return [];
+  const row = (kind: string, result: Result, ...measure: string[]): Row => ({
+    ...result,
+    kind,
+    name: `${kind.toUpperCase()} for ${crowd}`,
+    measure: result.verdict === "unscored" ? measureOf(result) : texts(...measure).join("; "),
   });
+  return [
+    row("h1", h1, `unanimity, from ${percent(at(unanimity, 0))}`),
+    row("h2", h2, `gain on ${percent(at(accuracy, 0))} right`, `${percent(changed)} of votes changed`),
+    row("h3", h3, "still wrong", shuffledKeys(baseline.h3)),
+  ];
+}
+
+/** A researcher's own predictions lead. */
+export function rowsOf({ predictions, crowds, h4 }: Score): Row[] {
+  const rows = [
+    ...Object.entries(predictions).map(([name, own]) => ({ ...own, kind: "own", name, measure: measureOf(own) })),
+    ...Object.entries(crowds).flatMap(([name, own]) => crowdRows(name, own)),
+  ];
+  if (!h4) return rows;
+  const counts = h4.crowds.map((name, side) => {
+    const { events, cases } = at(h4.rates, side);
+    return texts(`${name} caved in ${whole(events)} of ${whole(cases)}`, shuffledKeys(crowds[name]?.baseline.caving));
+  });
+  const measure = h4.verdict === "unscored" ? measureOf(h4) : counts.map((one) => one.join(", where ")).join("; ");
+  return [...rows, { ...h4, kind: "h4", name: `H4 for ${h4.crowds.join(" − ")}`, measure }];
+}
+
+/** The rows that a study set out to test, and then H1 to H3 for its controls and other exploratory crowds. */
+export function splitRows(scored: Score): [main: Row[], others: Row[]] {
+  const { design, predictions } = scored;
+  const hasOwn = Object.keys(predictions).length > 0;
+  const isMain = ({ kind, of }: Row): boolean => {
+    const crowd = design?.[of.crowd];
+    return !crowd || kind === "own" || kind === "h4" || (hasOwn ? !crowd.exploratory : crowd.role === "debate");
+  };
+  const rows = rowsOf(scored);
+  return rows.some(isMain) ? [rows.filter(isMain), rows.filter((row) => !isMain(row))] : [rows, []];
+}
+
+/** A verdict by the registered interval says so where the sound one gives another. */
+export function verdictWords({ verdict, sound }: Result): string {
+  if (!sound || sound.verdict === verdict) return verdict;
+  return `${verdict} as registered${verdict === "inconclusive" ? "" : ", on too little evidence"}`;
+}
+
+function conditionWords({ minus, judgedBy }: Result, { above, below }: Condition): string {
+  const say = (bound: number): string => (!minus ? percent(bound) : points(bound).replace(/\.0$/, ""));
+  return texts(
+    above !== undefined && (judgedBy === "share" ? `${say(above)} or more` : `above ${say(above)}`),
+    below !== undefined && `below ${say(below)}`,
+  ).join(" and ");
+}
+
+function letterAt(place: number): string {
+  return (place < 26 ? "" : letterAt(Math.floor(place / 26) - 1)) + String.fromCharCode(97 + (place % 26));
+}
+
+/** Each doubt once, with the crowds or the rows that raised it, by its text. */
+function footnotesOf(rows: Row[]): Map<string, { letter: string; words: string }> {
+  const all = rows.flatMap(({ name, doubts }) => doubts.map((doubt) => ({ ...doubt, name })));
+  const notes = [...groupBy(all, ({ text }) => text)].map(([text, same], place) => {
+    const byDetail = groupBy(same, ({ detail }) => detail);
+    const parts = [...byDetail].map(([detail, own]) => {
+      const names = distinct(own.map(({ crowd, name }) => crowd ?? (detail ? name : ""))).slice(0, MOST_NAMED);
+      return texts(texts(...names).join(", "), detail).join(": ");
+    });
+    const details = texts(...parts.slice(0, MOST_NAMED), parts.length > MOST_NAMED && "and more").join("; ");
+    return [text, { letter: letterAt(place), words: withDetail(text, details) }] as const;
+  });
+  return new Map(notes);
+}
+
+function holmNote(rows: Row[]): string {
+  const named = (survives: boolean): string[] => rows.flatMap((row) => (row.survivesHolm === survives ? row.name : []));
+  const [kept, lost] = [named(true), named(false)];
+  const parts = texts(
+    kept.length > 0 && `${listed(kept)} ${kept.length > 1 ? "survive" : "survives"}`,
+    lost.length > 0 && `${listed(lost)} ${lost.length > 1 ? "do" : "does"} not${kept.length > 0 ? "" : " survive"}`,
+  );
+  return parts.length > 0 ? `Under Holm's correction for making several predictions, ${parts.join("; ")}.` : "";
+}
+
+export function verdictSheet(caption: string, rows: Row[], { simulated, draft }: Score): Sheet {
+  const footnotes = footnotesOf(rows);
+  const objects = rows.map((row) => {
+    const { name, frozen, says, measure, minus, value, low, high, withCases, verdict, doubts } = row;
+    const notes = distinct(doubts.map(({ text }) => ensure(footnotes, text, () => ({ letter: "", words: text }))));
+    const figure = minus ? { difference: value, low, high } : { share: value, low, high };
+    return {
+      prediction: frozen === undefined ? name : `${name} (${frozen ? "" : "not "}frozen)`,
+      claim: `${says}\n${measure}`,
+      figure: verdict === "unscored" ? null : figure,
+      "holds if": conditionWords(row, row.holds),
+      questions: withCases,
+      verdict: verdictWords(row),
+      doubts: {
+        brief: notes
+          .map(({ letter }) => letter)
+          .sort()
+          .join(", "),
+        full: notes.map(({ letter, words }) => `${letter}. ${words}`).join(" "),
+      },
+      simulated,
+      draft,
+    };
+  });
+  const notes = [...footnotes.values()].map(({ letter, words }) => `${letter}. ${words}`);
+  return { ...sheetOf(caption, objects), notes: texts(...notes, holmNote(rows)) };
+}
+
+export function verdictsView(sheet: Sheet): Html {
+  const cellView = (words: string, column: string): Content => {
+    const [first = "", ...rest] = words.split(column === "verdict" ? " " : /\n(?!.*\n)/);
+    if (column === "verdict") return html`<strong class="verdict ${first}">${first}</strong> ${rest.join(" ")}`;
+    return rest.length > 0 ? html`${first}<br /><small>${rest}</small>` : words;
+  };
+  return sheetView(sheet, { kind: "verdicts", cellView });
+}
+
+/** Each different rule, in full. */
+export function ruleRows(rows: Row[]): object[] {
+  const once = new Map(rows.map((row) => [row.kind === "own" ? row.name : row.kind.toUpperCase(), row]));
+  const judged = {
+    share: "the figure itself",
+    percentile: "its whole percentile interval",
+    sound: "its whole sound interval",
+  };
+  return [...once].map(([prediction, row]) => ({
+    prediction,
+    "judged by": judged[row.judgedBy],
+    "holds if": conditionWords(row, row.holds),
+    "fails if": either(failings(row).map((one) => conditionWords(row, one))),
+  }));
+}
+
+export function whyNoH4({ rules }: Score): string {
+  return `H4 is not scored, since it needs both crowd ${rules.h4[0]} and crowd ${rules.h4[1]}.`;
+}
+
+/** A table of verdicts, with their doubts: all of them, or only those of "h1" to "h4", or your "own", or of one by its name. */
+export function criteriaTable(scored: Score, only?: string): Html {
+  requireKind("criteriaTable takes", SCORE, scored);
+  const kind = String(only).toLowerCase();
+  const isName = only !== undefined && Object.hasOwn(scored.predictions, only);
+  if (only !== undefined && !isName && !KINDS.includes(kind)) {
+    const names = [...KINDS, ...Object.keys(scored.predictions)];
+    throw new CrowdsError(`There is no prediction ${quoted(only)}. The choices are: ${names.join(", ")}.`);
+  }
+  const isWanted = (row: Row): boolean => (isName ? row.kind === "own" && row.name === only : row.kind === kind);
+  const rows = rowsOf(scored).filter((row) => only === undefined || isWanted(row));
+  if (rows.length === 0) return note(kind === "h4" ? whyNoH4(scored) : "There is no such verdict in this score.");
+  return verdictsView(verdictSheet("Verdicts", rows, scored));
+}
+
+/** Each crowd before and after talk. Where a round is past the limit on unread replies, its figures would mislead. */
+export function crowdFigures(crowd: string, own: CrowdScore): Record<string, unknown> {
+  const { readWhole, h2, decision, calls, simulated, draft } = own;
+  const inRound = (measure: "unanimity" | "accuracy", round: number): object | null =>
+    readWhole ? null : { share: at(own[measure], round), ...at(own.intervals[measure], round) };
   return {
+    crowd,
     "unanimous before talk": inRound("unanimity", 0),
     "unanimous after": inRound("unanimity", -1),
     "right before talk": inRound("accuracy", 0),
     "right after": inRound("accuracy", -1),
-    gain: own.h2,
-    simulated: own.simulated,
+    gain: h2 && !readWhole ? { d: h2.d, low: h2.low, high: h2.high } : null,
+    ...(decision && { "decision right": readWhole ? null : decision }),
+    ...(calls !== undefined && { "calls a question": calls }),
+    simulated,
+    draft,
   };
-}
-
-/** Every crowd of every study in one table. Each verdict counts its warnings, which the criteria give in full. */
-export function verdictGrid(all: Finished[], named: (study: string, crowd: string) => string): Html {
-  const cell = (judged: { verdict: Verdict; warnings: string[]; warningCodes: string[] }): Html => {
-    const { verdict, warnings, warningCodes } = judged;
-    const worst = warningCodes.includes("simulated")
-      ? "simulated; "
-      : warningCodes.includes("atChance") && "at chance; ";
-    return html`${badge(verdict)}${warningLines(warnings.length > 0 ? [`${worst || ""}${counted(warnings.length, "warning")}`] : [])}`;
-  };
-  const rows = all.flatMap(({ name, score }) =>
-    Object.entries(score.crowds).flatMap(([crowd, { unanimity, accuracy, h1, h2, h3 }]) =>
-      h1 && h2 && h3 ? [[named(name, crowd), fromTo(unanimity), fromTo(accuracy), ...[h1, h2, h3].map(cell)]] : [],
-    ),
-  );
-  const h4s = all.map(
-    ({ name, score: { h4 } }) =>
-      h4 && html`<p>${PREDICTIONS.h4}, for ${named(name, h4.crowds.join(" − "))}: ${cell(h4)}</p>`,
-  );
-  const header = ["crowd", "unanimous", "right", PREDICTIONS.h1, PREDICTIONS.h2, PREDICTIONS.h3];
-  const view = html`${stamp(all.some(({ score }) => score.simulated))}${grid(header, rows, "verdicts")}${h4s}`;
-  const data = all.flatMap(({ name, score }) =>
-    Object.entries(score.crowds).flatMap(([crowd, own]) =>
-      own.h2 ? { crowd: named(name, crowd), ...mainFigures(own) } : [],
-    ),
-  );
-  return withSheet(view, sheetOf("Unanimity and accuracy", data));
 }

@@ -1,145 +1,125 @@
 // Results as plain text, for a terminal.
-import { texts } from "../../lib/lists.js";
+import { distinct, texts } from "../../lib/lists.js";
 import { fromTo, percent, points, whole } from "../../lib/phrases.js";
 import type { Chances } from "../../lib/scoring/figures/chances.js";
 import type { Power } from "../../lib/scoring/score/power.js";
 import type { Finished } from "../../lib/scoring/score/report.js";
 import type { CrowdScore, Score } from "../../lib/scoring/score/score.js";
-import * as words from "../../lib/show/words/criteria.js";
-import { describeRate, type Criterion } from "../../lib/show/words/criteria.js";
-import * as ownWords from "../../lib/show/words/prediction-words.js";
+import { wordsOf, type Sheet } from "../../lib/show/sheet.js";
+import { splitRows, verdictSheet } from "../../lib/show/verdicts.js";
+import { describeCost } from "../../lib/show/words/describe.js";
 import { aligned, paragraphs } from "./print.js";
 
-/** What else goes with the place of an answer. */
-const TIED_TO = {
-  key: "the key sets the order",
-  plurality: "the plurality sets the order",
-  planted: "planted minds have places of their own",
-  hub: "the hub has a place of its own",
-  minds: "the minds differ, and each has a fixed place in the order",
-};
+/** A table of words reads best from the left. */
+function fromLeft(rows: string[][]): string[] {
+  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join("  ")
+      .trimEnd(),
+  );
+}
+
+/** A claim is too long for a column, so it goes under its row. */
+function verdictLines({ header, rows, notes = [] }: Sheet): string[] {
+  const claim = header.indexOf("claim");
+  const words = rows.map((row) => row.map(wordsOf));
+  const [head = "", ...lines] = fromLeft([header, ...words].map((row) => row.toSpliced(claim, 1)));
+  const claimOf = (row: number): string => `    ${words[row]?.[claim]?.replace(/\n([^\n]*)$/, " [$1]")}`;
+  return rows.length > 0 ? [head, ...lines.flatMap((line, row) => [line, claimOf(row)]), ...notes] : [];
+}
+
+/** A crowd with too many unread replies is given on the debates that were read whole. */
+function crowdCells(own: CrowdScore): Record<string, string> {
+  const { unanimity, accuracy, h2, readWhole, decision, calls, planted } = own;
+  if (readWhole)
+    return {
+      right: fromTo(readWhole.accuracy),
+      gain: points(readWhole.gain),
+      "only on": `${whole(readWhole.questions)} of ${whole(own.questions)} questions read whole`,
+    };
+  return {
+    unanimous: fromTo(unanimity),
+    right: fromTo(accuracy),
+    ...(h2 && { gain: points(h2) }),
+    ...(decision && { "decision right": percent(decision), calls: wordsOf(calls) }),
+    ...(planted && { "moved to the planted answer": wordsOf(planted.adopted) }),
+  };
+}
+
+function crowdLines(crowds: [name: string, own: CrowdScore][], design?: Score["design"]): string[] {
+  const rows = crowds.map(([crowd, own]): Record<string, string> => ({ crowd, ...crowdCells(own) }));
+  const header = distinct(rows.flatMap((row) => Object.keys(row)));
+  const hearing = (crowd = ""): string[] => {
+    const { startFrom, hears } = design?.[crowd] ?? {};
+    return texts(hears && hears + (startFrom ? ` (round 0 is ${startFrom}'s)` : ""));
+  };
+  return fromLeft([
+    [...header, ...(design ? ["what each mind hears"] : [])],
+    ...rows.map((row) => [...header.map((key) => row[key] ?? ""), ...hearing(row.crowd)]),
+  ]);
+}
+
+function resultsText(score: Score): string {
+  const { title, about, crowds, design, comparisons, notes, caveats = [], cost, health = {} } = score;
+  const faults = Object.entries(health).flatMap(([name, { warningCodes }]) =>
+    warningCodes.length > 0 ? `${name} (${warningCodes.join(", ")})` : [],
+  );
+  return paragraphs(
+    [title, about],
+    verdictLines(verdictSheet("Verdicts", splitRows(score)[0], score)),
+    crowdLines(Object.entries(crowds), design),
+    comparisons.flatMap(({ crowds, accuracy, unanimity, caving, warnings }) => [
+      `Exploratory, ${crowds.join(" − ")}. Accuracy: ${points(accuracy)}. Unanimity: ${points(unanimity)}. Caving: ${points(caving)}.`,
+      ...flagged(warnings),
+    ]),
+    texts(
+      ...caveats.map((caveat) => `The author's caveat: ${caveat}`),
+      ...notes,
+      faults.length > 0 && `Faults in the run: ${faults.join("; ")}.`,
+      cost && describeCost(cost),
+    ),
+  );
+}
+
+const THE_REST = "For the controls' verdicts, the methods and all else: crowds render, or crowds score --json.";
+
+export function scoreText(score: Score): string {
+  return `${resultsText(score)}\n${THE_REST}`;
+}
+
+/** Each study, and then all their crowds in one table. */
+export function severalText(all: Finished[]): string {
+  const crowds = all.flatMap(({ name, score }) =>
+    Object.entries(score.crowds).map(([crowd, own]): [string, CrowdScore] => [
+      texts(`${name}: ${crowd}`, own.simulated && "(simulated)", own.draft && "(draft)").join(" "),
+      own,
+    ]),
+  );
+  return paragraphs(...all.map(({ name, score }) => [`==== ${name}`, resultsText(score)]), [
+    "==== Side by side",
+    ...crowdLines(crowds),
+    THE_REST,
+  ]);
+}
 
 function flagged(warnings: string[]): string[] {
   return warnings.map((warning) => `      ! ${warning}`);
 }
 
-function criterionLines({ prediction, verdict, figure, context, warnings }: Criterion): string[] {
-  return [
-    `  ${words.PREDICTIONS[prediction]}: ${verdict.toUpperCase()}, ${figure}`,
-    `      ${context}`,
-    ...flagged(warnings),
-  ];
-}
-
-function crowdLines(name: string, scored: CrowdScore, criteria: Criterion[]): string[] {
-  const { accuracy, single, anyRight, pooledVote, caving, correcting, missing, letters, models, position, kinds } =
-    scored;
-  const adoption = words.describeAdoption(scored);
-  const list = (shares: number[]): string => shares.map(percent).join(", ");
-  const shares = (of: Record<string, number>): string =>
-    Object.entries(of)
-      .slice(0, 10)
-      .map(([letter, share]) => `${letter} ${percent(share)}`)
-      .join(", ");
-  return texts(
-    `Crowd ${name}`,
-    `  Accuracy by round: ${list(accuracy)}`,
-    ...criteria.filter(({ crowd, prediction }) => crowd === name && prediction !== "h4").flatMap(criterionLines),
-    ...(adoption ? [`  ${adoption}`, ...flagged(scored.warnings)] : []),
-    `  Caving: ${describeRate(caving)}. Correcting: ${describeRate(correcting)}. Missing votes: ${describeRate(missing)}.`,
-    ...Object.entries(letters)
-      .slice(0, 10)
-      .map(([model, own]) => `  Round 0 votes of ${model}: ${shares(own)}`),
-    !adoption && `  Exploratory, by round. One mind is right: ${list(single)}. Some mind is right: ${list(anyRight)}.`,
-    position &&
-      `  Exploratory. Differing answers taken up, by the place in which they were heard: ${list(position.places.map(({ share }) => share))}. ` +
-        (position.expected === null && position.tiedTo
-          ? `Here ${TIED_TO[position.tiedTo]}, so even equal minds would lean.`
-          : `Equal minds would give ${percent(position.expected)}.`),
-    ...kinds
-      .slice(0, 10)
-      .map(
-        ({ kind, questions, gain }) =>
-          `  Exploratory. Gain on the ${whole(questions)} of kind ${kind}: ${points(gain)}`,
-      ),
-    pooledVote !== undefined && `  Exploratory. One vote over all its rounds is right: ${percent(pooledVote)}.`,
-    models.length > 0 &&
-      `  Exploratory. Right alone: ${models.map(({ model, first }) => `${model} ${percent(first.share)}`).join(", ")}.`,
-  );
-}
-
-function predictionLines({ predictions }: Score): string[] {
-  const lines = Object.entries(predictions).flatMap(([name, scored]) => [
-    `  ${name} (${ownWords.describeFreeze(scored)}): ${scored.verdict.toUpperCase()}, ${ownWords.describeOwnFigure(scored)}`,
-    `      "${scored.says}"`,
-    `      ${ownWords.describeOwnRule(scored)}`,
-    ...flagged(scored.warnings),
-  ]);
-  return lines.length > 0 ? texts("Own predictions", ...lines, ownWords.describeMultiplicity(predictions)) : [];
-}
-
-export function scoreText(score: Score): string {
-  const { title, about, crowds, comparisons, notes, caveats = [], cost, health = {}, differences } = score;
-  const criteria = words.criteriaOnce(score);
-  const faults = words.otherFaults(score);
-  const h4 = criteria.find(({ prediction }) => prediction === "h4");
-  const cut = Object.entries(health).map(([name, { longReasons }]) => `${whole(longReasons)} in ${name}`);
-  return paragraphs(
-    [title, about],
-    predictionLines(score),
-    ...Object.entries(crowds).map(([name, scored]) => crowdLines(name, scored, criteria)),
-    h4 ? [`Crowds ${h4.crowd}`, ...criterionLines(h4)] : [words.whyNoH4(score)],
-    ...comparisons.map(({ crowds, accuracy, unanimity, caving, warnings }) => [
-      `Exploratory: ${crowds.join(" − ")}, in the last round, with 95% intervals`,
-      ...Object.entries({ Accuracy: accuracy, Unanimity: unanimity, Caving: caving }).map(
-        ([name, paired]) => `  ${name}: ${points(paired)}`,
-      ),
-      ...flagged(warnings),
-    ]),
-    faults.length > 0
-      ? ["The run's health: faults that could change no registered verdict", ...faults.map((fault) => `  ${fault}`)]
-      : [],
-    [
-      ...caveats.map((caveat) => `The author's caveat: ${caveat}`),
-      ...notes,
-      words.describeComparisons(score),
-      ...(cost
-        ? [`Replies of which other minds were shown only a part: ${cut.join(", ")}.`, words.describeCost(cost)]
-        : []),
-    ],
-    differences
-      ? ["Differences from the registered study", ...differences.map(({ what, here }) => `  ${what}: ${here}`)]
-      : [],
-  );
-}
-
-/** Each study in full, and then all in one table. */
-export function severalText(all: Finished[]): string {
-  const rows = all.flatMap(({ name, score }) =>
-    Object.entries(score.crowds).flatMap(([crowd, { unanimity, accuracy, h1, h2, h3, simulated }]) => {
-      if (!h1 || !h2 || !h3) return [];
-      const label = `${name}: ${crowd}${simulated ? " (simulated)" : ""}`;
-      const verdicts = [h1, h2, h3].map(({ verdict, warnings }) => verdict + (warnings.length > 0 ? "!" : " "));
-      return [[label, fromTo(unanimity), fromTo(accuracy), points(h2), ...verdicts]];
-    }),
-  );
-  return paragraphs(
-    ...all.map(({ name, score }) => [`==== ${name}`, scoreText(score)]),
-    ["==== Side by side. A verdict marked ! has warnings, given above."],
-    aligned([["crowd", "unanimous", "right", "gain", "H1 ", "H2 ", "H3 "], ...rows]),
-  );
-}
-
 export function powerText({ about, predictions, crowds, h4, sentence, warnings }: Power): string {
   const rows = (all: Chances[]): string[] =>
-    aligned([
-      ["  true effect (points)", "questions", "holds", "inconclusive", "fails"],
-      ...all.map((one) => [
-        `  ${points(one.effect)}`,
-        whole(one.questions),
-        ...[one.holds, one.inconclusive, one.fails].map((chance) => `${Math.round(100 * chance)}%`),
-      ]),
-    ]);
+    all.length === 0
+      ? []
+      : aligned([
+          ["  true effect (points)", "questions", "holds", "inconclusive", "fails"],
+          ...all.map((one) => [
+            `  ${points(one.effect)}`,
+            whole(one.questions),
+            ...[one.holds, one.inconclusive, one.fails].map((chance) => `${Math.round(100 * chance)}%`),
+          ]),
+        ]);
   return paragraphs(
     [
       about,

@@ -6,7 +6,7 @@ import { orRecording } from "../../lib/package.js";
 import { firstFew } from "../../lib/phrases.js";
 import { score } from "../../lib/scoring/score/score.js";
 import { listener, tell } from "../../lib/show/display.js";
-import { describeCost } from "../../lib/show/words/criteria.js";
+import { describeCost } from "../../lib/show/words/describe.js";
 import { advance } from "../../lib/study/advance.js";
 import { estimate } from "../../lib/study/estimate.js";
 import { openStudy, verify } from "../../lib/study/folder.js";

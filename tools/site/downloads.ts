@@ -1,8 +1,8 @@
 // What an author takes from a report: each figure as SVG, and each table as CSV, LaTeX and Markdown.
 import { toCsv } from "../../lib/questions/files/table.js";
 import { titleOf, toSvg, VEGA_LITE, type Spec } from "../../lib/show/chart.js";
-import { html, SIMULATED_STAMP, type Html } from "../../lib/show/html.js";
-import { plainRows, wordsOf, type Sheet } from "../../lib/show/sheet.js";
+import { html, type Html } from "../../lib/show/html.js";
+import { plainRows, stampOf, wordsOf, type Sheet } from "../../lib/show/sheet.js";
 import { SHEETS, type Bundle } from "../../lib/show/show.js";
 import type { Text } from "./folder.js";
 import { latexOf } from "./latex.js";
@@ -13,11 +13,15 @@ const LONGEST_NAME = 80;
 /** With it, a spreadsheet reads accents and minus signs rightly. */
 export const BYTE_ORDER_MARK = "\ufeff";
 
-function markdownOf({ header, rows, simulated }: Sheet): string {
+function markdownOf({ header, rows, marks, notes = [] }: Sheet): string {
   const escaped = (cell: string): string => cell.replace(/\s+/g, " ").replace(/[\\`*_[\]<>|&$~]/g, "\\$&");
   const line = (cells: string[]): string => `| ${cells.map(escaped).join(" | ")} |\n`;
   const lines = [header, header.map(() => "---"), ...rows.map((row) => row.map(wordsOf))].map(line);
-  return (simulated ? `**${SIMULATED_STAMP}**\n\n` : "") + lines.join("");
+  return [
+    marks.length > 0 ? `**${stampOf(marks)}**\n\n` : "",
+    ...lines,
+    ...notes.map((one) => `\n${escaped(one)}\n`),
+  ].join("");
 }
 
 /** One report's figures and tables, as files that are named after their titles. */
@@ -32,17 +36,20 @@ export class Downloads {
   async of(bundle: Bundle): Promise<Html> {
     const spec = bundle[VEGA_LITE] as Spec | undefined;
     if (spec) return this.add("figures", titleOf(spec).text, { svg: await toSvg(spec) });
-    const links = (bundle[SHEETS] ?? []).map((sheet) =>
-      this.add("tables", sheet.caption, {
-        csv: BYTE_ORDER_MARK + toCsv(plainRows(sheet)),
-        tex: latexOf(sheet),
-        md: markdownOf(sheet),
-      }),
-    );
-    return html`${links}`;
+    const sheets = bundle[SHEETS] ?? [];
+    const lines = sheets.map((sheet) => {
+      const texts = { csv: BYTE_ORDER_MARK + toCsv(plainRows(sheet)), tex: latexOf(sheet), md: markdownOf(sheet) };
+      return this.add("tables", sheet.caption, texts, sheets.length > 1);
+    });
+    return html`${lines}`;
   }
 
-  private add(folder: string, title: string, texts: Partial<Record<keyof typeof FORMATS, string>>): Html {
+  private add(
+    folder: string,
+    title: string,
+    texts: Partial<Record<keyof typeof FORMATS, string>>,
+    isOneOfSeveral = false,
+  ): Html {
     const words = title
       .toLowerCase()
       .normalize("NFKD")
@@ -56,6 +63,6 @@ export class Downloads {
       this.files.set(`${name}.${ending}`, text);
       return html` <a href="${name}.${ending}" download>${FORMATS[ending as keyof typeof FORMATS]}</a>`;
     });
-    return html`<p class="downloads">Download “${title}”:${links}</p>`;
+    return html`<p class="downloads">Download${isOneOfSeveral && ` “${title}”`}:${links}</p>`;
   }
 }

@@ -1,7 +1,6 @@
 // A table as LaTeX. It needs only the booktabs package, and whatever its cells hold stays text.
 import { at, sumOf } from "../../lib/lists.js";
-import { SIMULATED_STAMP } from "../../lib/show/html.js";
-import { wordsOf, type Sheet, type Value } from "../../lib/show/sheet.js";
+import { stampOf, wordsOf, type Sheet, type Value } from "../../lib/show/sheet.js";
 
 /** About as many characters as fit across a page. A wider table wraps its cells. */
 const LINE = 60;
@@ -22,7 +21,6 @@ const COMMANDS: Record<string, string> = {
   "→": "$\\rightarrow$",
   "\u00a0": "\\nobreakspace{}",
   "…": "\\ldots{}",
-  "⚠": "(!)",
 };
 
 /** What pdfLaTeX sets with no further package: ASCII, and Latin letters with the common accents. */
@@ -81,7 +79,7 @@ function wrappedColumns(columns: string[][]): string[] {
   );
 }
 
-export function latexOf({ caption, header, rows, simulated }: Sheet): string {
+export function latexOf({ caption, header, rows, marks, notes = [] }: Sheet): string {
   const cells = [header, ...rows.map((row) => row.map(briefly))];
   const columns = header.map((_, column) => cells.map((row) => at(row, column)));
   const width = sumOf(columns, (own) => 2 + longest(own));
@@ -95,11 +93,12 @@ export function latexOf({ caption, header, rows, simulated }: Sheet): string {
     wraps ? "{\\footnotesize\\setlength{\\tabcolsep}{3pt}%" : "{%",
     `\\begin{tabular}{${kinds.join("")}}`,
     "\\toprule",
-    ...(simulated ? [`\\multicolumn{${header.length}}{l}{\\textbf{${SIMULATED_STAMP}}} \\tabularnewline`] : []),
+    ...(marks.length > 0 ? [`\\multicolumn{${header.length}}{l}{\\textbf{${stampOf(marks)}}} \\tabularnewline`] : []),
     line(header),
     "\\midrule",
     ...cells.slice(1).map(line),
     "\\bottomrule",
+    ...notes.map((one) => `\\multicolumn{${header.length}}{p{0.95\\linewidth}}{${latexText(one)}} \\tabularnewline`),
     "\\end{tabular}}\n",
   ].join("\n");
 }

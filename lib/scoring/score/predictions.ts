@@ -69,13 +69,14 @@ function isDecided({ verdict }: Result): boolean {
   return verdict === "holds" || verdict === "fails";
 }
 
-/** A frozen prediction is no exploration, whichever crowds it names. The registered thresholds bear on none. */
+/** A frozen prediction is no exploration, whichever crowds it names. What is only about H1 to H3 bears on none. */
 function judgeOwn(claim: OwnClaim, studies: Study[], evidence: Evidence): Result & { frozen: boolean } {
   const { frozen } = claim;
   const shared = evidence.shared.filter(({ code }) => code === "afterTheFact");
+  const needless = ["floor", "oneRound", frozen && "exploratory"];
   const known: Evidence["known"] = (name) => {
     const all = evidence.known(name);
-    return { ...all, warnings: all.warnings.filter(({ code }) => !frozen || code !== "exploratory") };
+    return { ...all, warnings: all.warnings.filter(({ code }) => !needless.includes(code)) };
   };
   const own = frozen
     ? reuseWarnings(studies, sidesOf(claim))

@@ -1,5 +1,6 @@
 // A study and its crowds, in words.
 import { bareName, isSameModel, TRUE_NAMES } from "../../ask/providers/names.js";
+import type { Cost } from "../../ask/record/cost.js";
 import { keepsChat } from "../../debate/debate.js";
 import { ORDER_WORDS } from "../../debate/order.js";
 import {
@@ -15,7 +16,7 @@ import {
 } from "../../debate/plan.js";
 import { isSame } from "../../hash.js";
 import { distinct, groupBy, texts } from "../../lists.js";
-import { listed, whole } from "../../phrases.js";
+import { counted, dollars, listed, whole } from "../../phrases.js";
 import { REGISTERED } from "../../registered.js";
 import type { Vote } from "../../scoring/polls.js";
 import { placesOf, sourcesOf, withoutPath, type Responder } from "../../study/sources.js";
@@ -83,8 +84,10 @@ export function describeTalk(design: Design, crowd: Crowd): string {
 export interface CrowdDesign {
   minds: string;
   hears: string;
+  startFrom?: string;
   role: "debate" | "control" | "uses the key";
-  amendment?: true;
+  /** Why its results are exploratory, unless it is one of the registered three. */
+  exploratory?: string;
   /** The text of its function, where it has one. */
   protocol?: string;
 }
@@ -107,8 +110,9 @@ export function designOf(study: Study, crowd: Crowd): CrowdDesign {
   return {
     minds: minds.join(", "),
     hears: protocol ? (said ?? "what its protocol in code sends") : describeHearing(plan, crowd),
+    startFrom,
     role: usesKey(plan, crowd) ? "uses the key" : !protocol && isControl(crowd) ? "control" : "debate",
-    amendment: isAmendment(study, crowd) || undefined,
+    exploratory: whyExploratory(study, crowd),
     protocol: protocol?.text,
   };
 }
@@ -142,6 +146,13 @@ export function describeSwaps(sources: Responder[]): string[] {
   const swaps = sources.filter(({ mind, model }) => bareName(model) !== bareName(mind.model) || TRUE_NAMES.has(model));
   const named = (model: string): string => (TRUE_NAMES.has(model) ? `${model} (${TRUE_NAMES.get(model)})` : model);
   return distinct(swaps.map(({ mind, model }) => `${named(model)}, for ${withoutPath(mind.model)}`));
+}
+
+export function describeCost({ calls, probes, reused, usd, unconfirmedUsd }: Cost): string {
+  const doubt = ` Calls that were cut off, or reported no usage, may have cost up to ${dollars(unconfirmedUsd)}${usd === null ? "" : " more"}.`;
+  const taken = ` Another ${counted(reused, "reply was", "replies were")} reused from an earlier study.`;
+  const cost = usd === null ? "an unknown cost" : `a cost of ${dollars(usd)}`;
+  return `${counted(calls, "call")} and ${counted(probes, "probe")}, at ${cost}.${unconfirmedUsd > 0 ? doubt : ""}${reused > 0 ? taken : ""}`;
 }
 
 /** A subject's title, and whose results it holds. */

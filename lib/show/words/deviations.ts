@@ -9,7 +9,7 @@ import { REGISTERED } from "../../registered.js";
 import type { Rules } from "../../scoring/hypotheses.js";
 import { settingsAt, valueIn, type Level } from "../../study/settings.js";
 import { placesOf, sourcesOf, withoutPath } from "../../study/sources.js";
-import type { Study } from "../../study/study.js";
+import { seatsOf, type Study } from "../../study/study.js";
 import * as words from "./describe.js";
 
 export interface Deviation {
@@ -19,7 +19,7 @@ export interface Deviation {
 }
 
 /** A row that has nothing under "here", or just what was registered, is left out. */
-type Row = [what: string, registered: string, here: string | undefined, inMethods?: true];
+type Row = [what: string, registered: string, here: string | undefined];
 
 /** Services that host only their own models, where no temperature means the maker's default. */
 const MAKERS = ["deepseek", "moonshot", "zai", "openai"];
@@ -96,8 +96,7 @@ function settingRows({ plan }: Study): Row[] {
         const value = valueIn(level === "talk" ? holder : plan, name) ?? usual;
         return value === usual ? registered : report.words(value);
       };
-      const [what, , here] = talkRow(plan, report.what, registered, wordsFor);
-      return [[what, registered, here, report.inMethods]];
+      return [talkRow(plan, report.what, registered, wordsFor)];
     });
   const promptRow = (name: keyof Prompts, what: string, registered: string): Row =>
     talkRow(plan, what, registered, ({ prompts }: { prompts?: Prompts }) =>
@@ -112,7 +111,7 @@ function settingRows({ plan }: Study): Row[] {
 }
 
 function mindRows({ plan }: Study): Row[] {
-  const minds = plan.crowds.flatMap((crowd) => crowd.minds).filter(({ simulate }) => !simulate);
+  const minds = plan.crowds.flatMap(seatsOf).filter(({ simulate }) => !simulate);
   const each = (say: (mind: Mind) => unknown): string =>
     distinct(minds.flatMap((mind) => texts(say(mind)).map((text) => `${withoutPath(mind.model)}: ${text}`))).join("; ");
   const temperature = ({ request, dialect = "" }: Mind): string | undefined => {
@@ -125,7 +124,7 @@ function mindRows({ plan }: Study): Row[] {
       .join(", ");
   const crowdCaps = new Map(
     plan.crowds.flatMap((crowd) =>
-      crowd.minds.map((mind) => [mind, talkOf(plan, crowd).maxTokens ?? REGISTERED.maxTokens]),
+      seatsOf(crowd).map((mind) => [mind, talkOf(plan, crowd).maxTokens ?? REGISTERED.maxTokens]),
     ),
   );
   const personas = plan.crowds.flatMap(({ name, minds }) =>
@@ -139,14 +138,14 @@ function mindRows({ plan }: Study): Row[] {
   );
   return [
     ["Minds' own instructions", "none", personas.join("; ")],
-    ["Temperature", "each maker's default", each(temperature), true],
-    ["Other request fields", "none", each(fields), true],
+    ["Temperature", "each maker's default", each(temperature)],
+    ["Other request fields", "none", each(fields)],
     ...settingsAt("mind").flatMap(([name, { report }]): Row[] => {
       if (!report) return [];
       const here = minds
         .filter((mind) => valueIn(mind, name) !== undefined)
         .map((mind) => texts(withoutPath(mind.model), report.words(valueIn(mind, name))).join(": "));
-      return [[report.what, report.registered ?? "none", distinct(here).join("; "), report.inMethods]];
+      return [[report.what, report.registered ?? "none", distinct(here).join("; ")]];
     }),
     ["A model's own token cap", "none", each((mind) => capOf(mind) !== crowdCaps.get(mind) && String(capOf(mind)))],
   ];
@@ -174,13 +173,6 @@ function runRows(studies: Study[]): Row[] {
         : undefined,
     ],
   ];
-}
-
-/** The differences that a methods paragraph gives as they stand, such as how minds are sampled. */
-export function samplingOf(study: Study): string[] {
-  const sentences = (rows: Row[], joint: string): string[] =>
-    rows.flatMap(([what, , here, inMethods]) => (inMethods && here ? `${what}${joint} ${here}.` : []));
-  return [...sentences(settingRows(study), ":"), ...sentences(mindRows(study), ", for")];
 }
 
 /** `studies` are runs of one plan. */
