@@ -1,13 +1,28 @@
 // What an author and a referee take from a report: position, kinds, warnings, the methods, and tables as files.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { headlineChart, openStudy, range, reportOn, score, seeded, table } from "../lib/index.js";
-import { walkDebate } from "../lib/debate/debate.js";
-import { criteriaOnce, otherFaults } from "../lib/show/words/criteria.js";
-import { methodsOf } from "../lib/show/words/findings.js";
+import {
+  criteriaTable,
+  headlineChart,
+  openStudy,
+  range,
+  reportOn,
+  score,
+  seeded,
+  showReport,
+  table,
+} from "../lib/index.js";
 import { positionOf } from "../lib/scoring/figures/position.js";
-import { latexOf, latexText } from "../tools/site/latex.js";
+import { styled } from "../lib/show/chart.js";
+import { outputView } from "../lib/show/figure.js";
+import { textOf } from "../lib/show/html.js";
+import { VEGA_LITE } from "../lib/show/outputs.js";
 import { plainRows } from "../lib/show/sheet.js";
+import { SHEETS, showOn } from "../lib/show/show.js";
+import { methodsOf, summaryOf } from "../lib/show/words/methods.js";
+import { walk } from "../lib/study/replay.js";
+import { scoreText } from "../tools/cli/score-text.js";
+import { latexOf, latexText } from "../tools/site/latex.js";
 import { testServer } from "./helpers/server.js";
 import { minds, report, run, smallStudy } from "./helpers/study.js";
 import { times, votesOf } from "./helpers/votes.js";
@@ -28,7 +43,7 @@ function positionUnder(rule, { crowd = {}, settings = {}, size = 3, seed = 0 } =
     text: "",
   });
   const debates = study.questions.map((question) =>
-    walkDebate(plan, { phase: "test", crowd: plan.crowds[0], question }, answer),
+    walk(study, { phase: "test", crowd: plan.crowds[0], question }, answer).debate(),
   );
   return positionOf(plan, plan.crowds[0], debates);
 }
@@ -74,15 +89,16 @@ test("the working study's warnings stand beside the verdicts that they could cha
   // One reply of A's round 0 was cut off. It could have given H3 a second case, and can tip nothing else.
   expect([A.h1, A.h2, A.h3].map(({ warningCodes }) => warningCodes.includes("cutOff"))).toEqual([false, false, true]);
   for (const holder of [A, recorded.health.A]) expect(holder.warningCodes).toContain("cutOff");
-  expect(otherFaults(recorded)).toContain("B: 1 of 900 replies ended at the token cap.");
-  const told = criteriaOnce(recorded).flatMap(({ crowd, warnings }) => (crowd === "afresh" ? warnings : []));
-  expect(told.filter((warning) => warning.includes("a control"))).toEqual([expect.stringMatching(/H2 and H3 too/)]);
+  const text = textOf(criteriaTable(recorded));
+  expect(text.match(/a control, outside/g)).toHaveLength(1);
+  // Where unlike minds keep their seats, place and skill can't be told apart.
+  expect(text).toMatch(/or for its speaker's skill \(B: place 3/);
 });
 
 test("more runs of the same questions give H3 no more of them", () => {
   const once = votesOf([...times(2, "BBB BBB"), ...times(20, "AAA AAA")]);
   const { h3 } = score(range(10).flatMap((run) => once.map((vote) => ({ ...vote, run })))).crowds.A;
-  expect([h3.cases, h3.warnings]).toEqual([20, expect.arrayContaining([expect.stringMatching(/^Only 2 questions/)])]);
+  expect(h3).toMatchObject({ cases: 20, withCases: 2, warningCodes: expect.arrayContaining(["fewCases"]) });
 });
 
 test("crowds named a and c are the registered two, and each kind of question has its own figures", async () => {
@@ -100,15 +116,80 @@ test("crowds named a and c are the registered two, and each kind of question has
   expect(caveats).toEqual(["We tuned the prompts."]);
 });
 
-test("the methods name the task, show a question, and say how minds were asked and read", () => {
-  expect(methodsOf(working)).toMatch(
-    /task was to evaluate.*"What is 15 \+ 7.*step by step.*in seat order.*reply's vote.*unanimous where.*trial calls.*prompts were settled/,
-  );
+test("the summary names the task and shows a question, and the methods say how minds were asked and read", () => {
+  expect(summaryOf(working)).toMatch(/task was to evaluate.*100 questions, such as “What is 15 \+ 7.*2 more rounds/);
+  expect(Object.fromEntries(methodsOf(working))).toMatchObject({
+    Minds: expect.stringMatching(/granite-4.0-350m \(temperature 0.8\).*top_k 40.*loopback/),
+    Debate: expect.stringMatching(/step by step.*whole replies, in seat order/),
+    Reading: expect.stringContaining("version 2 read 3,000 replies"),
+    Caveats: expect.stringContaining("prompts were settled"),
+  });
+  const [order] = reportOn({ order: openStudy("data/order") }).finished;
+  expect(Object.fromEntries(methodsOf(order)).Reading).toContain("version 2 read 1,500 and version 3 read 1,500");
+});
+
+test("criteriaTable takes a prediction's name in either case, and refuses one that it doesn't know", () => {
+  expect(criteriaTable(recorded, "H1")).toEqual(criteriaTable(recorded, "h1"));
+  expect(criteriaTable(recorded, "H1").sheets[0].rows.map(([name]) => name)).toContain("H1 for B");
+  expect(criteriaTable(recorded, "W2").sheets[0].rows.map(([name]) => name)).toEqual(["W2 (not frozen)"]);
+  expect(() => criteriaTable(recorded, "H5")).toThrow(/no prediction "H5".*h1, h2, h3, h4, own, W1/);
+});
+
+test("a verdict that the sound interval doesn't share says so itself, in the page, its file and the terminal", () => {
+  const scored = score(votesOf(times(30, "AAA AAA")));
+  const view = criteriaTable(scored, "h2");
+  const [header, row] = plainRows(view.sheets[0]);
+  expect(header.join()).toBe("prediction,claim,figure,figure_low,figure_high,holds_if,questions,verdict,doubts");
+  expect(row.at(-1)).toMatch(/^a\. .* c\. .* gives another verdict \(H2 for A: inconclusive, at −\d/);
+  for (const text of [textOf(view), row.join(), scoreText(scored), latexOf(view.sheets[0])])
+    expect(text).toContain("holds as registered, on too little evidence");
+});
+
+async function shownOf(report) {
+  const shown = [];
+  const before = showOn((bundle) => void shown.push(bundle));
+  for (const section of ["findings", "criteria", "methods", "cost", "readings", "provenance"])
+    await showReport(report, section);
+  showOn(before);
+  return shown;
+}
+
+test("every table and chart of a draft says that it is one", async () => {
+  const folder = smallStudy(await testServer(), { draft: true });
+  await run(folder);
+  const drafted = reportOn({ draft: openStudy(folder) });
+  const shown = await shownOf(drafted);
+  const [sheets, charts] = [shown.flatMap((one) => one[SHEETS] ?? []), shown.flatMap((one) => one[VEGA_LITE] ?? [])];
+  expect([sheets.length > 5, charts.map(({ title }) => title.subtitle[0])]).toEqual([true, ["DRAFT", "DRAFT"]]);
+  for (const sheet of sheets)
+    expect([plainRows(sheet)[0].at(-1), latexOf(sheet)]).toEqual(["draft", expect.stringContaining("DRAFT")]);
+  expect(scoreText(drafted.finished[0].score)).toMatch(/^DRAFT: /m);
+  expect(shown.map((one) => one["text/plain"]).join()).toContain("never frozen");
+});
+
+test("what unread replies did to a crowd's accuracy is in no picture, table or line of the terminal", async () => {
+  const unread = (vote) => (vote.answer === null ? { ...vote, unread: true } : vote);
+  const scored = reportOn({ log: votesOf([...times(37, "AA --"), ...times(63, "AA AA")]).map(unread) });
+  const shown = await shownOf(scored);
+  expect(shown.filter((one) => one[VEGA_LITE])).toEqual([]);
+  for (const text of [shown.map((one) => one["text/plain"]).join(), scoreText(scored.finished[0].score)]) {
+    expect(text).toMatch(/H2 for A.*unscored.*answerPattern.*37% in round 1, on the 63 questions read whole/s);
+    expect(text).not.toMatch(/−37|63%/);
+  }
+});
+
+test.each([
+  [{ mark: "bar", encoding: { colour: { field: "round" } } }, /Vega-Lite warns: colour-encoding is dropped/],
+  [{ mark: "bar", encoding: { x: { field: "ruond", type: "quantitative" } } }, /Vega-Lite warns: .*ruond/],
+  [{ mark: "bars" }, /Vega-Lite can't draw this chart/],
+])("the chart %j gets Vega-Lite's own words", async (spec, words) => {
+  const view = outputView({ [VEGA_LITE]: styled({ data: { values: [{ round: 1 }] }, ...spec }) });
+  expect(await view.then(textOf, String)).toMatch(words);
 });
 
 test("the headline has each share's interval", () => {
   const { values } = headlineChart(recorded).data;
-  expect(values[2]).toMatchObject({ share: 0.58, low: expect.closeTo(0.48, 2), high: expect.closeTo(0.67, 2) });
+  expect(values[2]).toMatchObject({ share: 0.58, low: expect.closeTo(0.48, 2), high: expect.closeTo(0.678, 2) });
   expect(values.every(({ low, share, high }) => low <= share && share <= high + 1e-9)).toBe(true);
 });
 

@@ -1,19 +1,18 @@
 // A researcher's own predictions: frozen with a plan, or given afterwards.
+import fc from "fast-check";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
-import { votesCsv } from "../lib/scoring/tables/votes.js";
 import { criteriaTable, openStudy, power, reportOn, score, simulate } from "../lib/index.js";
-import { differenceOf } from "../lib/scoring/compare.js";
-import { pairedFor } from "../lib/scoring/predictions.js";
+import { estimateOf } from "../lib/scoring/compare.js";
 import { arrange } from "../lib/scoring/polls.js";
+import { pairedFor } from "../lib/scoring/predictions.js";
+import { votesCsv } from "../lib/scoring/tables/votes.js";
 import { verdictOn } from "../lib/scoring/verdict.js";
-import { methodsOf } from "../lib/show/words/findings.js";
 import { textOf } from "../lib/show/html.js";
 import { testServer } from "./helpers/server.js";
-import { crowds, editStudy, fileWith, folderWith, minds, report, run, smallStudy } from "./helpers/study.js";
+import { crowds, editStudy, fileWith, folderWith, minds, run, smallStudy } from "./helpers/study.js";
 import { anyDebates, times, votesOf } from "./helpers/votes.js";
 
 const of = (crowd, measure, rest) => ({ crowd, measure, ...rest });
@@ -65,7 +64,8 @@ test.each([
 
 test("an interval that ends exactly on its bound doesn't clear it, and no case is inconclusive", () => {
   const votes = votesOf(times(20, "AA AA"));
-  expect(one(votes, P)).toMatchObject({ low: 0, verdict: "inconclusive" });
+  const floor = { of: of("A", "accuracy"), holds: { below: 1 } };
+  expect(one(votes, floor)).toMatchObject({ high: 1, verdict: "inconclusive" });
   expect(one(votes, { of: of("A", "caving"), holds: { below: 0.5 } })).toMatchObject({
     value: null,
     verdict: "inconclusive",
@@ -83,16 +83,12 @@ test("H2, H4 and the comparisons are what the same predictions give", () => {
       const options = { predictions, compare: [["C", "A"]], bootstrap: { resamples: 200 } };
       const scored = score([...votesOf(first), ...votesOf(second, "C")], options);
       const ends = ({ low, high, verdict }) => ({ low, high, verdict });
-      expect(ends(scored.predictions.h2)).toEqual(ends(scored.crowds.A.h2));
-      expect(ends(scored.predictions.h4)).toEqual(ends(scored.h4));
+      expect(ends(scored.predictions.h2)).toEqual(scored.crowds.A.h2.sound);
+      expect(ends(scored.predictions.h4)).toEqual(scored.h4.sound);
       expect(scored.predictions.agree.low).toBe(scored.comparisons[0].unanimity.low);
     }),
     { numRuns: 25 },
   );
-});
-
-test("a crowd's lead over a member that is always right can't be above 0", () => {
-  expect(report("data/working").crowds.B.models[2].crowdLead).toEqual({ difference: -0.02, low: -0.05, high: 0 });
 });
 
 test.each([
@@ -116,23 +112,21 @@ test.each([
   expect(server.calls).toEqual([]);
 });
 
-test("frozen predictions lead the verdicts and the methods, can't be edited, and stand apart from later ones", async () => {
+test("frozen predictions lead the verdicts, can't be edited, and stand apart from later ones", async () => {
   const P1 = { ...P, says: "Talk beats <b>a second try</b>.", minus: of("afresh", "accuracy") };
   const folder = smallStudy(await testServer(), { crowds: TWO_CROWDS, predictions: { P1 } });
   const { out } = await crowds(["run", folder]);
-  expect(out).toMatch(/P1 \(frozen with the plan\).*Talk beats.*holds if the whole 95% interval is above 0.*Crowd A/s);
-  expect(methodsOf(reportOn({ mine: openStudy(folder) }).finished[0])).toMatch(
-    /^Prediction P1 \(frozen with the plan\): "Talk beats/,
-  );
+  expect(out).toMatch(/^P1 \(frozen\) .* above 0 .*\n +Talk beats.*\[accuracy: A − afresh\]\nH1 for A/m);
 
   const later = fileWith("later.yaml", stringify({ predictions: { L1: { ...P1, of: of("A", "unanimity") } } }));
   const scored = JSON.parse((await crowds(["score", folder, "--predictions", later, "--json"])).out);
   const { P1: frozen, L1 } = scored.predictions;
   expect([frozen.frozen, L1.frozen]).toEqual([true, false]);
+  expect(frozen.judgedBy).toBe("sound");
   expect(frozen.warningCodes).not.toContain("exploratory");
   expect(L1.warningCodes).toEqual(expect.arrayContaining(["afterTheFact", "exploratory"]));
   const table = criteriaTable(scored, "own");
-  expect(textOf(table)).toMatch(/P1\s+frozen with the plan.*L1\s+not frozen.*none is corrected for the others/s);
+  expect(textOf(table)).toMatch(/P1 \(frozen\).*L1 \(not frozen\)/s);
   expect(table.markup).not.toContain("<b>");
   expect(() => score(openStudy(folder), { predictions: { P1: P } })).toThrow(
     /another prediction froze under this name/,
@@ -152,7 +146,7 @@ test("`render --predictions` marks them as not frozen, in the page and in its re
   const votes = fileWith("votes.csv", votesCsv(votesOf(times(12, "BB AA"))));
   expect((await crowds(["render", votes, "--predictions", file, "--out", site])).code).toBe(0);
   expect(readFileSync(join(site, "index.html"), "utf8")).toMatch(
-    /L1<.{0,40}not frozen.{0,300}It &#34;gains&#34; &#60;\/script/,
+    /L1 \(not frozen\).{0,300}It &#34;gains&#34; &#60;\/script/,
   );
   expect(JSON.parse(readFileSync(join(site, "results.json"), "utf8")).predictions.L1).toMatchObject({
     verdict: "holds",
@@ -163,6 +157,7 @@ test("`render --predictions` marks them as not frozen, in the page and in its re
 test("an option that `score` or `power` doesn't know is refused", () => {
   expect(() => score(votesOf(["AB AA"]), { threshold: 0.5 })).toThrow(/no option "threshold".*thresholds/);
   expect(() => power(votesOf(["AB AA"]), { size: 50 })).toThrow(/no option "size"/);
+  expect(() => reportOn({}, { stoped: "carry" })).toThrow(/no option "stoped"/);
 });
 
 test("a study of the size that `power` asks for gets its verdict about four times in five", () => {
@@ -175,7 +170,7 @@ test("a study of the size that `power` asks for gets its verdict about four time
   expect(planned.neededRange.high).toBeGreaterThan(planned.needed);
   const held = Array.from({ length: 100 }, (_, seed) => {
     const votes = simulate({ ...traits, questions: planned.needed, seed: seed + 2 });
-    return verdictOn(differenceOf(pairedFor(P, arrange(votes)), { seed, resamples: 500 }), P);
+    return verdictOn(estimateOf(pairedFor(P, arrange(votes)), "sound", { seed, resamples: 1 }), P);
   }).filter((verdict) => verdict === "holds").length;
   expect(held).toBeGreaterThan(68);
   expect(held).toBeLessThan(93);

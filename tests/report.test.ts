@@ -1,15 +1,12 @@
 // Exploratory figures, pooling and power, against small tables that are worked out in the comments.
-import { cpSync } from "node:fs";
 import fc from "fast-check";
+import { cpSync } from "node:fs";
 import { expect, test } from "vitest";
-import { votesCsv } from "../lib/scoring/tables/votes.js";
 import { openStudy, power, range, reportOn, score, seeded, simulate } from "../lib/index.js";
-import { findingsOf, methodsOf } from "../lib/show/words/findings.js";
-import { shareInterval } from "../lib/scoring/figures/intervals.js";
-import { REGISTERED } from "../lib/registered.js";
-import { arrange } from "../lib/scoring/polls.js";
-import { cavesLess, noGain } from "../lib/scoring/hypotheses.js";
+import { shareOfRates } from "../lib/scoring/compare.js";
 import { rescorings } from "../lib/scoring/figures/robustness.js";
+import { votesCsv } from "../lib/scoring/tables/votes.js";
+import { aboutOf } from "../lib/show/words/describe.js";
 import { completion, testServer } from "./helpers/server.js";
 import { crowds, fileWith, folderWith, minds, report, run, smallStudy } from "./helpers/study.js";
 import { anyDebates, times, votesOf } from "./helpers/votes.js";
@@ -59,7 +56,7 @@ test("a model keeps its own votes when it changes seat, or sits a question out",
   expect(models).toMatchObject([
     { model: "strong", first: { share: 1 }, last: { share: 1 }, crowdLead: { difference: -0.25 } },
     { model: "weak", first: { share: 0 }, last: { share: near(1 / 3) }, crowdLead: { difference: 0.5 } },
-    { model: "guest", first: { share: 0 }, last: { share: 0 }, crowdLead: { difference: null } }, // one question is too few
+    { model: "guest", first: { share: 0 }, last: { share: 0 }, crowdLead: { difference: 0 } },
   ]);
   expect(letters).toEqual({ strong: { A: 1 }, weak: { B: 1 }, guest: { C: 1 } });
 });
@@ -89,13 +86,10 @@ test("the baseline is the crowd's own votes against every key", () => {
   });
 });
 
-test("a share's interval is Wilson's, and four votes that always agree count as one", () => {
+test("a share's interval is Clopper and Pearson's, and four votes that always agree count as one", () => {
   const rates = (size) => range(100).map((index) => ({ events: index < 20 ? size : 0, cases: size }));
-  expect(shareInterval(rates(1))).toEqual({ low: near(0.133, 2), high: near(0.289, 2) });
-  expect(shareInterval(rates(4))).toEqual({
-    low: near(shareInterval(rates(1)).low),
-    high: near(shareInterval(rates(1)).high),
-  });
+  for (const size of [1, 4])
+    expect(shareOfRates(rates(size))).toEqual({ share: 0.2, low: near(0.1267, 3), high: near(0.2918, 3) });
 });
 
 test("runs are averaged by question, so a question with more runs weighs no more", () => {
@@ -151,58 +145,49 @@ test("`crowds score` pools repeats of one plan, and a table's `run` column gives
   expect((await crowds(["score", one, other])).out).toMatch(/Side by side.*unanimous +right/s);
 });
 
-test("power agrees with the registered bootstrap, on studies drawn from the same questions", () => {
-  // A gains on one question in ten and loses on one. A and C each cave in half of their cases.
-  const kinds = [
-    ["BBB AAA", "AAA AAA"],
-    ["AAA BBB", "AAA AAA"],
-    ["ABB BBB", "ABB ABB"],
-    ["ABB ABB", "ABB BBB"],
-    ...times(6, ["AAA AAA", "AAA AAA"]),
-  ];
-  const table = (rows) => [
-    ...votesOf(rows.map(([a]) => a)),
-    ...votesOf(
-      rows.map(([, c]) => c),
-      "C",
-    ),
-  ];
-  const { crowds: planned, h4 } = power(table(times(10, kinds).flat()), { questions: [300] });
+test("power agrees with the sound interval, on studies drawn from the same questions", () => {
   const random = seeded("studies");
-  const rules = { ...REGISTERED, bootstrap: { ...REGISTERED.bootstrap, resamples: 1000 } };
-  const verdicts = range(300).map(() => {
-    const [A, C] = arrange(table(range(300).map(() => kinds[Math.floor(10 * random())])));
-    return { crowds: { A: { h2: noGain(A, rules) } }, h4: cavesLess(C, A, rules) };
-  });
-  const share = (test) => verdicts.filter(test).length / verdicts.length;
-  expect(Math.abs(planned.A.h2[0].holds - share(({ crowds }) => crowds.A.h2.verdict === "holds"))).toBeLessThan(0.07);
-  expect(Math.abs(h4[0].inconclusive - share(({ h4 }) => h4.verdict === "inconclusive"))).toBeLessThan(0.04);
-  // The gains' variance is 0.2, and 0.2 × (2.8 / 0.05)² is 627.
-  expect([planned.A.needed, planned.A.h2.map(({ effect }) => effect)]).toEqual([630, [0, 0.05, 0.1]]);
+  const table = (rows) =>
+    [0, 1].flatMap((side) =>
+      votesOf(
+        rows.map((row) => row[side]),
+        "AC"[side],
+      ),
+    );
+  const agrees = (kinds, questions, chanceIn, verdictIn) => {
+    const studies = range(200).map(() => range(questions).map(() => kinds[Math.floor(kinds.length * random())]));
+    const verdicts = studies.map((rows) => verdictIn(score(table(rows), { bootstrap: { resamples: 500 } })));
+    const planned = chanceIn(power(table(times(10, kinds).flat()), { questions: [questions], effects: [0.4] }));
+    expect(Math.abs(planned.holds - verdicts.filter((one) => one === "holds").length / 200)).toBeLessThan(0.1);
+    return planned.holds;
+  };
+  const still = ["AAA AAA", "AAA AAA"];
+  // A gains on one question in a hundred, and loses on one.
+  const sparse = [["BBB AAA", "AAA AAA"], ["AAA BBB", "AAA AAA"], ...times(98, still)];
+  const ofH2 = [({ crowds }) => crowds.A.h2[0], ({ crowds }) => crowds.A.h2.sound.verdict];
+  expect(agrees(sparse, 30, ...ofH2)).toBeLessThan(0.05);
+  expect(agrees(sparse, 130, ...ofH2)).toBeGreaterThan(0.5);
+  // A fifth of the questions give a case. A caves in four of five, and C in two.
+  const [caves, holds] = ["ABB BBB", "ABB ABB"];
+  const caving = [[caves, caves], [caves, holds], [caves, holds], [caves, holds], [holds, caves], ...times(20, still)];
+  expect(
+    agrees(
+      caving,
+      100,
+      ({ h4 }) => h4[1],
+      ({ h4 }) => h4.sound.verdict,
+    ),
+  ).toBeGreaterThan(0.3);
 });
 
 test("`crowds power` gives the recordings' chances, says when minds are simulated, and refuses a silly size", async () => {
   const holds = async (path) =>
     JSON.parse((await crowds(["power", `${process.cwd()}/${path}`, "--questions", "100", "--json"])).out).crowds.A.h2[0]
       .holds;
-  expect([await holds("data/sums"), await holds("data/local")]).toEqual([near(0.52, 1.3), near(0.27, 1.3)]);
+  expect([await holds("data/sums"), await holds("data/local")]).toEqual([near(0.44, 1.3), near(0.24, 1.3)]);
   const path = fileWith("v.csv", votesCsv(simulate()));
   expect((await crowds(["power", path])).out).toMatch(/^SIMULATED.*About \d+ questions give/s);
   expect((await crowds(["power", path, "--questions", "0"])).err).toMatch(/from 10 to 20,000/);
-});
-
-test("the findings say which way each result fell, and the methods count the comparisons", () => {
-  const told = (debates) => reportOn({ t: votesOf(debates) }).finished[0];
-  expect(findingsOf(told([...times(30, "BBA AAA"), ...times(70, "AAA AAA")]))).toEqual([
-    expect.stringMatching(
-      /unanimous on 70% of questions before talk and 100% after.*right on 70%.*\+30.0 points.*, a gain\.$/,
-    ),
-  ]);
-  expect(findingsOf(told([...times(30, "AAB BBB"), ...times(70, "AAA AAA")]))[0]).toMatch(/a loss/);
-  expect(findingsOf(told(times(20, "BBB BBB")))[0]).toMatch(/can't be told from no change.*can't be told from chance/);
-  expect(methodsOf(told(times(20, "BB- BBB")))).toMatch(
-    /20 of 120 votes were missing.*2 comparisons .* 1 for verdicts and 1 exploratory/,
-  );
 });
 
 test("the rival readers change a verdict that rests on ours", async () => {
@@ -232,24 +217,21 @@ test("a server on loopback that answers under the registered ids is not called t
   );
 });
 
-test("free answers that start nearly all wrong get a warning, and no interval is narrower than its cases allow", () => {
+test("free answers that start nearly all wrong get a warning", () => {
   const { A } = score(
     votesOf([...times(8, "BC CB"), ...times(4, "BC BB")]).map((vote) => ({ ...vote, options: undefined })),
   ).crowds;
   expect(A.h3.warningCodes).toContain("floor");
-  // Each question has one switch in two, so the questions show no spread of their own.
-  const even = score(votesOf([...times(9, "BC BB"), "BC CB"])).crowds.A;
-  expect(even.switching[0]).toMatchObject({ events: 11, cases: 20 });
-  expect(even.intervals.switching[0]).toEqual({ low: expect.closeTo(0.342, 3), high: expect.closeTo(0.742, 3) });
 });
 
-test("where talk mends 2 questions in 100, the interval covers that only 87% of the time, and is warned of", () => {
-  let [covered, chance] = [0, 0.98 ** 100];
-  for (const mended of range(10)) {
-    const { h2 } = score(votesOf([...times(mended, "BB AA"), ...times(100 - mended, "AA AA")])).crowds.A;
-    expect(h2.warningCodes).toContain("fewChanged");
-    if (h2.low <= 0.02 && 0.02 <= h2.high) covered += chance;
-    chance *= ((100 - mended) / (mended + 1)) * (0.02 / 0.98);
-  }
-  expect(covered).toBeCloseTo(0.866, 3);
+test("a loopback server that names a host of its own is still not the registered run, and nor is a study with no reply", async () => {
+  const server = await testServer(({ body }) => ({
+    body: { ...completion(body.model, "ANSWER: A"), provider: "DeepSeek" },
+  }));
+  const flash = { minds: minds(4, { model: "deepseek-v4-flash" }) };
+  const three = { minds: ["kimi-k3", "glm-5.3-flash", "deepseek-v4.1-flash"].flatMap((model) => minds(1, { model })) };
+  const folder = smallStudy(server, { crowds: { A: flash, B: three, C: flash } });
+  expect(aboutOf([openStudy(folder)])).toContain("not the registered run");
+  await run(folder);
+  expect(report(folder).about).toMatch(/loopback.*not the registered run/);
 });

@@ -154,8 +154,8 @@ function verdictPanel(rows: Row[], width: number): Spec {
     const { name, says, value, low, high, holds } = row;
     const label = `${name}, ${verdictWords(row)}: ${says}`.match(lines)?.slice(0, 3) ?? [];
     const top = height;
-    height += 14 * label.length + 19;
-    return { label, top, y: height - 12, value, low, high, from: holds.above ?? least, to: holds.below ?? most };
+    height += 14 * label.length + 24;
+    return { label, top, y: height - 17, value, low, high, from: holds.above ?? least, to: holds.below ?? most };
   });
   const x = (field: string): Spec =>
     areShares

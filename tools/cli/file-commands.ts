@@ -131,9 +131,10 @@ export function addScore(program: Command): void {
         throw new CrowdsError(
           `${paths.length > 1 ? `${notDone.name}: ` : ""}${notDone.why} \`crowds run\` makes them.`,
         );
-      if (paths.length === 1) return printEither(json, at(finished, 0).score, scoreText);
+      if (paths.length === 1)
+        return printEither(json, at(finished, 0).score, (one) => scoreText(one, !!settings.compare));
       const all = { studies: finished.map((one) => one.score), pooled: pooled?.score ?? null };
-      printEither(json, all, () => severalText([...finished, ...(pooled ? [pooled] : [])]));
+      printEither(json, all, () => severalText([...finished, ...(pooled ? [pooled] : [])], !!settings.compare));
     });
 }
 

@@ -61,7 +61,7 @@ function crowdLines(crowds: [name: string, own: CrowdScore][], design?: Score["d
   ]);
 }
 
-function resultsText(score: Score): string {
+function resultsText(score: Score, compares: boolean): string {
   const { title, about, crowds, design, comparisons, notes, caveats = [], cost, health = {} } = score;
   const faults = Object.entries(health).flatMap(([name, { warningCodes }]) =>
     warningCodes.length > 0 ? `${name} (${warningCodes.join(", ")})` : [],
@@ -70,7 +70,7 @@ function resultsText(score: Score): string {
     [title, about],
     verdictLines(verdictSheet("Verdicts", splitRows(score)[0], score)),
     crowdLines(Object.entries(crowds), design),
-    comparisons.flatMap(({ crowds, accuracy, unanimity, caving, warnings }) => [
+    (compares ? comparisons : []).flatMap(({ crowds, accuracy, unanimity, caving, warnings }) => [
       `Exploratory, ${crowds.join(" − ")}. Accuracy: ${points(accuracy)}. Unanimity: ${points(unanimity)}. Caving: ${points(caving)}.`,
       ...flagged(warnings),
     ]),
@@ -85,19 +85,20 @@ function resultsText(score: Score): string {
 
 const THE_REST = "For the controls' verdicts, the methods and all else: crowds render, or crowds score --json.";
 
-export function scoreText(score: Score): string {
-  return `${resultsText(score)}\n${THE_REST}`;
+/** `compares` is whether comparisons were asked for. */
+export function scoreText(score: Score, compares = false): string {
+  return `${resultsText(score, compares)}\n${THE_REST}`;
 }
 
 /** Each study, and then all their crowds in one table. */
-export function severalText(all: Finished[]): string {
+export function severalText(all: Finished[], compares = false): string {
   const crowds = all.flatMap(({ name, score }) =>
     Object.entries(score.crowds).map(([crowd, own]): [string, CrowdScore] => [
       texts(`${name}: ${crowd}`, own.simulated && "(simulated)", own.draft && "(draft)").join(" "),
       own,
     ]),
   );
-  return paragraphs(...all.map(({ name, score }) => [`==== ${name}`, resultsText(score)]), [
+  return paragraphs(...all.map(({ name, score }) => [`==== ${name}`, resultsText(score, compares)]), [
     "==== Side by side",
     ...crowdLines(crowds),
     THE_REST,

@@ -1,7 +1,7 @@
 // The predictions, scored for a study or any table of votes, with all that a reader needs beside them.
 import { requireKind, requireOptions, SUBJECT } from "../../options.js";
 import { REGISTERED } from "../../registered.js";
-import { aboutOf, TABLE_TITLE } from "../../show/words/describe.js";
+import { aboutOf, tableTitle } from "../../show/words/describe.js";
 import type { Study } from "../../study/study.js";
 import { studyOf, tableOf, type Subject } from "../../study/subject.js";
 import { compare, explore, kindsOf, type Comparison, type KindScore } from "../figures/exploratory.js";
@@ -98,7 +98,7 @@ export function scoreVotes(votes: readonly Vote[], studies: Study[], options: Sc
     return { ...compare(first, second, rules.bootstrap), ...warned([...marks(marked), ...unread]) };
   });
   return {
-    title: study?.title ?? TABLE_TITLE,
+    title: study?.title ?? tableTitle(votes),
     about: aboutOf(studies, votes),
     ...marked,
     predictions: scorePredictions(options.predictions, studies, evidence),

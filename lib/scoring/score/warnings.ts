@@ -132,10 +132,12 @@ export function noRoom({ accuracy, models }: Measures & Exploratory): Warning[] 
 
 export function positionWarnings(position: Position | null): Warning[] {
   if (!position?.lopsided) return [];
-  const ranked = position.places.toSorted((one, other) => other.share - one.share);
-  const lean = [at(ranked, 0), at(ranked, -1)].map(({ share, place }) => `${percent(share)} in place ${place}`);
+  const most = at(
+    position.places.toSorted((one, other) => other.share - one.share),
+    0,
+  );
   const text = position.tiedTo
-    ? "Minds copied one place in the prompt most, which may be its position or its speaker's skill."
-    : "Equal minds copied one place in the prompt most, so another order may give another result.";
-  return when(true, "position", text, lean.join(", "));
+    ? "Minds most often copied one place in the prompt, for its position or for its speaker's skill."
+    : "Equal minds most often copied one place in the prompt, so another order may give another result.";
+  return when(true, "position", text, `place ${most.place}, ${percent(most.share)}`);
 }

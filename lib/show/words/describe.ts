@@ -23,7 +23,9 @@ import { placesOf, sourcesOf, withoutPath, type Responder } from "../../study/so
 import { crowdOf, isAmendment, seatsOf, type Study } from "../../study/study.js";
 import { isSimulated, studyOf, tableOf, type Subject } from "../../study/subject.js";
 
-export const TABLE_TITLE = "A table of votes";
+export function tableTitle(votes: readonly Vote[]): string {
+  return votes[0]?.asked ? "A debate log" : "A table of votes";
+}
 
 export const USES_KEY = "uses the answer key, so it is no method that one could use";
 
@@ -158,7 +160,7 @@ export function describeCost({ calls, probes, reused, usd, unconfirmedUsd }: Cos
 /** A subject's title, and whose results it holds. */
 export function headingOf(subject: Subject): [title: string, about: string] {
   const study = studyOf(subject);
-  return study ? [study.title, aboutOf([study])] : [TABLE_TITLE, aboutOf([], tableOf(subject))];
+  return study ? [study.title, aboutOf([study])] : [tableTitle(tableOf(subject)), aboutOf([], tableOf(subject))];
 }
 
 /** Whose results these are. `studies` are runs of one plan, and there are none behind a table of votes. */
@@ -178,6 +180,8 @@ function whoseResults(studies: Study[], votes: readonly Vote[]): string {
   const not = "This is not the registered run.";
   if (isSimulated(study ?? votes))
     return `SIMULATED: some or all of these minds are simulated, so this is no evidence about language models. ${not}`;
+  if (!study && votes[0]?.asked)
+    return `These votes were read from a log, so how its debates were held is not known here. ${not}`;
   if (!study) return `These votes were supplied as a table, so how they were made is not known here. ${not}`;
   const models = listed(distinct(study.plan.crowds.flatMap(seatsOf).map(modelOf)));
   const sources = sourcesOf(studies);

@@ -1,7 +1,7 @@
 // What was done: in brief, and as methods to paste into a paper.
 import { harmless } from "../../ask/providers/secrets.js";
 import { ORDER_WORDS } from "../../debate/order.js";
-import { talkOf, type Mind, type Talk } from "../../debate/plan.js";
+import { isControl, talkOf, type Mind, type Talk } from "../../debate/plan.js";
 import { at, distinct, groupBy, sumOf, texts } from "../../lists.js";
 import { either, listed, percent, whole } from "../../phrases.js";
 import { ANSWER_KINDS, oneLine } from "../../reading/kinds.js";
@@ -88,7 +88,7 @@ function talkWords({ prompts, answerWith, peersSee, order = "seat", memory, temp
     : `was asked for ${ANSWER_KINDS[answerWith].asked}, with no working, and then for a short reason.`;
   const heard = peersSee ? "whole replies" : `answers, each with a reason of ${REGISTERED.reasonWords} words at most`;
   return texts(
-    `mind ${asked} In talk it saw the last round's ${heard}, ${ORDER_WORDS[order]}${templates.answer.includes("{seat}") ? "" : " and unnamed"}, but as the table of crowds says.`,
+    `mind ${asked} In talk it saw the last round's ${heard}, ${ORDER_WORDS[order]}${templates.answer.includes("{seat}") ? "" : " and unnamed"}.`,
     memory === "chat" ? "It kept its earlier turns as a chat." : "Every call was a fresh conversation.",
   ).join(" ");
 }
@@ -107,6 +107,8 @@ function debateWords({ plan }: Study): string[] {
     ...groups.map(([words, own]) =>
       groups.length > 1 ? `In ${listed(own.map(({ name }) => name))}: ${words}` : words,
     ),
+    plan.crowds.some((crowd) => !crowd.protocol && (isControl(crowd) || talkOf(plan, crowd).order !== plan.order)) &&
+      "The table of crowds gives the exceptions.",
   );
 }
 
