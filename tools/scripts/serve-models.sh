@@ -26,6 +26,8 @@ program() {
   if [ ! -x "$home/build/bin/$1" ]; then
     need cmake "build llama.cpp"
     fetch_llama
+    # GCC 12 miscompiles llama.cpp's set-up of AMX, and the server then crashes as it loads a model.
+    export CXXFLAGS=${CXXFLAGS--U__AMX_INT8__}
     cmake -S "$llama" -B "$home/build" -DCMAKE_BUILD_TYPE=Release -DLLAMA_USE_PREBUILT_UI=OFF -DLLAMA_OPENSSL=OFF \
       -DLLAMA_BUILD_TESTS=OFF -DLLAMA_BUILD_EXAMPLES=OFF -DLLAMA_BUILD_APP=OFF >&2 || exit 1
     cmake --build "$home/build" -j "$(getconf _NPROCESSORS_ONLN)" --target llama-server llama-quantize >&2 || exit 1
