@@ -1,5 +1,8 @@
 # The registered protocol on three small open-weight models. README.md in this folder says how they were served.
 title: The counting study, on three small models
+task: to count one letter in a passage, or the multiples of 7 in a list, and pick the count among four options
+caveats:
+  - The server's settings changed during the run. For part of it, llama.cpp's matrix product was replaced by a faster routine that is not part of this project, and differed by about one part in a million at most.
 
 crowds:
   A:

@@ -1,9 +1,11 @@
 # Skill or seat? The working study's questions, minds and prompts, with the same answers heard in other orders.
 title: The order study, of the same answers in other orders
-task: to evaluate an expression a + b * c + d - e * f, with each number from 2 to 20
+task: to work out a + b * c + d - e * f step by step, with each number from 2 to 20
 caveats:
-  - The prompts were settled on about 80 replies to three questions from a throwaway seed.
-  - The predictions were written by a language model that had seen the results of the reused replies, on these same questions.
+  - The prompts were settled on about 80 throwaway replies.
+  - A language model wrote the predictions, having seen the reused replies' results on these same questions.
+  - The frozen plan's commit has a committer's date after the first 47 new replies.
+  - New replies were served days later, on other settings, mostly through faster routines that are not part of llama.cpp or this project. On one trial prompt, these moved log-probabilities by up to 0.04.
 reuse: ../working
 questions: { file: questions.csv }
 answerWith: number

@@ -1,6 +1,10 @@
 # Two-digit sums, which this model can partly do, with controls. predictions.md was written before the first test call.
 title: The sums study, on one small model, with controls
-task: to add three two-digit numbers
+task: to add three two-digit numbers, and pick the sum among four numbers in a row
+caveats:
+  - The last digits alone settle every question. The difficulty was set by trials on throwaway seeds.
+  - A language model that had seen those trials wrote the predictions.
+  - The server's settings changed during the run. For part of it, llama.cpp's matrix product was replaced by a faster routine that is not part of this project, and differed by about one part in a million at most.
 answerWith: text
 questions: { file: questions.csv }
 

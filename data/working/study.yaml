@@ -1,7 +1,10 @@
 # Minds that show their work, and hear one another's whole replies. predictions.md was written before the first test call.
 title: The working study, of arithmetic with the working shown
-task: to evaluate an expression a + b * c + d - e * f, with each number from 2 to 20
-caveats: The prompts were settled on about 80 replies to three questions from a throwaway seed.
+task: to work out a + b * c + d - e * f step by step, with each number from 2 to 20
+caveats:
+  - The prompts were settled on about 80 replies to three questions from a throwaway seed.
+  - A language model that had seen those, and two earlier recordings, wrote the predictions.
+  - The server was llama.cpp as it is released. Its number of slots changed during the run.
 questions: { file: questions.csv }
 answerWith: number
 peersSee: reply
