@@ -32,6 +32,7 @@ export const CHAPTERS: Chapter[] = [
   { notebook: "6-power.ipynb", page: "power.html", label: "6 Power" },
   { notebook: "7-working.ipynb", page: "working.html", label: "7 Showing work" },
   { notebook: "8-order.ipynb", page: "order.html", label: "8 Skill or seat" },
+  { notebook: "findings.ipynb", page: "findings.html", label: "What the book found" },
 ];
 export const FRONT: Chapter = { notebook: "index.ipynb", page: "index.html", label: "Crowds of minds" };
 export const PREREGISTRATION: Chapter = {
