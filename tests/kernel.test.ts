@@ -375,7 +375,7 @@ test("in every notebook of the book, each cell gives the same when it is run twi
       expect(
         all.some((cell) => hasTag(cell, "solution")),
         notebook,
-      ).toBe(CHAPTERS.includes(chapter));
+      ).toBe(/^\d/.test(notebook));
     }
   });
 });

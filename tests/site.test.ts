@@ -96,7 +96,7 @@ test("a study gives the same bytes wherever it lies, with no key, address, path,
   );
 
   const [page, downloads] = [site["index.html"], downloadsIn(site, "index.html")];
-  const order = ["What was found", "Every criterion", "Cost", "Exploratory results", "Methods", "Differences"];
+  const order = ["Verdicts", "Methods", "Exploratory results", "The run"];
   expect([...page.matchAll(/<h2 id[^>]*>([^<]*)/g)].map(([, title]) => title)).toEqual(
     order.map((title) => expect.stringContaining(title)),
   );
@@ -139,7 +139,7 @@ test("several studies share one report, where a half-run one has no verdict and 
   );
   for (const page of named("index", "half-report")) expect(site[page]).toContain("It lacks 4,312 calls");
   expect(site["half-report.html"]).not.toMatch(VERDICT);
-  expect(site["index.html"]).toMatch(/whole: A.*class="verdict /s);
+  expect(site["index.html"]).toMatch(/whole: Verdicts.*class="verdict /s);
   for (const page of pagesIn(site).toSpliced(4, 1)) expect(site[page]).toMatch(/<title>SIMULATED/);
   for (const [name, text] of downloadsIn(site, "index.html")) expect(text, name).toMatch(/simulated/i);
 });

@@ -115,7 +115,7 @@ test("Escape, or a click elsewhere, closes a menu", async () => {
     await page.keyboard.press("Escape");
     expect([await page.locator(".top [open]").count(), await page.innerText(":focus")]).toEqual([0, "Chapters"]);
     await page.keyboard.press("Enter");
-    await page.locator("h1").click({ position: { x: 1, y: 1 } });
+    await page.mouse.click(2, 400);
     expect(await page.locator(".top [open]").count()).toBe(0);
   }
 });

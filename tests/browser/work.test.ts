@@ -162,7 +162,9 @@ test("large outputs outlive a reload", async () => {
   await cell.locator(".output", { hasText: "word last" }).waitFor();
 });
 
-test.each(CHAPTERS.map(({ page }) => page))("%s has a place for the answer to its exercise in words", async (file) => {
+const LESSONS = CHAPTERS.flatMap(({ notebook, page }) => (/^\d/.test(notebook) ? page : []));
+
+test.each(LESSONS)("%s has a place for the answer to its exercise in words", async (file) => {
   const page = await open(book, file);
   await page.getByLabel("Show the code").uncheck();
   expect(await page.locator(".written:visible + details > summary").first().innerText()).toBe("Solution");
