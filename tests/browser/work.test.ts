@@ -341,10 +341,13 @@ test("a table that Excel saved keeps its accents, and a hand-in carries it to th
 test("a debate log is scored in a report", async () => {
   const replies = (letter) =>
     [0, 1].flatMap(() => [
-      { role: "user", content: "Which? A) one, B) two, C) three" },
+      { role: "user", content: "Which?" },
       { role: "assistant", content: `The answer is (${letter}).` },
     ]);
-  const log = { "One?": [[replies("A"), replies("A")], "A"], "Two?": [[replies("B"), replies("C")], "B"] };
+  const log = {
+    "One? A) x, B) y, C) z": [[replies("A"), replies("A")], "A"],
+    "Two? A) x, B) y, C) z": [[replies("B"), replies("C")], "B"],
+  };
   const page = await open(book, "sums-report.html");
   await page.getByLabel("Show the code").check();
   await pick(page, "Open a table of votes", fileWith("log.json", JSON.stringify(log)));
