@@ -1,5 +1,9 @@
 // Runs the notebooks, and makes the pages. The same studies give the same bytes.
+import { once } from "node:events";
+import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
 import { at, distinct, texts } from "../../lib/lists.js";
+import { packagePath } from "../../lib/package.js";
 import { reportOn } from "../../lib/scoring/score/report.js";
 import type { Score } from "../../lib/scoring/score/score.js";
 import { votesCsv } from "../../lib/scoring/tables/votes.js";
@@ -15,64 +19,90 @@ import { explorerPage } from "./explorer.js";
 import { writeSite, type Text } from "./folder.js";
 import { asset } from "./frame.js";
 
-type Files = [file: string, make: () => Text][];
+type File = [name: string, text: Text];
 
 /** A page that is opened from a file can load a classic script, and nothing else. */
-function loadable(file: string, value: () => unknown): Files[number] {
+function loadable(file: string, value: () => unknown): File {
   function* script(): Generator<string> {
     yield `crowdsLoaded(${JSON.stringify(file)}, ${JSON.stringify(value())});\n`;
   }
-  return [file, script];
+  return [file, script()];
 }
 
-function filesOf({ name, prefix, subject, isFinished }: Part, { h4, maxUnread, predictions }: Settings): Files {
+function filesOf({ name, prefix, subject, isFinished }: Part, { h4, maxUnread, predictions }: Settings): File[] {
   const study = studyOf(subject);
   const results = (): Score => at(reportOn({ [name]: subject }, { h4, maxUnread, predictions }).finished, 0).score;
   const { json, words } = snapshotOf(subject);
-  const files: Files = [
+  const files = [
     loadable(`${prefix}data.js`, () => json),
     ...words.map((entries, index) => loadable(prefix + wordsFile(index), () => entries)),
   ];
   if (isFinished)
     files.push(
-      [`${prefix}results.json`, () => `${JSON.stringify(results(), null, 2)}\n`],
-      [`${prefix}votes.csv`, () => votesCsv(tableOf(subject))],
+      [`${prefix}results.json`, `${JSON.stringify(results(), null, 2)}\n`],
+      [`${prefix}votes.csv`, votesCsv(tableOf(subject))],
     );
-  if (isFinished && study) files.push([`${prefix}answers.csv`, () => answersCsv(study)]);
+  if (isFinished && study) files.push([`${prefix}answers.csv`, answersCsv(study)]);
   return files;
 }
 
-async function makeAll(contents: Contents, chapters: Page[], files: Files): Promise<Map<string, Text>> {
-  const made = new Map(files.map(([file, make]) => [file, make()]));
-  for (const page of chapters) {
-    if (page.chapter) made.set(page.file, await chapterPage(contents, page, page.chapter, made));
-    tell(`Made ${page.file}`);
+/** Takes jobs until there are none: the pages that are no one study's, and then each study's. Threads share the count `taken`. */
+export async function makeShare(contents: Contents, taken: Int32Array): Promise<Map<string, Text>> {
+  const { parts, pages, settings } = contents;
+  const ownerOf = (page: Page): Part | undefined =>
+    page.isPointed && page.parts.length === 1 ? page.parts[0] : undefined;
+  const made = new Map<string, Text>();
+  for (let job; (job = Atomics.add(taken, 0, 1)) <= parts.length;) {
+    const part = parts[job - 1];
+    for (const [file, text] of part ? filesOf(part, settings) : []) made.set(file, text);
+    for (const page of pages.filter((one) => ownerOf(one) === part)) {
+      const { file, chapter } = page;
+      made.set(file, chapter ? await chapterPage(contents, page, chapter, made) : explorerPage(contents, page));
+      tell(`Made ${file}`);
+    }
   }
-  const saved = [...made].filter(([file]) => /\.(svg|tex|md|json)$/.test(file));
-  const [file, script] = loadable("downloads.js", () => Object.fromEntries(saved));
-  return made.set(file, script());
+  return made;
+}
+
+function withAssets(contents: Contents, made: File[]): Map<string, Text> {
+  const saved = made
+    .filter(([file]) => /\.(svg|tex|md|json)$/.test(file))
+    .sort(([one], [other]) => (one < other ? -1 : 1));
+  return new Map([
+    ...made,
+    ...[...contents.docs].map(([name, page]): File => [page.file, docPage(contents, name, page)]),
+    ...["editor.js", "decode.js"].map((file): File => [file, asset(`dist/bundles/${file}`)]),
+    loadable("worker.js", () => asset("dist/bundles/worker.js")),
+    loadable("downloads.js", () => Object.fromEntries(saved)),
+  ]);
+}
+
+function aboutPart({ subject }: Part): string {
+  const study = studyOf(subject);
+  return texts(headingOf(subject).join(". "), whyUnfinished(subject), study && describeWithheld(study)).join(" ");
 }
 
 /** Gives what to tell the user. Only the package's own notebooks are run, and nothing is written unless every page was made. */
 export async function renderSite(paths: string[], out: string, settings: Settings = {}): Promise<string> {
-  const contents = contentsOf(paths, settings);
-  const { parts, pages } = contents;
-  const chapters = pages.filter(({ chapter }) => chapter);
-  const files: Files = [
-    ...parts.flatMap((part) => filesOf(part, settings)),
-    ...pages
-      .filter(({ chapter }) => !chapter)
-      .map((page): Files[number] => [page.file, () => explorerPage(contents, page)]),
-    ...[...contents.docs].map(([name, page]): Files[number] => [page.file, () => docPage(contents, name, page)]),
-    ["editor.js", () => asset("dist/bundles/editor.js")],
-    ["decode.js", () => asset("dist/bundles/decode.js")],
-    loadable("worker.js", () => asset("dist/bundles/worker.js")),
-  ];
-  const names = [...chapters.map(({ file }) => file), ...files.map(([file]) => file)];
-  const index = await writeSite(out, names, () => makeAll(contents, chapters, files));
-  const abouts = parts.map(({ subject }) => {
-    const study = studyOf(subject);
-    return texts(headingOf(subject).join(". "), whyUnfinished(subject), study && describeWithheld(study)).join(" ");
-  });
-  return [...distinct(abouts), `Open ${index}`].join("\n");
+  const taken = new Int32Array(new SharedArrayBuffer(4));
+  // Only for the book: a user's study may be too large to hold twice.
+  const isShared = paths.length === 0 && availableParallelism() > 1;
+  const thread = isShared
+    ? new Worker(packagePath("dist/tools/site/thread.js"), { workerData: { settings, taken } })
+    : undefined;
+  const theirs = (thread ? once(thread, "message") : Promise.resolve([[]])) as Promise<[File[]]>;
+  theirs.catch(() => undefined);
+  try {
+    const contents = contentsOf(paths, settings);
+    const make = async (): Promise<Map<string, Text>> =>
+      withAssets(contents, [...(await makeShare(contents, taken)), ...(await theirs)[0]]);
+    const index = await writeSite(
+      out,
+      contents.pages.map(({ file }) => file),
+      make,
+    );
+    return [...distinct(contents.parts.map(aboutPart)), `Open ${index}`].join("\n");
+  } finally {
+    await thread?.terminate();
+  }
 }
