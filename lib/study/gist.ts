@@ -41,7 +41,7 @@ export const RIVAL_READERS: Record<AnswerWith, RivalReader> = {
 };
 
 /** Reading every reply again is the slow part of a score, and a notebook scores many times. */
-const gists = new WeakMap<Reply, Gist>();
+export const gists = new WeakMap<Reply, Gist>();
 
 export function gistOf(call: Call, reply: Reply): Gist {
   const known = reply.gist ?? gists.get(reply);

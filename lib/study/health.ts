@@ -86,7 +86,7 @@ export function healthOf(studies: Study[], crowd: string): { health: Health; fau
     faults.push({ code: "changedSource", text, replies: repliesWith(() => true) });
   }
   if (tallies.readOtherwise > 0) {
-    const text = `Today's reader would read ${counted(tallies.readOtherwise, "vote")} otherwise. The recorded votes stand.`;
+    const text = `The present reading rules would read ${counted(tallies.readOtherwise, "vote")} otherwise than recorded.`;
     faults.push({
       code: "readOtherwise",
       text,

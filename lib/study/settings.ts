@@ -18,8 +18,8 @@ export interface Setting<T = unknown> {
   isFree?: true;
   /** It decides how round 0 is asked, so a crowd with `startFrom` can't change it. */
   asksRoundZero?: true;
-  /** Its row in the table of differences. With `inMethods`, the methods paragraph gives that row as a sentence too. */
-  report?: { what: string; registered?: string; inMethods?: true; words(value: T): string };
+  /** Its row in the table of differences. */
+  report?: { what: string; registered?: string; words(value: T): string };
 }
 
 function setting<T>(schema: z.ZodType<T>, rest: Omit<Setting<NoInfer<T>>, "schema">): Setting<T> {
@@ -120,7 +120,6 @@ export const SETTINGS = {
       report: {
         what: "Constrained output",
         registered: "none",
-        inMethods: true,
         words: () => "held to the registered form by a grammar",
       },
     }),

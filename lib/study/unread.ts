@@ -37,7 +37,7 @@ export function whyNoVote(call: Call, reply: Reply): string {
     return text.trim() ? "It only thought, and said nothing." : "The reply is empty.";
   const { vote } = gistOf(call, reply);
   if (vote !== null)
-    return `The reader that this study ran with found no answer here. Today's reads ${vote}, but the recorded vote stands, as the debate was held with it.`;
+    return `The reading rules that this study ran with found no answer here. The present ones find ${vote}, but the recorded vote stands, as the debate was held with it.`;
   if (finish === "length") return "It reached the token cap before it had stated a whole answer.";
   if (reply.withheld) return "The reader found no answer in its words, which are withheld.";
   if (answerPattern !== undefined) return "The study's answerPattern finds no readable answer in it.";

@@ -1,8 +1,10 @@
 // A study, or a table of votes, as a page carries it: the record, with no key, address, path or calibration.
-import { SAMPLE_DIGITS, type Reply, type Retelling, type Stamped } from "../../lib/ask/record/entries.js";
+import { SAMPLE_DIGITS, type Gist, type Reply, type Retelling, type Stamped } from "../../lib/ask/record/entries.js";
 import { addEntry, recordOf } from "../../lib/ask/record/record.js";
 import { at, distinct, groupBy, sumOf } from "../../lib/lists.js";
 import { VOTE_FIELDS, type Vote } from "../../lib/scoring/polls.js";
+import { gistOf, gists } from "../../lib/study/gist.js";
+import { allTopics, repliesBehind } from "../../lib/study/replay.js";
 import { Study } from "../../lib/study/study.js";
 import type { Subject } from "../../lib/study/subject.js";
 import { withoutWords } from "../../lib/study/withhold.js";
@@ -37,6 +39,8 @@ type Snapshot =
   | { votes: unknown[][]; asked: [string, Vote["asked"]][]; elsewhere: string[][] }
   | (Pick<Study, "title" | "fingerprint" | "plan" | "notices" | "remarks"> & {
       entries: Stamped[];
+      /** By the place of its entry, each gist that says more than its reply's vote. With these, a page need not read every reply again. */
+      unusual: Record<number, Gist>;
       elsewhere: string[][];
     });
 
@@ -109,6 +113,20 @@ function withoutOverflow(study: Study, words: Words[]): Study {
   return withoutWords(study, (reply) => (isLeftOut(reply) ? { text: LEFT_OUT } : undefined));
 }
 
+function usualGist({ vote }: Reply): Gist {
+  return { vote, rivalVote: vote };
+}
+
+function unusualGists(study: Study): Record<number, Gist> {
+  const places = new Map<object, number>(study.record.entries.map((entry, place) => [entry, place]));
+  const unusual: Record<number, Gist> = {};
+  for (const { call, reply } of allTopics(study).flatMap((topic) => repliesBehind(study, topic))) {
+    const gist = gistOf(call, reply);
+    if (JSON.stringify(gist) !== JSON.stringify(usualGist(reply))) unusual[places.get(reply) ?? -1] = gist;
+  }
+  return unusual;
+}
+
 /** A study must have been through `withheld`. `words` is empty unless the study is large. */
 export function snapshotOf(subject: Subject, most = MOST_WORDS): { json: string; words: Words[] } {
   if (!(subject instanceof Study)) return tableSnapshot(subject, most);
@@ -120,14 +138,16 @@ export function snapshotOf(subject: Subject, most = MOST_WORDS): { json: string;
     entry === last ? { ...shortened(entry), hash: last.hash } : shortened(entry),
   );
   const elsewhere = questionsIn(words);
-  return { json: JSON.stringify({ title, fingerprint, notices, remarks, plan, entries, elsewhere }), words };
+  const unusual = unusualGists(subject);
+  return { json: JSON.stringify({ title, fingerprint, notices, remarks, plan, entries, unusual, elsewhere }), words };
 }
 
 /** `elsewhere` has, for each file of words, the ids of its questions. */
 export function readSnapshot(json: string): { subject: Study | Vote[]; elsewhere: string[][] } {
   const snapshot = JSON.parse(json) as Snapshot;
   if ("entries" in snapshot) {
-    const { entries, elsewhere, ...parts } = snapshot;
+    const { entries, unusual, elsewhere, ...parts } = snapshot;
+    entries.forEach((entry, place) => entry.type === "reply" && gists.set(entry, unusual[place] ?? usualGist(entry)));
     return { subject: new Study({ ...parts, record: recordOf(entries) }), elsewhere };
   }
   const fieldsOf = (row: unknown[]): [string, unknown][] =>
