@@ -53,12 +53,15 @@ export function stillWrong(poll: Poll, round = -1, rival?: Rival): number {
 export function movesOf({ votes, planted, truth }: Poll, round = -1, rival?: Rival): (Move | undefined)[] {
   const first = at(votes, 0);
   const last = at(votes, round);
-  // Minds with the same vote face the same others.
-  const faced = new Map<string, ReturnType<typeof sideOf>>();
+  const all = planted.length > 0 ? [...first, ...planted] : first;
+  const sides: ReturnType<typeof sideOf>[] = [];
   return first.map((own, seat) => {
-    if (own === null || (last[seat] === null && rival !== "missingIsNotRight")) return undefined;
-    if (!faced.has(own)) faced.set(own, sideOf(first.toSpliced(seat, 1, ...planted), truth));
-    if (faced.get(own) !== (own === truth ? "wrong" : "right")) return undefined;
+    if (own === null) return undefined;
+    // Minds with the same vote face the same others.
+    const earliest = first.indexOf(own);
+    if (earliest === seat) sides[seat] = sideOf(all.with(seat, null), truth);
+    if (last[seat] === null && rival !== "missingIsNotRight") return undefined;
+    if (sides[earliest] !== (own === truth ? "wrong" : "right")) return undefined;
     if (own === truth) return last[seat] === truth ? "held firm" : "caved";
     return last[seat] === truth ? "corrected" : "stayed wrong";
   });

@@ -10,16 +10,16 @@ const BALLOTS = listOf(
 
 /** The options with the most votes: one, several in a tie, or none where no vote was cast. */
 export function leadersOf(votes: readonly Ballot[]): string[] {
-  const tally = new Map<string, number>();
   let leaders: string[] = [];
   let most = 0;
-  for (const vote of votes) {
-    if (vote === null) continue;
-    tally.set(vote, (tally.get(vote) ?? 0) + 1);
-  }
-  for (const [option, count] of tally) {
-    if (count > most) leaders = [];
-    if (count >= most) leaders.push(option);
+  for (let place = 0; place < votes.length; place++) {
+    const option = votes[place] ?? null;
+    // Each option is counted where it first stands.
+    if (option === null || votes.indexOf(option) < place) continue;
+    let count = 0;
+    for (const vote of votes) if (vote === option) count++;
+    if (count > most) leaders = [option];
+    if (count === most) leaders.push(option);
     most = Math.max(most, count);
   }
   return leaders;

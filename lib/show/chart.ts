@@ -94,8 +94,8 @@ export function styled(given: Spec): Spec {
   };
 }
 
-/** What we keep in a spec for ourselves: its stamps, and where it has one, the `phone` version of its parts. */
-export function metaOf({ usermeta }: Spec): { marks: Mark[]; phone?: Spec } {
+/** What we keep in a spec for ourselves: its stamps, and the `phone` version of its parts, or false for none. */
+export function metaOf({ usermeta }: Spec): { marks: Mark[]; phone?: Spec | false } {
   return { marks: [], ...(usermeta as Spec) };
 }
 
@@ -134,8 +134,13 @@ function compacted(svg: string): string {
   return bare.replace(/<text [^>]*>/g, (tag) => tag.replace(font, "")).replace("<svg", () => `<svg${font}`);
 }
 
+/** A figure's download may be the very picture that its page shows. */
+const drawn = new WeakMap<Spec, string>();
+
 /** Vega and Vega-Lite ignore what they don't know, and may draw an empty chart. `warnings` takes what they say of that. */
 export async function toSvg(spec: Spec, warnings: string[] = []): Promise<string> {
+  const known = drawn.get(spec);
+  if (known) return known;
   // Imported here because vega has a top-level await, which a cell's `require` can't load.
   const [vega, { compile }] = await Promise.all([import("vega"), import("vega-lite")]);
   (vega as unknown as { textMetrics: { width: unknown } }).textMetrics.width = textWidth;
@@ -146,9 +151,10 @@ export async function toSvg(spec: Spec, warnings: string[] = []): Promise<string
   );
   try {
     const view = new vega.View(vega.parse(compile(spec as never, { logger }).spec), { renderer: "none", logger });
-    const svg = await view.toSVG();
+    const svg = compacted(await view.toSVG());
     view.finalize();
-    return compacted(svg);
+    drawn.set(spec, svg);
+    return svg;
   } catch (error) {
     throw new CrowdsError(`Vega-Lite can't draw this chart. ${texts(...warnings, (error as Error).message).join(" ")}`);
   }

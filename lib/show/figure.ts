@@ -5,15 +5,18 @@ import type { Bundle } from "./show.js";
 
 async function figure(spec: Spec): Promise<Html> {
   const { text, subtitle } = titleOf(spec);
+  const { marks, phone } = metaOf(spec);
+  const label = typeof spec.description === "string" ? spec.description : text;
+  if (phone === false)
+    return html`<figure><div class="scroll" role="img" aria-label="${label}">${new Html(await toSvg(spec))}</div></figure>`;
   const bare = { ...spec, title: undefined };
   const warnings: string[] = [];
   const wide = await toSvg(bare, warnings);
   const narrow = await toSvg(narrowed(bare));
-  const { marks } = metaOf(spec);
   const words = subtitle.slice(marks.length > 0 ? 1 : 0);
   return html`<figure>
     <figcaption>${stamp(marks)}<strong>${text}</strong> <span>${words.join(" ")}</span></figcaption>
-    <div role="img" aria-label="${typeof spec.description === "string" ? spec.description : text}">
+    <div role="img" aria-label="${label}">
       <div class="wide">${new Html(wide)}</div>
       <div class="narrow">${new Html(narrow)}</div>
     </div>${warnings.map((warning) => note(`Vega-Lite warns: ${warning}`))}

@@ -42,9 +42,7 @@ export function rivalReadings(crowds: CrowdPolls[], study?: Study): Reading[] {
     rival,
     crowds: crowds.map((crowd) => (whole.has(crowd) && rival !== "tieIsNotWrong" ? crowd : { ...crowd, rival })),
   }));
-  if (!study) return ofRules;
-  const { reading, votes } = rivalReader(study);
-  return [{ reading, crowds: arrange(votes) }, ...ofRules];
+  return study ? [rivalReader(study), ...ofRules] : ofRules;
 }
 
 export function verdictUnder(claim: Claim, crowds: CrowdPolls[], bootstrap: Bootstrap): Verdict {

@@ -1,7 +1,7 @@
 // What only a study can add to a score: its design and cost, the faults in its run, and all that needs its replies.
 import { costOf, type Cost } from "../../ask/record/cost.js";
 import type { Reply } from "../../ask/record/entries.js";
-import { votesIn } from "../../debate/debate.js";
+import { votesIn, type Debate } from "../../debate/debate.js";
 import { usesKey, type Crowd } from "../../debate/plan.js";
 import { at, countOf, distinct, groupBy, sumOf, texts } from "../../lists.js";
 import { listed, percent, whole } from "../../phrases.js";
@@ -16,7 +16,7 @@ import { crowdOf, type Study } from "../../study/study.js";
 import { finishedDebates, leastRoundIn, pendingAmendments } from "../../study/subject.js";
 import { positionOf, type Position } from "../figures/position.js";
 import type { Quantity } from "../measures.js";
-import type { Vote } from "../polls.js";
+import { arrange, type CrowdPolls, type Vote } from "../polls.js";
 import { when, type Fault, type Warning } from "./warnings.js";
 
 /** The keys of a score that only a study has. */
@@ -51,12 +51,15 @@ export interface Provenance {
   h4Warnings(crowds: [string, string], starts: (number | undefined)[]): Warning[];
 }
 
+/** By a study's first debate, which is made anew whenever its record grows. */
+const reread = new WeakMap<Debate, CrowdPolls[]>();
+
 /** The votes that a rival reader finds. What the minds were shown is still what ours made of the replies. */
-export function rivalReader(study: Study): { reading: string; votes: Vote[] } {
-  return {
-    reading: RIVAL_READERS[study.plan.answerWith].reading,
-    votes: votesIn(rivalDebates(study), leastRoundIn(study)),
-  };
+export function rivalReader(study: Study): { reading: string; crowds: CrowdPolls[] } {
+  const key = at(finishedDebates(study), 0);
+  const crowds = reread.get(key) ?? arrange(votesIn(rivalDebates(study), leastRoundIn(study)));
+  reread.set(key, crowds);
+  return { reading: RIVAL_READERS[study.plan.answerWith].reading, crowds };
 }
 
 /** Those of its crowd's replies that lead up to the round which it measures. */
