@@ -4,6 +4,7 @@ import { REGISTERED } from "../registered.js";
 import { middle, PARTS, resampled, Tally, type Bootstrap, type Interval, type Outcome } from "./bootstrap.js";
 import type { Figures } from "./measures.js";
 import type { Rate } from "./outcomes.js";
+import type { Poll } from "./polls.js";
 import { soundDifference, soundRateDifference, soundShare } from "./sound.js";
 import type { Ends } from "./verdict.js";
 
@@ -30,7 +31,9 @@ export interface Paired {
 
 /** For each of the first's questions, its place among the second's. */
 function placesIn(first: Figures, second: Figures): (number | undefined)[] {
-  if (first.questions === second.questions) return [...first.questions.keys()];
+  const isInPlace = (runs: Poll[], place: number): boolean =>
+    runs[0]?.question === second.questions[place]?.[0]?.question;
+  if (first.questions.every(isInPlace)) return [...first.questions.keys()];
   const places = new Map(second.questions.map((runs, place) => [at(runs, 0).question, place]));
   return first.questions.map((runs) => places.get(at(runs, 0).question));
 }

@@ -1,6 +1,6 @@
 // A table of votes, which is all that the scorer knows, and the same votes arranged by crowd and question.
 import { CrowdsError } from "../errors.js";
-import { at, distinct, ensure, groupBy } from "../lists.js";
+import { at, ensure, groupBy } from "../lists.js";
 import type { Rate, Rival } from "./outcomes.js";
 import type { Ballot } from "./plurality.js";
 
@@ -137,9 +137,10 @@ function unreadIn(rows: readonly Vote[]): CrowdPolls["unread"] {
 }
 
 function arrangeCrowd(name: string, rows: readonly Vote[], room: Room): CrowdPolls {
-  const numbers = distinct(rows.filter(({ role }) => role !== "decision").map(({ round }) => round));
+  const numbers = new Set<number>();
+  for (const { round, role } of rows) if (role !== "decision") numbers.add(round);
   // A judge may decide with no member's vote before it.
-  const rounds = numbers.length > 0 ? numbers.sort((one, other) => one - other) : [0];
+  const rounds = numbers.size > 0 ? [...numbers].sort((one, other) => one - other) : [0];
   const questions = [...groupBy(rows, ({ question }) => question).values()].map((ofQuestion) =>
     [...groupBy(ofQuestion, ({ run }) => run).values()].map((ofRun) => pollOf(ofRun, rounds, room)),
   );

@@ -6,6 +6,8 @@ import { seeded, type Random } from "../random.js";
 import { middle, type Bootstrap, type Interval, type Outcome } from "./bootstrap.js";
 import type { Rate } from "./outcomes.js";
 
+const MOST_STEPS = 100;
+
 /** So many questions, each with these events and cases. */
 export interface Term extends Rate {
   count: number;
@@ -35,15 +37,22 @@ function chanceBelow(terms: Term[], bound: number): number {
     return { excess, count };
   });
   if (least === 0 || most === 0) return Number(most === 0);
-  const slope = (tilt: number): number => {
-    let sum = 0;
-    for (const { excess, count } of excesses) sum += (count * excess) / (1 - tilt * excess);
-    return sum;
-  };
-  const tilt = rootOf(slope, 1 / least, 1 / most, 32);
+  // Newton's steps to the saddlepoint, each cut short of the poles at 1 / least and 1 / most.
+  let tilt = 0;
+  let curve = 0;
+  for (let step = 0; step < MOST_STEPS; step++) {
+    let slope = 0;
+    curve = 0;
+    for (const { excess, count } of excesses) {
+      const pull = excess / (1 - tilt * excess);
+      slope += count * pull;
+      curve += count * pull * pull;
+    }
+    if (slope * slope < 1e-12 * curve) break;
+    tilt = Math.min(Math.max(tilt - slope / curve, (tilt + 1 / least) / 2), (tilt + 1 / most) / 2);
+  }
   const depth = sumOf(excesses, ({ excess, count }) => count * Math.log1p(-tilt * excess));
   if (depth < 1e-6) return 0.5;
-  const curve = sumOf(excesses, ({ excess, count }) => count * (excess / (1 - tilt * excess)) ** 2);
   const root = Math.sign(tilt) * Math.sqrt(2 * depth);
   const z = root + Math.log((tilt * Math.sqrt(curve)) / root) / root;
   return (1 + errorFunction(z / Math.SQRT2)) / 2;

@@ -88,7 +88,7 @@ export function headlineChart(scored: Pick<Score, "crowds">): Spec {
     facet: { field: "crowd", type: "nominal", sort: distinct(values.map(({ crowd }) => crowd)), title: null },
     columns,
     // A shared axis would also be drawn under the gaps in the last row.
-    resolve: { axis: { x: "independent" } },
+    resolve: { axis: { x: shown.length % columns ? "independent" : "shared" } },
     spec: { width: Math.min(300, Math.floor(600 / columns) - 10), height: shown.length > columns ? 120 : 170, layer },
   };
 }

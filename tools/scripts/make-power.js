@@ -44,7 +44,7 @@ export const WORLDS = {
 export function coverageCell(world, questions) {
   const { truth, unit, draw } = WORLDS[world];
   const random = seeded(world, questions);
-  const ids = range(questions);
+  const ids = range(questions).map((question) => [{ question }]);
   const studies = range(RUNS).map(() => {
     const rows = ids.map(() => draw(random));
     const column = (side, part) => Float64Array.from(rows, (row) => row[side][part]);

@@ -5,7 +5,7 @@ import type { Bootstrap } from "../bootstrap.js";
 import { claimsFor, h4For, type Rules } from "../hypotheses.js";
 import type { MeasureName } from "../measures.js";
 import { RIVALS, type Rival } from "../outcomes.js";
-import { arrange, type CrowdPolls, type Vote } from "../polls.js";
+import { arrange, requireCrowd, type CrowdPolls, type Vote } from "../polls.js";
 import { endsFor, pairedFor, sidesOf, verdictOf, type Claim } from "../predictions.js";
 import { rivalReader } from "../score/provenance.js";
 import { meets, type Verdict } from "../verdict.js";
@@ -56,8 +56,11 @@ export function otherVerdicts(
   readings: Reading[],
   bootstrap: Bootstrap,
 ): { reading: string; verdict: Verdict }[] {
+  const bearsOn = ({ rival, crowds }: Reading): boolean =>
+    !rival ||
+    sidesOf(claim).some(({ crowd, measure }) => BEARS_ON[rival].includes(measure) && requireCrowd(crowds, crowd).rival);
   return readings
-    .filter(({ rival }) => !rival || sidesOf(claim).some(({ measure }) => BEARS_ON[rival].includes(measure)))
+    .filter(bearsOn)
     .map(({ reading, crowds }) => ({ reading, verdict: verdictUnder(claim, crowds, bootstrap) }))
     .filter(({ verdict }) => verdict !== ours);
 }

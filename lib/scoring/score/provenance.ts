@@ -164,11 +164,7 @@ export function provenanceOf(studies: Study[], names: string[], votes: readonly 
       const own = debates.get(name) ?? [];
       return {
         warnings: [
-          ...when(
-            usesKey(plan, crowd),
-            "usesKey",
-            "The answer key sets what is heard, so this is no method that one could use.",
-          ),
+          ...when(usesKey(plan, crowd), "usesKey", "It uses the answer key, as no real method could."),
           ...when(why, "exploratory", `Exploratory: ${why}.`),
         ],
         faults: checked.get(name)?.faults ?? [],

@@ -42,7 +42,7 @@ export function summaryOf({ score, studies: [study], votes }: Finished): string 
     `Each crowd of ${among(score, ({ minds }) => minds)} minds got ${among(score, ({ questions }) => questions)} questions${example ? `, such as “${example}${isCut ? "…" : ""}”` : "."}`,
     study?.plan.crowds.some(({ protocol }) => protocol)
       ? "The crowds debated in different ways, as their table says."
-      : `Minds answered alone in round 0, and then in ${rounds} more ${rounds === "1" ? "round" : "rounds"}.`,
+      : `Minds answered alone in round 0, and then talked for ${rounds} ${rounds === "1" ? "round" : "rounds"}.`,
     "A crowd's answer is the one with the most votes.",
   ).join(" ");
 }
