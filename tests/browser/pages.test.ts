@@ -46,28 +46,30 @@ test.each([1366, 360])("every page fits %i pixels, with whole tables, links and 
   for (const file of pagesIn(book)) {
     const page = await open(book, file, { width });
     await page.$$eval("main details", (all) => all.forEach((one) => (one.open = true)));
-    expect(await page.evaluate(() => document.documentElement.scrollWidth), file).toBeLessThanOrEqual(width);
+    expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), file).toBeLessThanOrEqual(width);
     const cut = await page.$$eval(
       ".scroll",
       (all) => all.filter((one) => one.scrollWidth > one.clientWidth + 1).length,
     );
-    expect(cut, file).toBe(0);
+    expect.soft(cut, file).toBe(0);
     const rows = await page.$$eval(".top > *", (all) => all.map((one) => Math.round(one.getBoundingClientRect().top)));
-    expect(new Set(rows).size, file).toBe(1);
-    expect(await page.$$eval("th, td", splitWords), file).toEqual([]);
-    expect(await page.$$eval("figure svg text", smallestLabel), file).toBeGreaterThanOrEqual(9.5);
+    expect.soft(new Set(rows).size, file).toBe(1);
+    expect.soft(await page.$$eval("th, td", splitWords), file).toEqual([]);
+    expect.soft(await page.$$eval("figure svg text", smallestLabel), file).toBeGreaterThanOrEqual(9.5);
     if (!["library.html", "own-study.html"].includes(file))
-      expect(await page.innerText("body"), file).toMatch(/not the registered run|registered run has not been made/);
+      expect
+        .soft(await page.innerText("body"), file)
+        .toMatch(/not the registered run|registered run has not been made/);
     for (const text of await page.locator(".output").allInnerTexts())
-      expect(text, file).not.toMatch(/\bNaN\b|\bundefined\b|\[object /);
+      expect.soft(text, file).not.toMatch(/\bNaN\b|\bundefined\b|\[object /);
     for (const href of await page.$$eval("a:not([href^=data], [href^=https])", (links) =>
       links.map((link) => link.href),
     ))
-      expect(existsSync(fileURLToPath(href)), href).toBe(true);
+      expect.soft(existsSync(fileURLToPath(href)), href).toBe(true);
     for (const figure of await page.locator("figure:visible").all()) {
-      expect(await figure.locator("svg:visible").count()).toBe(1);
-      expect(await figure.locator("figcaption").innerText()).toMatch(/\w+/);
-      expect(await figure.getByRole("img").first().getAttribute("aria-label")).toMatch(/\w+ \w+/);
+      expect.soft(await figure.locator("svg:visible").count()).toBe(1);
+      expect.soft(await figure.locator("figcaption").innerText()).toMatch(/\w+/);
+      expect.soft(await figure.getByRole("img").first().getAttribute("aria-label")).toMatch(/\w+ \w+/);
     }
     await page.close();
   }
