@@ -17,7 +17,7 @@ function splitWords(cells) {
     const walker = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT);
     const split = [];
     for (let node; (node = walker.nextNode());)
-      for (const { 0: word, index } of node.data.matchAll(/\b\w{2,24}\b/g)) {
+      for (const { 0: word, index } of node.data.matchAll(/(?<!\\)\b\w{2,24}\b/g)) {
         const range = new Range();
         range.setStart(node, index);
         range.setEnd(node, index + word.length);

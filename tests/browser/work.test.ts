@@ -52,19 +52,17 @@ test("on a phone, buttons suit a thumb and keep their places and the focus, and 
   const published = await codeOf(cell);
   const places = () =>
     cell.locator("button").evaluateAll((all) => all.map((one) => one.getBoundingClientRect().toJSON()));
-  const rounded = async () => (await places()).map(({ x, y }) => [x, Math.round(y / 4)]);
   await edit(cell, "while (true);");
   await button(cell, "Run").click();
-  const before = await rounded();
+  const before = await places();
+  // A page scrolls by whole pixels.
+  const moved = async () =>
+    (await places()).filter(({ x, y }, at) => Math.hypot(x - before[at].x, y - before[at].y) > 2);
   for (const { width, height } of await places()) expect(Math.min(width, height)).toBeGreaterThanOrEqual(44);
   await button(cell, "Stop").dblclick();
-  expect([await codeOf(cell), await page.innerText(":focus"), await rounded()]).toEqual([
-    "while (true);",
-    "Stop",
-    before,
-  ]);
+  expect([await codeOf(cell), await page.innerText(":focus"), await moved()]).toEqual(["while (true);", "Stop", []]);
   await button(cell, "Reset").dblclick();
-  expect([await codeOf(cell), await page.innerText(":focus"), await rounded()]).toEqual([published, "Reset", before]);
+  expect([await codeOf(cell), await page.innerText(":focus"), await moved()]).toEqual([published, "Reset", []]);
 
   await page.reload();
   expect(await page.locator(".cm-content").count()).toBe(0);
