@@ -125,7 +125,10 @@ function textWidth({ fontSize = 11, limit }: { fontSize?: number; limit?: number
 function compacted(svg: string): string {
   const tidy = (tag: string): string =>
     tag
-      .replace(/ (class|role|aria-\w+|pointer-events)="[^"]*"| opacity="1"| transform="translate\(0,0\)"/g, "")
+      .replace(
+        / (class|role|aria-\w+|pointer-events)="[^"]*"| (opacity|stroke-width)="1"| [xy]2="0"| transform="translate\(0,0\)"/g,
+        "",
+      )
       .replace(/ (d|transform)="[^"]*"/g, (place) => place.replace(/(\.\d\d)\d+/g, "$1"));
   const unpainted = /<path class="(back|fore)ground"(?![^>]* (fill|stroke)=)[^>]*\/>/g;
   const bare = svg.replace(unpainted, "").replace(/<[^>]*>/g, tidy);

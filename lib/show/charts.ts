@@ -152,7 +152,10 @@ function verdictPanel(rows: Row[], width: number): Spec {
   let height = 0;
   const values = rows.map((row) => {
     const { name, says, value, low, high, holds } = row;
-    const label = `${name}, ${verdictWords(row)}: ${says}`.match(lines)?.slice(0, 3) ?? [];
+    const label =
+      `${name}${row.frozen === false ? " (not frozen)" : ""}, ${verdictWords(row)}: ${says}`
+        .match(lines)
+        ?.slice(0, 3) ?? [];
     const top = height;
     height += 14 * label.length + 24;
     return { label, top, y: height - 17, value, low, high, from: holds.above ?? least, to: holds.below ?? most };

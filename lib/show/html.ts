@@ -91,7 +91,7 @@ export function grid(header: readonly string[], all: readonly (readonly Content[
   const isProse = header.length < MOST_PLAIN_COLUMNS && rows.flat().some((cell) => textOf(cell).length > LONGEST_CELL);
   const isWide = isProse || sumOf(header.map(widthOf), Number) > PHONE_WIDTH;
   const cell = (content: Content, column: number): Html =>
-    html`<td style="text-align:left" data-label="${header[column]}">${content}</td>`;
+    html`<td style="text-align:left"${isWide && html` data-label="${header[column]}"`}>${content}</td>`;
   const head = header.map((name) => html`<th scope="col" style="text-align:left">${name}</th>`);
   const body = rows.map((row) => html`<tr>${row.map(cell)}</tr>`);
   const more = all.length > MOST_ROWS && note(`These are the first ${MOST_ROWS} of ${whole(all.length)} rows.`);

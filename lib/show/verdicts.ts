@@ -1,6 +1,6 @@
 // Verdicts as one table, with their doubts as lettered footnotes. No verdict is shown without them.
 import { CrowdsError, quoted } from "../errors.js";
-import { at, distinct, ensure, groupBy, texts } from "../lists.js";
+import { at, distinct, groupBy, texts } from "../lists.js";
 import { requireKind, SCORE } from "../options.js";
 import { either, listed, percent, points, whole } from "../phrases.js";
 import { MEASURES, type Quantity } from "../scoring/measures.js";
@@ -131,7 +131,7 @@ export function verdictSheet(caption: string, rows: Row[], { simulated, draft }:
   const footnotes = footnotesOf(rows);
   const objects = rows.map((row) => {
     const { name, frozen, says, measure, minus, value, low, high, withCases, verdict, doubts } = row;
-    const notes = distinct(doubts.map(({ text }) => ensure(footnotes, text, () => ({ letter: "", words: text }))));
+    const notes = [...footnotes].flatMap(([text, one]) => (doubts.some((doubt) => doubt.text === text) ? one : []));
     const figure = minus ? { difference: value, low, high } : { share: value, low, high };
     return {
       prediction: frozen === undefined ? name : `${name} (${frozen ? "" : "not "}frozen)`,
@@ -141,10 +141,7 @@ export function verdictSheet(caption: string, rows: Row[], { simulated, draft }:
       questions: withCases,
       verdict: verdictWords(row),
       doubts: {
-        brief: notes
-          .map(({ letter }) => letter)
-          .sort()
-          .join(", "),
+        brief: notes.map(({ letter }) => letter).join(", "),
         full: notes.map(({ letter, words }) => `${letter}. ${words}`).join(" "),
       },
       simulated,
@@ -203,7 +200,9 @@ export function criteriaTable(scored: Score, only?: string): Html {
 export function crowdFigures(crowd: string, own: CrowdScore): Record<string, unknown> {
   const { readWhole, h2, decision, calls, simulated, draft } = own;
   const inRound = (measure: "unanimity" | "accuracy", round: number): object | null =>
-    readWhole ? null : { share: at(own[measure], round), ...at(own.intervals[measure], round) };
+    readWhole || (measure === "unanimity" && own.minds < 2)
+      ? null
+      : { share: at(own[measure], round), ...at(own.intervals[measure], round) };
   return {
     crowd,
     "unanimous before talk": inRound("unanimity", 0),

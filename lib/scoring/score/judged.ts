@@ -76,10 +76,11 @@ function crowdDoubts(claim: Claim, ends: Ends, evidence: Evidence, more: MoreDou
     const crowd = requireCrowd(crowds, name);
     const known = evidence.known(name);
     const rounds = sides.flatMap((side) => roundsBehind(crowd, side));
-    const unread = new Map([...unreadRounds(crowd, rules)].filter(([round]) => rounds.includes(round)));
+    const unread = unreadRounds(crowd, rules);
+    const isUnread = rounds.some((round) => unread.has(round));
     const isOfAgreement = sides.some(({ measure }) => measure === "unanimity");
     const all = [
-      ...warn.unreadWarnings(unread, rules.maxUnread, known.figures),
+      ...(isUnread ? warn.unreadWarnings(unread, rules.maxUnread, known.figures) : []),
       ...known.warnings.filter(({ code }) => !(isOfAgreement && code === "floor")),
       ...more(known, verdictAt(0)),
       ...(isOfAgreement ? warn.agreementWarnings(crowd, known.figures) : []),

@@ -73,7 +73,7 @@ export function crowdWarnings({ accuracy, chance, atChance, missing, rounds, que
   ];
 }
 
-/** Some of the rounds that a result rests on are past the limit. */
+/** `shares` are those of the crowd's rounds that are past the limit. */
 export function unreadWarnings(shares: Map<number | "decision", number>, maxUnread: number, own: Measures): Warning[] {
   const rounds = [...shares].map(
     ([round, share]) => `${percent(share)} ${round === "decision" ? "of decisions" : `in round ${round}`}`,
@@ -84,7 +84,7 @@ export function unreadWarnings(shares: Map<number | "decision", number>, maxUnre
     questions > 0
       ? `on the ${counted(questions, "question")} read whole, accuracy went from ${path}`
       : "no debate was read whole";
-  const text = `Give an answerPattern that reads the replies (for a log, --answer-pattern), or mend the prompt. Until then there is no verdict, since over ${percent(maxUnread)} of a round's replies were not read.`;
+  const text = `Over ${percent(maxUnread)} of a round's replies were not read, which is too many for a verdict. Give an answerPattern that reads them, or --answer-pattern for a log, or else mend the prompt.`;
   return when(shares.size > 0, "unread", text, [...rounds, whole].join(", "));
 }
 
