@@ -1,6 +1,7 @@
 // Studies whose protocol is a function. Their replies come from a test server, and from no model.
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import * as library from "../lib/index.js";
 import { verify } from "../lib/study/folder.js";
@@ -358,4 +359,69 @@ test("a study.yaml that a person wrote is never overwritten", () => {
   const folder = folderWith({ "study.yaml": "title: Mine\n", "q.jsonl": QUESTIONS });
   expect(() => declare({ url: "http://127.0.0.1:1" }, judged, {}, folder)).toThrow(/didn't write/);
   expect(readFileSync(join(folder, "study.yaml"), "utf8")).toBe("title: Mine\n");
+});
+
+test("a server's speed can't change what a protocol does, so a rerun pays nothing", async () => {
+  const server = await testServer(({ index }) => sleep(index % 2 ? 30 : 0));
+  const asTheyCome = async (table) => {
+    const hears = [];
+    await Promise.all(table.minds.map(async (mind) => hears.push(await table.ask(mind, { round: 0 }))));
+    await all(table, { round: 1, hears });
+  };
+  const { study } = declare(server, asTheyCome, { draft: true });
+  await runDebates(study, live);
+  await runDebates(study, live);
+  expect(server.calls).toHaveLength(13);
+});
+
+test.each([true, false])(
+  "in a chat, a first answer that follows a step is no other crowd's (the origin has the step: %s)",
+  async (isOrigin) => {
+    const server = await testServer();
+    const made = (thinks) => async (table) => {
+      if (thinks) await all(table, { step: "think", tell: "Plan first." });
+      await all(table, { round: 0 });
+    };
+    const designs = {
+      A: { minds: minds(1), protocol: made(isOrigin) },
+      B: { startFrom: "A", protocol: made(!isOrigin) },
+    };
+    const { folder, study } = declare(server, undefined, { memory: "chat", crowds: designs });
+    await runDebates(study, live);
+    expect([
+      server.calls.length,
+      server.calls.filter(({ body }) => body.messages.length > 2).length,
+      verify(folder).problems,
+    ]).toEqual([10, 3, []]);
+  },
+);
+
+const predicting = (of) => ({ predictions: { P1: { says: "So.", of: { crowd: "A", ...of }, holds: { above: 0.5 } } } });
+
+test.each([
+  [{ measure: "accuracy", round: 1 }, /ends by round 0/],
+  [{ measure: "decision" }, /returns no decision/],
+])("a prediction of %j, which the protocol never comes to, is refused before any call", async (of, message) => {
+  const server = await testServer();
+  const { study } = declare(server, async (table) => void (await all(table, { round: 0 })), predicting(of));
+  await expect(runDebates(study, live)).rejects.toThrow(message);
+  expect(server.calls).toEqual([]);
+});
+
+test("a decision worked out from unread replies is unscored, and a draft's is worked out again once they are read", async () => {
+  const server = await testServer(({ user }) => ({
+    body: completion("one", user.includes("Mind 1") ? "Nimm ~A" : "ANSWER: A ~A"),
+  }));
+  const protocol = async (table) => ({
+    vote: (await table.ask(table.judge, { step: "v", hears: await all(table, { round: 0 }) })).vote,
+  });
+  const settings = { draft: true, ...predicting({ measure: "decision" }) };
+  const { folder, study } = declare(server, protocol, settings);
+  await runDebates(study, live);
+  expect(score(study).predictions.P1.verdict).toBe("unscored");
+  const mended = declare(server, protocol, { ...settings, answerPattern: "~(A)" }, folder).study;
+  expect(() => score(mended)).toThrow(/no verdict/);
+  expect((await crowds(["render", folder, "--out", folderWith()])).code).toBe(0);
+  await runDebates(mended, live);
+  expect(score(openStudy(folder)).predictions.P1.value).toBe(1);
 });

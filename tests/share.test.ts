@@ -197,6 +197,11 @@ test("a protocol's prompts, notes and made-up answers are withheld with the repl
       score(openStudy(folder)).crowds,
       3,
     ]);
+    if (!draft) continue;
+    declareStudy(folder, { ...settings, crowds: { C: { ...C, calibration: undefined } } });
+    const edited = fresh();
+    shareStudy(folder, edited);
+    expect(filesIn(edited)).not.toContain("Zebras");
   }
 });
 

@@ -79,7 +79,7 @@ function castIn(debate: Debate, lastRound: number): Cast[] {
   const options = debate.question.options.length || undefined;
   const cast: Cast[] = [];
   const add = (vote: Vote, reason: string, turn: Spoken | undefined): void => {
-    if (turn?.unread) vote.unread = true;
+    if (turn?.unread || (vote.role === "decision" && vote.answer === null)) vote.unread = true;
     if (draft) vote.draft = true;
     cast.push({ vote, debate, reason, turn });
   };

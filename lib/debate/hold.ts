@@ -108,6 +108,7 @@ export function hold(
   const place = `The protocol of crowd ${crowd.name}, on question ${question.id}`;
   return new Promise((resolve, reject) => {
     const pending = new Set<Promise<unknown>>();
+    let delivered: Promise<unknown> = Promise.resolve();
     let isOver = false;
     let idle: ReturnType<typeof setTimeout> | undefined;
 
@@ -148,13 +149,15 @@ export function hold(
     const ask: Table["ask"] = (mind, turn) =>
       new Promise((heard) => {
         if (isOver) return;
-        const asked: Promise<unknown> = answered(mind, turn).then((said) => {
+        const landed = answered(mind, turn);
+        const asked: Promise<unknown> = landed.then(() => {
           pending.delete(asked);
           watch();
-          if (!isOver) heard(said);
         }, fail);
         pending.add(asked);
         watch();
+        // Replies are handed over in the order asked, so that no server's speed can change what a protocol does.
+        delivered = Promise.all([delivered, asked]).then(() => (isOver ? undefined : landed.then(heard)));
       });
     const note: Table["note"] = (said, values) => {
       const taken =
@@ -180,7 +183,7 @@ export function hold(
     const run = async (): Promise<void> => {
       watch();
       const given = await protocol(table);
-      while (pending.size > 0 && !isOver) await Promise.allSettled(pending);
+      for (let seen; seen !== delivered && !isOver;) await (seen = delivered);
       if (isOver) return;
       if (!sitting.taken.some(({ call }) => call.round === 0 && call.step === undefined))
         refuse("it asks no member for a vote in round 0, from which gains are counted");

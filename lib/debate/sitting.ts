@@ -53,11 +53,11 @@ export class Sitting {
   take({ seat }: Seat, turn: Asking): Taken {
     const { design, topic } = this;
     const { round, step, tell, prompt, hears: heard = [] } = turn;
-    const isBorrowed = topic.crowd.startFrom !== undefined && this.borrows(seat, turn);
+    const last = keepsChat(design, topic.crowd) ? this.lastOf(seat) : undefined;
+    const isBorrowed = topic.crowd.startFrom !== undefined && !last && this.borrows(seat, turn);
     const crowd = (isBorrowed && design.crowds.find(({ name }) => name === topic.crowd.startFrom)) || topic.crowd;
     const mind = crowd.minds[seat - 1] ?? crowd.judge ?? at(crowd.minds, seat - 1);
     const [talk, ownTalk] = [talkOf(design, crowd), talkOf(design, topic.crowd)];
-    const last = keepsChat(design, topic.crowd) && !isBorrowed ? this.lastOf(seat) : undefined;
     const earlier = last?.said && { call: last.call, text: last.said.text };
     const retoldFor = talk.peersSee === ownTalk.peersSee ? undefined : ownTalk;
     const { phase, question } = topic;

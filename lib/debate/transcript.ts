@@ -1,5 +1,5 @@
 // A debate that a function held, as data: who was asked what, after hearing whom. With the replies, it rebuilds every call.
-import { isSame } from "../hash.js";
+import { fingerprint, isSame } from "../hash.js";
 import { at, ensure } from "../lists.js";
 import type { Call, Topic } from "./debate.js";
 import type { Message } from "./messages.js";
@@ -31,9 +31,15 @@ export interface Transcript {
   /** The place of the turn that decided, or a vote that the protocol worked out. */
   decision?: number | { vote: string | null };
   usesKey?: true;
+  /** In a draft: a hash of the answers that the protocol was given, which an edit to their reading outdates. */
+  heard?: string;
 }
 
-export function transcriptOf({ topic, taken, decision, usesKey }: Sitting): Transcript {
+export function hashOfAnswers(said: (Said | undefined)[]): string {
+  return fingerprint(said.map((one) => [one?.vote, one?.reason])).slice(0, 16);
+}
+
+export function transcriptOf({ design, topic, taken, decision, usesKey }: Sitting): Transcript {
   const paragraphs = new Map<string, number>();
   const stored = (text: string): Text =>
     text.split("\n\n").map((part) => ensure(paragraphs, part, () => paragraphs.size));
@@ -57,6 +63,7 @@ export function transcriptOf({ topic, taken, decision, usesKey }: Sitting): Tran
     paragraphs: paragraphs.size > 0 ? [...paragraphs.keys()] : undefined,
     decision: decision && (places.get(decision) ?? decision),
     usesKey: usesKey || undefined,
+    heard: design.draft && hashOfAnswers(taken.map(({ said }) => said)),
   };
 }
 

@@ -1,6 +1,6 @@
 // Holds a study's debates, each by its crowd's protocol, with whoever answers.
 import { debateKey, placeOf, slotOf, type Entry, type Held } from "../ask/record/entries.js";
-import type { Call, Topic } from "../debate/debate.js";
+import { keepsChat, type Call, type Topic } from "../debate/debate.js";
 import { hold } from "../debate/hold.js";
 import type { Fields } from "../debate/plan.js";
 import { inTurn, type Protocol } from "../debate/protocol.js";
@@ -8,6 +8,7 @@ import { inRounds } from "../debate/rounds.js";
 import { isFirstAnswer, Sitting, type Answered, type Borrows } from "../debate/sitting.js";
 import { askingOf, isSameDebate, transcriptOf, type Transcript } from "../debate/transcript.js";
 import { CrowdsError } from "../errors.js";
+import { isSame } from "../hash.js";
 import { ensure } from "../lists.js";
 import { listed } from "../phrases.js";
 import { heardAs, isByFunction, pilotDecision, pilotTopics, testTopics } from "./replay.js";
@@ -46,10 +47,11 @@ export function fieldsOf({ setup }: Study, { crowd, question }: Topic): Fields {
   return structuredClone({ ...crowd.protocol?.fields?.[question.id], ...setup?.fields.get(question.id) });
 }
 
-/** Where the origin is a function's, a first answer is taken over if it is asked in the same words. */
-function borrowsFrom(origin: Transcript | undefined): Borrows {
+/** Where the origin is a function's, a first answer is taken over if it is asked in the same words, with no chat before it. */
+function borrowsFrom(origin: Transcript | undefined, isChat: boolean): Borrows {
   return (seat, turn) => {
-    const line = origin?.turns.find((one) => one.seat === seat && one.round === 0 && !one.step && !one.hears);
+    const own = origin?.turns.filter((line) => line.seat === seat) ?? [];
+    const line = own.slice(0, isChat ? 1 : undefined).find(({ round, step, hears }) => round === 0 && !step && !hears);
     return !!origin && !!line && isFirstAnswer(turn, askingOf(origin, line, []));
   };
 }
@@ -60,10 +62,12 @@ export function holdEach(study: Study, topics: Topic[], answer: Answerer, fields
   const ranks = new Map(topics.map(({ crowd, question }, rank) => [debateKey(crowd.name, question.id), rank]));
   const started = new Map<number, Promise<Sitting>>();
   const originOf = async ({ crowd, question }: Topic): Promise<Borrows | undefined> => {
-    if (!crowdOf(study, crowd.startFrom ?? "")?.protocol) return undefined;
-    const key = debateKey(crowd.startFrom ?? "", question.id);
+    const origin = crowdOf(study, crowd.startFrom ?? "");
+    if (!origin?.protocol) return undefined;
+    const key = debateKey(origin.name, question.id);
     const rank = ranks.get(key);
-    return borrowsFrom(rank === undefined ? record.debates.get(key) : transcriptOf(await start(rank)));
+    const transcript = rank === undefined ? record.debates.get(key) : transcriptOf(await start(rank));
+    return borrowsFrom(transcript, keepsChat(plan, origin));
   };
   const start = (rank: number): Promise<Sitting> =>
     ensure(started, rank, async () => {
@@ -83,11 +87,10 @@ export function entryFor({ record }: Study, sitting: Sitting): Held | undefined 
   const known = record.debates.get(debateKey(crowd.name, question.id));
   if (known && !record.isDraft && !isSameDebate(known, transcript))
     throw new AsksOtherwise(`on question ${question.id}, crowd ${crowd.name} has other calls, notes or decision`);
-  const { turns, paragraphs, decision, usesKey } = known ?? transcript;
-  const isKnown =
-    known &&
-    (!record.isDraft || JSON.stringify({ turns, paragraphs, decision, usesKey }) === JSON.stringify(transcript));
-  return isKnown ? undefined : { type: "debate", crowd: crowd.name, question: question.id, ...transcript };
+  const entry: Held = { type: "debate", crowd: crowd.name, question: question.id, ...transcript };
+  return known && (!record.isDraft || isSame({ ...known, time: undefined, hash: undefined }, entry))
+    ? undefined
+    : entry;
 }
 
 /** Runs the functions against the replies at hand, and keeps their debates in the study's memory. Gives the topics that lack a reply. */

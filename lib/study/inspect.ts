@@ -1,14 +1,16 @@
 // Puts a study together from its settings and its record.
 import type { StudyRecord } from "../ask/record/record.js";
 import type { Crowd } from "../debate/plan.js";
+import { hashOfAnswers } from "../debate/transcript.js";
 import { fingerprint } from "../hash.js";
 import { changesFrom } from "./changes.js";
 import { resolveCrowds } from "./crowds.js";
 import { readStudyFile, type Folder } from "./file.js";
 import { plannedFrom } from "./planned.js";
 import { predictionsFile } from "./predictions.js";
+import { debatesOf } from "./replay.js";
 import { Shelf } from "./shelf.js";
-import { Study } from "./study.js";
+import { crowdOf, Study, testQuestions } from "./study.js";
 import { readYaml } from "./yaml.js";
 
 /** Predictions that were written down, and not frozen with the plan. */
@@ -27,6 +29,22 @@ function asRecorded(crowd: Crowd, { protocols, debates, isDraft }: StudyRecord):
     ...crowd,
     protocol: { ...last, usesKey: last.usesKey ?? own.find(([, held]) => held.usesKey)?.[1].usesKey },
   };
+}
+
+/** In a draft, a slot may have had many requests. Its reply is the one to today's, in a debate that still stands whole. */
+function settle(study: Study): void {
+  const { replies, debates } = study.record;
+  replies.clear();
+  new Shelf(study, []).fill();
+  const questions = new Map(testQuestions(study).map((question) => [question.id, question]));
+  const outdated = [...debates].filter(([, { crowd: name, question: id, heard }]) => {
+    const crowd = crowdOf(study, name);
+    const question = questions.get(id);
+    const [debate] = crowd?.protocol && question ? debatesOf(study, [{ phase: "test", crowd, question }]) : [];
+    return !debate || heard !== hashOfAnswers(debate.turns);
+  });
+  for (const [key] of outdated) debates.delete(key);
+  if (outdated.length > 0) settle(study);
 }
 
 /** The study as it stands, with what its settings have changed since the freeze. */
@@ -59,10 +77,6 @@ export function inspectStudy(folder: Folder, record: StudyRecord): { study: Stud
     protocols: folder.declared?.protocols,
     setup: { folder, budget, access, reuse, publicCalibrations, fields: source.fields },
   });
-  if (record.isDraft) {
-    // A slot may have had many requests. Its reply is the one to today's.
-    record.replies.clear();
-    new Shelf(study, []).fill();
-  }
+  if (record.isDraft) settle(study);
   return { study, changes: frozen ? changesFrom({ ...frozen, crowds: amended }, wanted, source.file) : [] };
 }

@@ -13,7 +13,7 @@ import { RECORD, requireWhole } from "../ask/writer.js";
 import { messageList } from "../debate/hold.js";
 import type { Message } from "../debate/messages.js";
 import { CrowdsError } from "../errors.js";
-import { fingerprint } from "../hash.js";
+import { fingerprint, sha256 } from "../hash.js";
 import { ensure } from "../lists.js";
 import { firstFew } from "../phrases.js";
 import { REGISTERED } from "../registered.js";
@@ -122,9 +122,10 @@ const caches = new Map<string, Cache>();
  */
 export function model(mind: z.input<typeof loneMind>, options: z.input<typeof cacheOptions> = {}): Model {
   const { value: given, refuse } = readGiven("model", mind, loneMind);
+  if (!given.provider && !given.baseUrl) refuse([], "it needs a baseUrl, or a provider");
   const { cache: folder, live, budget } = readGiven("model's options", options, cacheOptions).value;
   const {
-    provider = "own",
+    provider = `server ${sha256(given.baseUrl ?? "").slice(0, 8)}`,
     baseUrl,
     apiKeyEnv,
     concurrency,

@@ -152,6 +152,7 @@ export async function simulateDebates(
     ...plan,
     questions,
     pilot: undefined,
+    predictions: undefined,
     crowds: [{ ...alone, judge: alone.judge ?? judgeLike(alone) }],
   };
   const copy = await rehearsed(own.study, { until: "test" }, traitsOf(traits));

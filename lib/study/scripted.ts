@@ -3,7 +3,7 @@ import { requestHash } from "../ask/providers/request.js";
 import { placeOf, SAMPLE_DIGITS, slotOf } from "../ask/record/entries.js";
 import type { Call, Topic } from "../debate/debate.js";
 import { BrokenRule, ProtocolFault } from "../debate/hold.js";
-import type { Fields, FrozenProtocol, Talk } from "../debate/plan.js";
+import type { Fields, FrozenProtocol, Plan, Talk } from "../debate/plan.js";
 import type { Answered, Sitting } from "../debate/sitting.js";
 import { transcriptOf } from "../debate/transcript.js";
 import { bytesIn, fingerprint, isSame } from "../hash.js";
@@ -145,10 +145,26 @@ export async function tryProtocols(study: Study): Promise<Tried> {
     };
     const fields = read.has(name) ? Object.fromEntries(testQuestions(study).map(fieldsIn)) : undefined;
     if (frozen.trials && !study.plan.draft) requireFrozen(frozen, outline, fields);
+    if (!frozen.trials || study.plan.draft) requirePredicted(study.plan, name, trials);
     const usesKey = trials.some(({ topic, sitting }) => topic.crowd === crowd && sitting?.usesKey) || undefined;
     protocols.set(name, { text: String(study.protocols.get(name)), trials: outline, fields, usesKey });
   }
   return { protocols, calls: trials.flatMap(({ calls }) => calls) };
+}
+
+/** A prediction may name only a round, or a decision, that the protocol comes to. A trial that threw shows nothing. */
+function requirePredicted({ predictions = {} }: Plan, crowd: string, trials: Trial[]): void {
+  const sittings = trials.filter(({ topic }) => topic.crowd.name === crowd).map(({ sitting }) => sitting);
+  if (!sittings.every((sitting) => sitting !== undefined)) return;
+  const lastRound = Math.max(...sittings.map((sitting) => sitting.debate().answers.length - 1));
+  for (const [name, { of, minus }] of Object.entries(predictions))
+    for (const { round = 0, measure } of [of, minus ?? of].filter((quantity) => quantity.crowd === crowd)) {
+      const lead = `Prediction ${name} can't be scored: on scripted minds, the protocol of crowd ${crowd}`;
+      if (round > lastRound)
+        throw new BrokenRule(`${lead} ends by round ${lastRound}. Leave \`round\` out, to take the last.`);
+      if (measure === "decision" && !sittings.some(({ decision }) => decision))
+        throw new BrokenRule(`${lead} returns no decision.`);
+    }
 }
 
 function requireFrozen(

@@ -18,6 +18,7 @@ import { chainHash, sealText } from "../../lib/ask/record/chain.js";
 import { FORMAT, sampleOf, type Stamped } from "../../lib/ask/record/entries.js";
 import { addEntry, lastHash, recordOf, type StudyRecord } from "../../lib/ask/record/record.js";
 import { RECORD } from "../../lib/ask/writer.js";
+import type { Plan } from "../../lib/debate/plan.js";
 import { CrowdsError } from "../../lib/errors.js";
 import { isSame } from "../../lib/hash.js";
 import { distinct, texts } from "../../lib/lists.js";
@@ -42,7 +43,7 @@ function mapValues<T, U>(values: Record<string, T>, change: (value: T, name: str
 }
 
 /** It is written afresh, since a comment may hold anything. */
-function publicFile(file: StudyFile): StudyFile {
+function publicFile(file: StudyFile, { crowds }: Plan): StudyFile {
   const calibrations = distinct(Object.values(file.crowds).flatMap(({ calibration }) => calibration ?? []));
   const nameOf = (path: string): string =>
     calibrations.length > 1 ? `calibration-${calibrations.indexOf(path) + 1}.md` : "calibration.md";
@@ -56,8 +57,10 @@ function publicFile(file: StudyFile): StudyFile {
       baseUrl: dialectNamed(like ?? name) ? undefined : NO_ADDRESS,
       body: body && harmless(body),
     })),
-    crowds: mapValues(file.crowds, (crowd) => ({
+    crowds: mapValues(file.crowds, (crowd, name) => ({
       ...crowd,
+      // The text that ran, and not that of an edit which was refused.
+      protocol: crowds.find((one) => one.name === name)?.protocol?.text,
       minds: crowd.minds?.map(publicMind),
       judge: crowd.judge && publicMind(crowd.judge),
       calibration: crowd.calibration && nameOf(crowd.calibration),
@@ -91,7 +94,7 @@ function writeCopy(study: Study, { plan, remarks }: Study, record: StudyRecord, 
   const { folder } = setupOf(study);
   const { file } = readStudyFile(folder, study.record.frozen?.plan);
   const yaml = (value: unknown): string => stringify(value, { aliasDuplicateObjects: false, lineWidth: 0 });
-  writeFileSync(join(out, "study.yaml"), HEADING + yaml(publicFile(file)));
+  writeFileSync(join(out, "study.yaml"), HEADING + yaml(publicFile(file, plan)));
   if ("items" in plan.questions) writeFileSync(join(out, QUESTIONS), questionsText(plan.questions.items, plan.crowds));
   if (remarks?.predictions)
     writeFileSync(join(out, WRITTEN), yaml({ predictions: publicPredictions(remarks.predictions) }));
