@@ -287,3 +287,9 @@ test("Holm's correction lets each survivor ease the test of the rest", () => {
   expect(survivors(0, 0, 6, 6)).toEqual([null, null, false, false]);
   expect(survivors(30)).toEqual([null]);
 });
+
+test("with one round, H2 and H3 don't hold by construction", () => {
+  const { h1, h2, h3 } = score(votesOf(times(100, "BBB"))).crowds.A;
+  expect([h1, h2, h2.sound, h3].map(({ verdict }) => verdict)).toEqual(["holds", ...times(3, "inconclusive")]);
+  expect(h2.warningCodes).toContain("oneRound");
+});

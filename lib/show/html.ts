@@ -111,14 +111,16 @@ function shown(value: unknown): Content {
 /** A table of some `kind` may have a way of its own to show a cell's words. */
 interface Look {
   kind?: string;
+  /** False where its caption would tell a page's reader nothing. */
+  isNamed?: boolean;
   cellView?: (words: string, column: string) => Content;
 }
 
-export function sheetView(sheet: Sheet, { kind, cellView = shown }: Look = {}): Html {
+export function sheetView(sheet: Sheet, { kind, isNamed = true, cellView = shown }: Look = {}): Html {
   const { caption, header, rows, marks, notes = [] } = sheet;
   const cells = rows.map((row) => header.map((name, column) => cellView(wordsOf(row[column]), name)));
   const under = notes.map((one) => html`<p class="footnote"><small>${one}</small></p>`);
-  const view = html`<p class="caption"><strong>${caption}</strong></p>${stamp(marks)}${grid(header, cells, kind)}${under}`;
+  const view = html`${isNamed && html`<p class="caption"><strong>${caption}</strong></p>`}${stamp(marks)}${grid(header, cells, kind)}${under}`;
   return new Html(view.markup, rows.length > 0 ? [sheet] : []);
 }
 

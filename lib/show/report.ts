@@ -57,8 +57,10 @@ async function findings(one: Finished, { named, table }: Labels, report: Report)
     ...chart,
     title: { ...(chart.title as object), text: named("Consensus and correctness, round by round") },
   });
+  // A protocol may let minds hear one another in round 0.
+  const first = protocols.length > 0 ? "in round 0" : "before talk";
   const rows = (one === report.pooled ? [one, ...report.finished] : [one]).flatMap(({ name, score: { crowds } }) =>
-    Object.entries(crowds).map(([crowd, own]) => crowdFigures(report.labelOf(name, crowd), own)),
+    Object.entries(crowds).map(([crowd, own]) => crowdFigures(report.labelOf(name, crowd), own, first)),
   );
   const figures = table("Unanimity and accuracy", rows);
   // A decision is in no picture.
@@ -70,13 +72,14 @@ function criteria(one: Finished, { named, table }: Labels, { pooled, finished, l
   const [main, others] = splitRows(score);
   const unscored = Object.entries(score.crowds).flatMap(([crowd, { readWhole }]) => {
     if (!readWhole) return [];
-    const { questions, accuracy, gain } = readWhole;
+    const { questions, accuracy, gain, decision } = readWhole;
     return {
       crowd,
       questions,
-      "right before talk": { share: accuracy[0] },
+      "right in round 0": { share: accuracy[0] },
       "right after": { share: accuracy.at(-1) },
       gain,
+      ...(decision && { "decision right": decision }),
     };
   });
   show(verdictsView(verdictSheet(named("Verdicts"), main, score)));

@@ -158,7 +158,7 @@ export function verdictsView(sheet: Sheet): Html {
     if (column === "verdict") return html`<strong class="verdict ${first}">${first}</strong> ${rest.join(" ")}`;
     return rest.length > 0 ? html`${first}<br /><small>${rest}</small>` : words;
   };
-  return sheetView(sheet, { kind: "verdicts", cellView });
+  return sheetView(sheet, { kind: "verdicts", cellView, isNamed: sheet.caption !== "Verdicts" });
 }
 
 /** Each different rule, in full. */
@@ -196,8 +196,8 @@ export function criteriaTable(scored: Score, only?: string): Html {
   return verdictsView(verdictSheet("Verdicts", rows, scored));
 }
 
-/** Each crowd before and after talk. Where a round is past the limit on unread replies, its figures would mislead. */
-export function crowdFigures(crowd: string, own: CrowdScore): Record<string, unknown> {
+/** Each crowd in its `first` round and its last. Where a round is past the limit on unread replies, its figures would mislead. */
+export function crowdFigures(crowd: string, own: CrowdScore, first: string): Record<string, unknown> {
   const { readWhole, h2, decision, calls, simulated, draft } = own;
   const inRound = (measure: "unanimity" | "accuracy", round: number): object | null =>
     readWhole || (measure === "unanimity" && own.minds < 2)
@@ -205,11 +205,11 @@ export function crowdFigures(crowd: string, own: CrowdScore): Record<string, unk
       : { share: at(own[measure], round), ...at(own.intervals[measure], round) };
   return {
     crowd,
-    "unanimous before talk": inRound("unanimity", 0),
+    [`unanimous ${first}`]: inRound("unanimity", 0),
     "unanimous after": inRound("unanimity", -1),
-    "right before talk": inRound("accuracy", 0),
+    [`right ${first}`]: inRound("accuracy", 0),
     "right after": inRound("accuracy", -1),
-    gain: h2 && !readWhole ? { d: h2.d, low: h2.low, high: h2.high } : null,
+    gain: h2 && !readWhole && own.rounds.length > 1 ? { d: h2.d, low: h2.low, high: h2.high } : null,
     ...(decision && { "decision right": readWhole ? null : decision }),
     ...(calls !== undefined && { "calls a question": calls }),
     simulated,

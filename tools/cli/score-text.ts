@@ -37,12 +37,13 @@ function crowdCells(own: CrowdScore): Record<string, string> {
     return {
       right: fromTo(readWhole.accuracy),
       gain: points(readWhole.gain),
+      ...(readWhole.decision && { "decision right": percent(readWhole.decision) }),
       "only on": `${whole(readWhole.questions)} of ${whole(own.questions)} questions read whole`,
     };
   return {
     unanimous: fromTo(unanimity),
     right: fromTo(accuracy),
-    ...(h2 && { gain: points(h2) }),
+    ...(h2 && own.rounds.length > 1 && { gain: points(h2) }),
     ...(decision && { "decision right": percent(decision), calls: wordsOf(calls) }),
     ...(planted && { "moved to the planted answer": wordsOf(planted.adopted) }),
   };

@@ -45,7 +45,7 @@ export interface Measures {
   correcting: Rate;
   planted?: Adoption;
   /** Only where some round has more unread replies than `maxUnread`: the figures on debates whose every reply was read. */
-  readWhole?: { questions: number; accuracy: (number | null)[]; gain: Difference };
+  readWhole?: { questions: number; accuracy: (number | null)[]; gain: Difference; decision?: Share };
 }
 
 /** The rounds that have more unread replies than they may, each with its share. */
@@ -63,9 +63,18 @@ function byRound(crowd: CrowdPolls, measure: MeasureName): (number | null)[] {
   return crowd.rounds.map((round) => valueOf(pair(figuresOf(crowd, { measure, round }))));
 }
 
+function decisionOf(crowd: CrowdPolls): Share | undefined {
+  return decides(crowd) ? shareIn(figuresOf(crowd, { measure: "decision" })) : undefined;
+}
+
 function readWholeOf(crowd: CrowdPolls, rules: Rules): Measures["readWhole"] {
   const read = partOf(crowd, ({ unread }) => !unread);
-  return { questions: read.questions.length, accuracy: byRound(read, "accuracy"), gain: gainOf(read, rules) };
+  return {
+    questions: read.questions.length,
+    accuracy: byRound(read, "accuracy"),
+    gain: gainOf(read, rules),
+    decision: decisionOf(read),
+  };
 }
 
 function adoptionIn({ polls, rounds }: CrowdPolls): Adoption {
@@ -139,7 +148,7 @@ export function measure(crowd: CrowdPolls, rules: Required<Rules>): Measures {
     rounds,
     accuracy,
     unanimity: byRound(crowd, "unanimity") as number[],
-    decision: decides(crowd) ? shareIn(figuresOf(crowd, { measure: "decision" })) : undefined,
+    decision: decisionOf(crowd),
     chance,
     atChance: chance !== null && isAtChance(crowd, at(accuracy, 0), chance),
     baseline: chance === null ? { h3: null, caving: null } : baselineOf(crowd),

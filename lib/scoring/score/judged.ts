@@ -1,4 +1,5 @@
 // A claim's verdict, with the doubts that could change it. H1 to H4 and a researcher's own are all judged here.
+import { isSame } from "../../hash.js";
 import { at, countOf, distinct, groupBy } from "../../lists.js";
 import { counted, percent, points } from "../../phrases.js";
 import { idInStudy } from "../../study/pool.js";
@@ -125,6 +126,13 @@ export function judge(claim: Claim, evidence: Evidence, own: Warning[], ofCrowd:
   const ends = endsFor(claim, paired, rules.bootstrap);
   const ofCrowds = crowdDoubts(claim, ends, evidence, ofCrowd);
   const isUnread = ofCrowds.some(({ code }) => code === "unread");
+  const sides = sidesOf(claim).map(({ crowd }) => requireCrowd(crowds, crowd));
+  const isOneCrowd = distinct(sides).length === 1;
+  // With one round, a claim about what changed would be true by construction.
+  const isOfChange =
+    "rate" in MEASURES[claim.of.measure] || isSame({ ...claim.of, round: 0 }, { ...claim.minus, round: 0 });
+  const isIdle = isOneCrowd && isOfChange && at(sides, 0).rounds.length === 1;
+  const forced = isUnread ? "unscored" : isIdle ? "inconclusive" : undefined;
   const { value, ...sound } = estimateOf(paired, "sound", rules.bootstrap);
   const { low, high } = claim.judgedBy === "percentile" ? ends : sound;
   const result = {
@@ -132,21 +140,19 @@ export function judge(claim: Claim, evidence: Evidence, own: Warning[], ofCrowd:
     value,
     low,
     high,
-    verdict: isUnread ? "unscored" : verdictOf(claim, ends),
+    verdict: forced ?? verdictOf(claim, ends),
     questions: sizeOf(paired),
     withCases: Math.min(...questionsWithCases(paired)),
     sound:
       claim.judgedBy === "percentile"
-        ? { low: sound.low, high: sound.high, verdict: isUnread ? "unscored" : verdictOn(sound, claim) }
+        ? { low: sound.low, high: sound.high, verdict: forced ?? verdictOn(sound, claim) }
         : undefined,
   } satisfies Partial<Result>;
-  const sides = sidesOf(claim).map(({ crowd }) => requireCrowd(crowds, crowd));
   const marks = warn.marks({ simulated: sides.some((one) => one.simulated), draft: sides.some((one) => one.draft) });
   // What else would qualify an unscored verdict is mostly the unread replies' own doing.
   const doubts = isUnread
     ? [...marks, ...ofCrowds.filter(({ code }) => code === "unread")]
-    : [...marks, ...own, ...shared, ...ofCrowds, ...verdictDoubts(claim, result, evidence)];
-  const isOneCrowd = distinct(sides).length === 1;
+    : [...marks, ...own, ...shared, ...ofCrowds, ...(forced ? [] : verdictDoubts(claim, result, evidence))];
   return { ...result, ...warned(doubts.map((doubt) => (isOneCrowd ? { ...doubt, crowd: undefined } : doubt))), doubts };
 }
 
@@ -166,7 +172,12 @@ export function judgeCrowd(crowd: CrowdPolls, evidence: Evidence): Judged {
   const began = at(figures.unanimity, 0);
   const heldBeforeTalk = shareVerdict(began, claims.h1) === "holds";
   const h1 = judge(claims.h1, evidence, [], () =>
-    when(heldBeforeTalk, "heldBeforeTalk", "H1 held before any talk.", `${percent(began)} began unanimous`),
+    when(
+      heldBeforeTalk,
+      "heldBeforeTalk",
+      "H1 held at the first vote, before any talk that followed.",
+      `${percent(began)} began unanimous`,
+    ),
   );
   const h2 = judge(claims.h2, evidence, [], (_, verdict) => [
     ...(verdict === "fails" ? [] : warn.unmoved(figures)),

@@ -79,7 +79,8 @@ export function reportOn(subjects: Record<string, Subject>, options: ScoreOption
   for (const { name: study, score, studies: runs } of report.pooled ? [report.pooled] : report.finished) {
     for (const [name, own] of Object.entries(score.crowds)) {
       const talks = !own.planted && !hearsNoOther(runs[0] && crowdOf(runs[0], name));
-      const tokens = score.health?.[name]?.tokens ?? null;
+      // A protocol's steps belong to no round.
+      const tokens = score.design?.[name]?.protocol ? null : (score.health?.[name]?.tokens ?? null);
       report.crowds.push({ ...own, study, name, label: report.labelOf(study, name), talks, tokens });
     }
     const { comparisons, simulated, draft } = score;

@@ -108,7 +108,7 @@ export function agreementWarnings({ polls }: CrowdPolls, { letters, minds }: Mea
     ...when(
       ended,
       "carried",
-      "Debates that ended early keep their last votes, so stopping at agreement raises unanimity.",
+      "Debates that ended early keep their last votes, which can raise unanimity.",
       `${ended} of ${counted(polls.length, "debate")}`,
     ),
   ];

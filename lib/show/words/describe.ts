@@ -78,8 +78,8 @@ function describeHearing(design: Design, crowd: Crowd): string {
 
 /** What each mind does. Only its text says what a protocol in code lets a mind hear. */
 export function describeTalk(design: Design, crowd: Crowd): string {
-  const does = crowd.protocol ? "follows a protocol in code" : `hears ${describeHearing(design, crowd)}`;
-  return does + (crowd.startFrom ? `; round 0 is ${crowd.startFrom}'s` : "");
+  if (crowd.protocol) return "follows a protocol in code";
+  return `hears ${describeHearing(design, crowd)}${crowd.startFrom ? `; round 0 is ${crowd.startFrom}'s` : ""}`;
 }
 
 /** A crowd, as a reader of its results needs to know it. */
@@ -99,11 +99,13 @@ const OPENING_COMMENT = /^.*\{\s*\/\/(.+)/;
 
 export function designOf(study: Study, crowd: Crowd): CrowdDesign {
   const { plan } = study;
-  const { startFrom, calibration, protocol, judge } = crowd;
-  const origin = crowdOf(study, startFrom ?? "");
+  const { calibration, protocol, judge } = crowd;
+  const origin = crowdOf(study, crowd.startFrom ?? "");
+  // A protocol takes over only the first answers that it asks for in the same words.
+  const startFrom = protocol ? undefined : crowd.startFrom;
   const isSameCrowd = origin && isSame([origin.minds, origin.calibration], [crowd.minds, calibration]);
   const minds = texts(
-    isSameCrowd ? `${startFrom}'s` : describeModels(crowd.minds.map(modelOf)),
+    isSameCrowd ? `${origin.name}'s` : describeModels(crowd.minds.map(modelOf)),
     !isSameCrowd && calibration && `with a ${isStandIn(calibration) ? "stand-in " : ""}calibration`,
     startFrom && `from ${isSameCrowd ? "its" : `${startFrom}'s`} first answers`,
     judge && `with ${modelOf(judge)} as judge`,

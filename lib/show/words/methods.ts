@@ -1,9 +1,9 @@
 // What was done: in brief, and as methods to paste into a paper.
 import { harmless } from "../../ask/providers/secrets.js";
 import { ORDER_WORDS } from "../../debate/order.js";
-import { isControl, talkOf, type Mind, type Talk } from "../../debate/plan.js";
+import { isControl, talkOf, type Crowd, type Mind, type Talk } from "../../debate/plan.js";
 import { at, distinct, groupBy, sumOf, texts } from "../../lists.js";
-import { either, listed, percent, whole } from "../../phrases.js";
+import { counted, either, listed, percent, whole } from "../../phrases.js";
 import { ANSWER_KINDS, oneLine } from "../../reading/kinds.js";
 import { REGISTERED } from "../../registered.js";
 import type { Finished } from "../../scoring/score/report.js";
@@ -28,6 +28,10 @@ function among({ crowds }: Score, figure: (own: CrowdScore) => number): string {
   );
 }
 
+function decides({ crowds }: Score): boolean {
+  return Object.values(crowds).some(({ decision }) => decision);
+}
+
 export function summaryOf({ score, studies: [study], votes }: Finished): string {
   const task = study && (study.remarks?.task ?? ("items" in study.plan.questions ? undefined : GENERATED_TASK));
   const words = oneLine((study ? study.questions[0] : votes[0]?.asked)?.text ?? "").split(" ");
@@ -41,9 +45,9 @@ export function summaryOf({ score, studies: [study], votes }: Finished): string 
     task && `The task was ${task.replace(/\.$/, "")}.`,
     `Each crowd of ${among(score, ({ minds }) => minds)} minds got ${among(score, ({ questions }) => questions)} questions${example ? `, such as “${example}${isCut ? "…" : ""}”` : "."}`,
     study?.plan.crowds.some(({ protocol }) => protocol)
-      ? "The crowds debated in different ways, as their table says."
+      ? "The table of crowds says how each debated."
       : `Minds answered alone in round 0, and then talked for ${rounds} ${rounds === "1" ? "round" : "rounds"}.`,
-    "A crowd's answer is the one with the most votes.",
+    `A crowd's answer is the one with the most votes${decides(score) ? ", and its protocol's own decision is scored apart" : ""}.`,
   ).join(" ");
 }
 
@@ -93,22 +97,25 @@ function talkWords({ prompts, answerWith, peersSee, order = "seat", memory, temp
   ).join(" ");
 }
 
+function limitWords({ instruction, maxTokens = REGISTERED.maxTokens }: Talk): string {
+  const system = instruction ? `The system message was “${instruction}”` : "There was no system message.";
+  return `${system} A reply was capped at ${whole(maxTokens)} tokens.`;
+}
+
 function debateWords({ plan }: Study): string[] {
-  const coded = plan.crowds.filter(({ protocol }) => protocol).map(({ name }) => name);
-  const wordsFor = (talk: Talk, isCoded: boolean): string =>
-    texts(
-      !isCoded && `Each ${talkWords({ ...talk, order: plan.order })}`,
-      talk.instruction ? `The system message was “${talk.instruction}”` : "There was no system message.",
-      `A reply was capped at ${whole(talk.maxTokens ?? REGISTERED.maxTokens)} tokens.`,
-    ).join(" ");
-  const groups = [...groupBy(plan.crowds, (crowd) => wordsFor(talkOf(plan, crowd), !!crowd.protocol))];
+  const names = (crowds: Crowd[]): string => listed(crowds.map(({ name }) => name));
+  const byCrowd = (crowds: Crowd[], wordsFor: (talk: Talk) => string): string[] =>
+    [...groupBy(crowds, (crowd) => wordsFor(talkOf(plan, crowd)))].map(([words, own]) =>
+      own.length < plan.crowds.length ? `In ${names(own)}: ${words}` : words,
+    );
+  const coded = plan.crowds.filter(({ protocol }) => protocol);
+  const plain = plan.crowds.filter(({ protocol }) => !protocol);
   return texts(
-    coded.length > 0 && `Protocols in code, which this report gives, held the debates of ${listed(coded)}.`,
-    ...groups.map(([words, own]) =>
-      groups.length > 1 ? `In ${listed(own.map(({ name }) => name))}: ${words}` : words,
-    ),
-    plan.crowds.some((crowd) => !crowd.protocol && (isControl(crowd) || talkOf(plan, crowd).order !== plan.order)) &&
-      "The table of crowds gives the exceptions.",
+    coded.length > 0 && `Protocols in code, which this report gives, held the debates of ${names(coded)}.`,
+    ...byCrowd(plain, (talk) => `Each ${talkWords({ ...talk, order: plan.order })}`),
+    plain.some((crowd) => isControl(crowd) || talkOf(plan, crowd).order !== plan.order) &&
+      "The table of crowds gives exceptions.",
+    ...byCrowd(plan.crowds, limitWords),
   );
 }
 
@@ -128,13 +135,20 @@ function readingWords(studies: Study[]): string[] {
   ];
 }
 
-function scoringWords({ crowds, h4, predictions, rules }: Score): string[] {
+function scoringWords({ score, votes }: Finished): string[] {
+  const { crowds, h4, predictions, rules } = score;
+  const ended = distinct(
+    votes.flatMap(({ carried, crowd, question, run }) => (carried ? [crowd, question, run].join("\n") : [])),
+  );
   const own = Object.values(crowds);
   const frozen = Object.values(predictions).some(({ judgedBy }) => judgedBy === "percentile");
   const registered = listed(texts("H2", h4 && "H4", frozen && "the frozen predictions"));
   const missing = sumOf(own, (one) => one.missing.events) / sumOf(own, (one) => one.missing.cases);
   return texts(
     `${percent(missing)} of votes were missing. A tie scored as a random pick would. Unanimous means two or more votes, all alike.`,
+    decides(score) && "A protocol's decision was right or wrong by itself, and a missing one was wrong.",
+    ended.length > 0 &&
+      `${counted(ended.length, "debate")} ended early, or passed over a mind, and the last votes were carried forward.`,
     h4 && "A mind caved where it began right, against a wrong plurality of the others, and ended wrong.",
     own.some(({ runs }) => runs > 1) && "Each question's figures were averaged over its runs.",
     `Intervals are 95%, by question: a percentile bootstrap for ${registered} (${whole(rules.bootstrap.resamples)} resamples, seed ${rules.bootstrap.seed}), and elsewhere a Bayesian bootstrap with a pseudo-question at each extreme.`,
@@ -142,7 +156,8 @@ function scoringWords({ crowds, h4, predictions, rules }: Score): string[] {
 }
 
 /** Each heading, with its text. */
-export function methodsOf({ score, studies }: Finished): [heading: string, text: string][] {
+export function methodsOf(finished: Finished): [heading: string, text: string][] {
+  const { score, studies } = finished;
   const [study] = studies;
   const { cost, planFingerprint, caveats = [] } = score;
   const freeze = planFingerprint
@@ -153,7 +168,7 @@ export function methodsOf({ score, studies }: Finished): [heading: string, text:
     Minds: study ? mindWords(studies) : [score.about],
     Debate: study ? debateWords(study) : [],
     Reading: study ? readingWords(studies) : [],
-    Scoring: scoringWords(score),
+    Scoring: scoringWords(finished),
     Record: cost ? [freeze, `There were ${describeCost(cost)}`] : [],
     Caveats: caveats,
   };
