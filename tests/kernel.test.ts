@@ -94,6 +94,8 @@ test("a cell that fails keeps its names, and a failed check stops nothing", asyn
   );
   expect(await said("[kept, made]")).toBe("[ 1, 2 ]");
   expect(await said("unmade")).toContain("Cannot find name");
+  await said("const mad: string = 1;");
+  expect(await said("mad")).toContain("The cell that declares it failed");
   expect(await said(`${IMPORT} lib.check([1, 2], [1, 3]); "on"`)).toMatch(/at \[1\], this cell gets 2, .* 3.*\non/);
 });
 
@@ -133,6 +135,10 @@ test.each([
   const place = { code: typed.replace("|", ""), cursor_pos: [...typed].indexOf("|") };
   const { data } = replyIn(await (await shared).request("inspect_request", place));
   expect(data["text/plain"]).toContain(help);
+});
+
+test("fetch has its types", async () => {
+  expect(await said('await (await fetch("data:,read")).text()')).toBe("read");
 });
 
 test("Tab completes a name", async () => {

@@ -12,6 +12,9 @@ const scope = new Scope({ require: required, $goOn: goOn });
 /** By name, each module that an import statement has named, or the error that it gave. */
 const modules = new Map<string, PromiseSettledResult<unknown>>();
 
+/** The names that cells have declared, or would have but for an error. */
+const meant = new Set<string>();
+
 /** A script in the notebook's folder, so that `import(…)` looks for packages from there. */
 const importer = new Module("cell") as Module & { _compile: (code: string, file: string) => void };
 importer._compile("module.exports = (name) => import(name);", join(process.cwd(), "cell.cjs"));
@@ -43,7 +46,8 @@ function importable(): Names["importable"] {
 function describeDiagnostic({ start, fileName, messageText }: Diagnostic): string {
   const [, unknown] = /^Cannot find name '(.+?)'/.exec(messageText) ?? [];
   const isPromise = /(on|of) type 'Promise<|^Type 'Promise</.test(messageText);
-  const words = (unknown && importFor(unknown, importable())) ?? messageText;
+  const unmade = `${messageText} The cell that declares it failed.`;
+  const words = (unknown && (meant.has(unknown) ? unmade : importFor(unknown, importable()))) ?? messageText;
   return `${fileName ? `${fileName}, line` : "Line"} ${start.line + 1}: ${words}${isPromise ? ` That is ${ONLY_A_PROMISE}` : ""}`;
 }
 
@@ -68,6 +72,7 @@ export async function execute(source: string, cell: number): Promise<unknown> {
   } catch (error) {
     throw errorFor(unreadable(error, source, cell));
   }
+  for (const name of code.statements.flatMap(({ names }) => names)) meant.add(name);
   let reached = 0;
   const reach = (statement: number): void => void (reached = goOn(statement));
   const { diagnostics, keep } = await interruptible(async () => {

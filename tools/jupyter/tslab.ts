@@ -1,6 +1,6 @@
 // What the kernel takes from tslab: it checks a cell's types, completes and explains names, and loads a user's own .ts files.
 // This leans on tslab's internals, so its version is pinned, and tests/kernel.test.ts tries each use.
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import type * as TypeScript from "typescript";
@@ -56,7 +56,13 @@ const provided = new Map([
   ["crowds-of-minds", packagePath("")],
   ["simple-statistics", folderOf("simple-statistics", require)],
 ]);
-if (!existsSync(join(modules, "@types"))) provided.set("@types", dirname(folderOf("@types/node", fromTslab)));
+// Node's types take those of `fetch` from a package beside them.
+if (!existsSync(join(modules, "@types"))) {
+  const node = folderOf("@types/node", fromTslab);
+  provided
+    .set("@types", dirname(node))
+    .set("undici-types", folderOf("undici-types", createRequire(`${realpathSync(node)}/`)));
+}
 for (const method of ["readFile", "fileExists", "directoryExists", "getDirectories"] as const) {
   const original = ts.sys[method].bind(ts.sys) as (path: string) => never;
   ts.sys[method] = (path: string) => {
