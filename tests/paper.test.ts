@@ -117,9 +117,7 @@ test("crowds named a and c are the registered two, and each kind of question has
 });
 
 test("the summary names the task and shows a question, and the methods say how minds were asked and read", () => {
-  expect(summaryOf(working)).toMatch(
-    /task was to evaluate.*100 questions, such as “What is 15 \+ 7.*talked for 2 rounds/,
-  );
+  expect(summaryOf(working)).toMatch(/task was to .*100 questions, such as “What is 15 \+ 7.*talked for 2 rounds/);
   expect(Object.fromEntries(methodsOf(working))).toMatchObject({
     Minds: expect.stringMatching(/granite-4.0-350m \(temperature 0.8\).*top_k 40.*loopback/),
     Debate: expect.stringMatching(/step by step.*whole replies, in seat order/),

@@ -65,7 +65,7 @@ test("H4 turns on whether a missing last vote is a case, and a verdict that turn
     ...votesOf(times(20, "ABBB ABBB")),
     ...votesOf([...times(10, "ABBB -BBB"), ...times(10, "ABBB ABBB")], "C"),
   ]);
-  expect([h4.verdict, h4.warnings.join()]).toEqual(["inconclusive", expect.stringMatching(/not right”\ \(fails\)/)]);
+  expect([h4.verdict, h4.warnings.join()]).toEqual(["inconclusive", expect.stringMatching(/not right” \(fails\)/)]);
   expect(crowds.A.h3.warningCodes).not.toContain("turnsOnReading");
 });
 

@@ -24,8 +24,8 @@ const ENDING_CHARACTERS = 120;
 
 /** How a section names and stamps what it shows of one study. Among several, every name begins with the study's. */
 interface Labels {
-  named(title: string): string;
-  table(caption: string, rows: object[]): Html;
+  named: (title: string) => string;
+  table: (caption: string, rows: object[]) => Html;
 }
 
 function labelsFor({ labelOf }: Report, name: string, marks: { simulated: boolean; draft: boolean }): Labels {

@@ -39,13 +39,15 @@ interface Needs extends Need {
   warnings: string[];
 }
 
+type Planned = Needs & { chances: Chances[] };
+
 /** What `crowds power --json` prints. Its own `needed`, `sentence` and `warnings` are for H4. */
 export interface Power extends Needs {
   about: string;
   simulated: boolean;
   draft: boolean;
   /** `assumed` is the true value that `needed` is for. */
-  predictions: Record<string, Needs & { says: string; frozen: boolean; assumed: number | null; chances: Chances[] }>;
+  predictions: Record<string, Planned & { says: string; frozen: boolean; assumed: number | null }>;
   crowds: Record<string, Needs & { h2: Chances[] }>;
   h4: Chances[] | null;
 }
@@ -61,7 +63,7 @@ function sentenceOf({ needed, neededRange }: Need, what: string): string {
   return `About ${whole(needed)} questions give a four in five chance that ${what}. That rests on one sample's spread, and could be anything from ${range}.`;
 }
 
-function lacking(sentence: string): Needs & { chances: Chances[] } {
+function lacking(sentence: string): Planned {
   return { chances: [], needed: null, neededRange: null, sentence, warnings: [] };
 }
 
@@ -84,7 +86,7 @@ export function power(subject: Subject, options: PowerOptions = {}): Power {
     return roundsBehind(crowd, side).some((round) => unreadRounds(crowd, rules).has(round));
   };
   /** The chances under each of `truths`, and the questions that are needed where `given` tells of the `assumed` one. */
-  const planFor = (name: string, claim: Claim, truths: number[], assumed: number, given: string) => {
+  const planFor = (name: string, claim: Claim, truths: number[], assumed: number, given: string): Planned => {
     const paired = pairedFor(claim, crowds);
     const withCases = Math.min(...questionsWithCases(paired));
     if (sidesOf(claim).some(isUnread)) return lacking(`${name} is unscored, since too many replies were not read.`);

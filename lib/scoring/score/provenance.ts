@@ -45,7 +45,7 @@ export interface CrowdFacts {
 export interface Provenance {
   facts: Facts & { notes: string[] };
   of(crowd: string): CrowdFacts;
-  kindOf(question: string): string;
+  kindOf: (question: string) => string;
   /** Each crowd that takes over another's first answers, after that other. */
   controls: [string, string][];
   h4Warnings(crowds: [string, string], starts: (number | undefined)[]): Warning[];
