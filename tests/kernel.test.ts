@@ -234,7 +234,7 @@ async function interrupted(code, mode) {
 
 const HAS_SIGNALS = process.platform !== "win32";
 const WAIT = "await new Promise((go) => setTimeout(go, 5))";
-const DEBATE = "await lib.debate(lib.generateQuestions({ count: 1, words: 5, numbers: 5 })[0], answerer)";
+const DEBATE = "await lib.debate(lib.generateQuestions({ seed: 1, count: 1, words: 5, numbers: 5 })[0], answerer)";
 
 test.each([
   ["while (true) turns++;"],

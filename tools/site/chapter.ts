@@ -113,7 +113,8 @@ export function docPage(contents: Contents, name: string, page: Page): string {
 /** It takes the study's own folder, so it is no cell of the report. */
 function stillToSpend({ subject, isFinished, name, prefix }: Part): Html {
   const study = studyOf(subject);
-  if (!study || isFinished) return html``;
+  // An estimate runs the protocols, and no command runs a study's code.
+  if (!study || isFinished || study.plan.crowds.some(({ protocol }) => protocol)) return html``;
   const left = estimate(study);
   const [header = [], ...rows] = estimateRows(left);
   const needs = left.needs.map((need) => `It needs ${need.replace(/(?<=put its text in ).*[/\\]/, "")}.`);
