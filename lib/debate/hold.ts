@@ -118,7 +118,7 @@ export function hold(
     };
     /** Calls that are out may be paid for, so they land first. */
     const fail = (error: unknown): void => {
-      if (!isOver) void Promise.allSettled(pending).then(() => reject(error as Error));
+      if (!isOver) void Promise.allSettled(pending).then(() => reject(error));
       end();
     };
     const refuse = (problem: string): never => {
