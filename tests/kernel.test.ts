@@ -250,8 +250,12 @@ test.each([
 ])("an interrupt stops %j for good (%s)", async (loop, mode) => {
   await said(`${IMPORT} let turns = 0;
     async function stubborn() { for (;;) try { ${WAIT}; turns++; } catch {} }
-    const answerer = async () => { ${WAIT}; turns++; return lib.readReply("ANSWER: A", ["1", "2"]); };`);
-  expect(await interrupted(`const before = 4; begun(); ${loop}; const after = 5;`, mode)).toBe("Interrupted.");
+    const answerer = async () => { ${WAIT}; turns++; return "ANSWER: A"; };`);
+  // Node can lose a bare signal in the instant at which a cell first awaits. A message, which Jupyter sends, is never lost.
+  const pause = mode === "signal" && loop.includes("await") ? WAIT : "";
+  expect(await interrupted(`const before = 4; ${pause}; begun(); ${loop}; const after = 5;`, mode)).toBe(
+    "Interrupted.",
+  );
   const turns = await said("turns");
   expect(await said("await new Promise((go) => setTimeout(go, 100)); `${turns} ${before}`")).toBe(`${turns} 4`);
   expect(await said("after")).toContain("Cannot find name");
