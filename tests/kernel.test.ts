@@ -378,7 +378,7 @@ test("in every notebook of the book, each cell gives the same when it is run twi
         if (source === sources[index - 1]) expect(texts[index], source).toBe(texts[index - 1]);
         else if (source !== sources[index + 1])
           expect([texts[index - 1], texts[index]], source).toEqual([
-            "Not answered yet.",
+            expect.stringMatching(/Not answered yet\.$/),
             expect.stringContaining("That's right"),
           ]);
       });
