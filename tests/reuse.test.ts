@@ -189,7 +189,7 @@ test("the docs' experiment, with a chat and reuse, survives a kill, resumes, ver
   const { calls, reused } = estimate(openStudy(folder)).total;
   doomed.push(crowdsProcess(["run", folder]));
   expect((await doomed[0]).code).toBe(null);
-  expect((await crowds(["run", folder])).out).toMatch(/P1 \(frozen with the plan\)/);
+  expect((await crowds(["run", folder])).out).toMatch(/P1 \(frozen\)/);
   expect([server.calls.length, reused > 0]).toEqual([calls + 2, true]);
   expect(verify(folder)).toMatchObject({ problems: [], replies: calls + reused, record: expect.any(String) });
   const site = folderWith();

@@ -67,7 +67,8 @@ async function findings(one: Finished, { named, table }: Labels, report: Report)
   show(rows.some((row) => "decision right" in row) ? figures : folded(named("The same, as figures"), figures));
 }
 
-function criteria(one: Finished, { named, table }: Labels, { pooled, finished, labelOf }: Report): void {
+function criteria(one: Finished, { named, table }: Labels, report: Report): void {
+  const { pooled, finished, labelOf } = report;
   const { score } = one;
   const [main, others] = splitRows(score);
   const unscored = Object.entries(score.crowds).flatMap(([crowd, { readWhole }]) => {

@@ -19,7 +19,7 @@ import { crowdOf, testQuestions, type Study } from "./study.js";
 export type Answerer = (call: Call, rank: number) => Promise<Answered>;
 
 /** The record has no reply to a call. */
-export class Unanswered extends CrowdsError {
+class Unanswered extends CrowdsError {
   constructor(call: Call) {
     super(`The record has no reply for ${placeOf(slotOf(call))}.`);
   }
@@ -34,7 +34,8 @@ export function fromShelf(study: Study, shelf: Shelf): Answerer {
 }
 
 /** No command ever runs a study's code, so only the notebook or script that declares it has its functions. */
-export function requireFunctions({ plan, protocols }: Study): void {
+export function requireFunctions(study: Study): void {
+  const { plan, protocols } = study;
   const names = plan.crowds.filter(({ name, protocol }) => protocol && !protocols.has(name)).map(({ name }) => name);
   if (names.length > 0)
     throw new CrowdsError(
@@ -43,8 +44,8 @@ export function requireFunctions({ plan, protocols }: Study): void {
     );
 }
 
-export function fieldsOf({ setup }: Study, { crowd, question }: Topic): Fields {
-  return structuredClone({ ...crowd.protocol?.fields?.[question.id], ...setup?.fields.get(question.id) });
+export function fieldsOf(study: Study, { crowd, question }: Topic): Fields {
+  return structuredClone({ ...crowd.protocol?.fields?.[question.id], ...study.setup?.fields.get(question.id) });
 }
 
 /** Where the origin is a function's, a first answer is taken over if it is asked in the same words, with no chat before it. */
@@ -81,7 +82,7 @@ export function holdEach(study: Study, topics: Topic[], answer: Answerer, fields
 }
 
 /** The entry for a debate that a function has held, unless the record has it already. */
-export function entryFor({ record }: Study, sitting: Sitting): Held | undefined {
+function entryFor({ record }: Study, sitting: Sitting): Held | undefined {
   const { crowd, question } = sitting.topic;
   const transcript = transcriptOf(sitting);
   const known = record.debates.get(debateKey(crowd.name, question.id));

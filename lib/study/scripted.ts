@@ -41,7 +41,8 @@ export function scriptedAnswer(call: Call, script: Script, tokens = assumedToken
 }
 
 /** A few questions, with the longest first. They are the same before and after a pilot, and as long as it may make them. */
-export function trialQuestions({ plan }: Study): Question[] {
+export function trialQuestions(study: Study): Question[] {
+  const { plan } = study;
   const { questions, pilot = REGISTERED.pilot } = plan;
   const doubled = { words: 2 * pilot.words, numbers: 2 * pilot.numbers };
   const all = "items" in questions ? questions.items : drawQuestions(plan, "trial", 2, questions.sizes ?? doubled);

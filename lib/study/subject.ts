@@ -94,8 +94,8 @@ export function tableOf(subject: Subject, stopped?: Stopped): readonly Vote[] {
 }
 
 /** Where every debate stopped before a round that a prediction names, last votes are carried that far. */
-export function leastRoundIn({ plan }: Study): (crowd: string) => number {
-  return (crowd) => Math.max(0, ...namedRounds(plan, crowd));
+export function leastRoundIn(study: Study): (crowd: string) => number {
+  return (crowd) => Math.max(0, ...namedRounds(study.plan, crowd));
 }
 
 /** One row for each vote of a finished study's test set, or of any debates. */

@@ -40,7 +40,9 @@ export class Scope {
     noteBlank(words.has("undefined"));
     const cell = { ...hooks, value: undefined as unknown };
     const runs = parts.map((part) => this.evaluate(`async ($cell) => {${part}}\n//# sourceURL=cell-${number}`));
-    await Promise.all(runs.map((run) => (run as (tools: typeof cell) => Promise<void>)(cell)));
+    await Promise.all(runs.map((run) => (run as (tools: typeof cell) => Promise<void>)(cell))).finally(() =>
+      noteBlank(true),
+    );
     const value = await cell.value;
     return value instanceof Html ? show(value) : (value ?? undefined);
   }

@@ -1,4 +1,5 @@
 // What an author takes from a report: each figure as SVG, and each table as CSV, LaTeX and Markdown.
+import { plain } from "../../lib/phrases.js";
 import { toCsv } from "../../lib/questions/files/table.js";
 import { titleOf, toSvg, VEGA_LITE, type Spec } from "../../lib/show/chart.js";
 import { html, type Html } from "../../lib/show/html.js";
@@ -14,7 +15,7 @@ const LONGEST_NAME = 80;
 export const BYTE_ORDER_MARK = "\ufeff";
 
 function markdownOf({ header, rows, marks, notes = [] }: Sheet): string {
-  const escaped = (cell: string): string => cell.replace(/\s+/g, " ").replace(/[\\`*_[\]<>|&$~]/g, "\\$&");
+  const escaped = (cell: string): string => plain(cell.replace(/\s+/g, " ")).replace(/[\\`*_[\]<>|&$~]/g, "\\$&");
   const line = (cells: string[]): string => `| ${cells.map(escaped).join(" | ")} |\n`;
   const lines = [header, header.map(() => "---"), ...rows.map((row) => row.map(wordsOf))].map(line);
   return [

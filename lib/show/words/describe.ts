@@ -122,8 +122,8 @@ export function designOf(study: Study, crowd: Crowd): CrowdDesign {
 }
 
 /** The study's A, B or C, in either letter case. */
-export function registeredCrowd({ plan }: Study, name: string): Crowd | undefined {
-  return plan.crowds.find((crowd) => crowd.name.toUpperCase() === name);
+export function registeredCrowd(study: Study, name: string): Crowd | undefined {
+  return study.plan.crowds.find((crowd) => crowd.name.toUpperCase() === name);
 }
 
 /** Why a crowd's results are exploratory, or undefined for one of the registered three. */
