@@ -39,7 +39,7 @@ export function wasCut(now: Counted, messages: Message[], before?: Reply): boole
   const wordsIn = (some: Message[]): number => sumOf(some, ({ content }) => content.split(/\s+/).length);
   const tokens = now.usage?.input ?? Infinity;
   if (hasFewTokens(now) && tokens < wordsIn(messages)) return true;
-  return tokens - (before?.usage?.input ?? -Infinity) < wordsIn(messages.slice(-2)) / 2;
+  return !!before?.usage && tokens - before.usage.input < wordsIn(messages.slice(-2)) / 2;
 }
 
 export function breaksGrammar({ gist, finish, text, step }: Reply, { constrain, body }: Mind): boolean {
