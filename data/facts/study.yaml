@@ -2,8 +2,10 @@
 title: The facts study, in which each mind knows what the others don't
 task: to say which of four places holds an object, where each of three minds is told one place that does not
 caveats:
-  - The model, the task and the prompts were settled on about 200 replies to throwaway questions, in which sharing did better than talk.
+  - The model, the task and the prompts were settled on about 200 replies to questions from a throwaway seed, in which sharing did better than talk.
   - The predictions were written by a language model that had read those replies.
+  - The server was llama.cpp as it is released, with SmolLM3-3B as Q4_0 (SHA-256 1b051534…). It was restarted once, after 84 replies, with another layout of its cache.
+  - Each mind's own fact comes first in its prompt, before what it hears. No other layout was recorded.
 questions:
   file: questions.jsonl
 answerWith: text
@@ -113,8 +115,3 @@ predictions:
       round: 0
     holds:
       above: 0.8
-providers:
-  llamacpp:
-    baseUrl: http://127.0.0.1:8091/v1
-    concurrency: 32
-    timeout: 1800

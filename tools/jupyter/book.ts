@@ -6,13 +6,14 @@ import { pointed, type Scoring, type Target } from "../cells/point.js";
 import { readNotebook, type Cell, type Notebook } from "./notebook.js";
 
 export const NOTEBOOKS = packagePath("notebooks");
-export const RECORDINGS = ["local", "sums", "working", "order"];
+export const RECORDINGS = ["local", "sums", "working", "order", "facts"];
 /** Each recording's one name, in prose and in the navigation. */
 export const RECORDING_NAMES: Record<string, string> = {
   local: "the counting study",
   sums: "the sums study",
   working: "the working study",
   order: "the order study",
+  facts: "the facts study",
 };
 
 export interface Chapter {
@@ -32,6 +33,7 @@ export const CHAPTERS: Chapter[] = [
   { notebook: "6-power.ipynb", page: "power.html", label: "6 Power" },
   { notebook: "7-working.ipynb", page: "working.html", label: "7 Showing work" },
   { notebook: "8-order.ipynb", page: "order.html", label: "8 Skill or seat" },
+  { notebook: "9-facts.ipynb", page: "facts.html", label: "9 When talk helps" },
   { notebook: "findings.ipynb", page: "findings.html", label: "What the book found" },
 ];
 export const FRONT: Chapter = { notebook: "index.ipynb", page: "index.html", label: "Crowds of minds" };
