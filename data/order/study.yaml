@@ -2,6 +2,7 @@
 title: The order study, of the same answers in other orders
 task: to work out a + b * c + d - e * f step by step, with each number from 2 to 20
 caveats:
+  - The strong mind is SmolLM3-3B.
   - The prompts were settled on about 80 throwaway replies.
   - A language model wrote the predictions, having seen the reused replies' results on these same questions.
   - The frozen plan's commit has a committer's date after the first 47 new replies.

@@ -78,7 +78,12 @@ export function splitRows(scored: Score): [main: Row[], others: Row[]] {
   const hasOwn = Object.keys(predictions).length > 0;
   const isMain = ({ kind, of }: Row): boolean => {
     const crowd = design?.[of.crowd];
-    return !crowd || kind === "own" || kind === "h4" || (hasOwn ? !crowd.exploratory : crowd.role === "debate");
+    return (
+      !crowd ||
+      kind === "own" ||
+      kind === "h4" ||
+      (hasOwn ? !crowd.exploratory : ["debate", "own protocol"].includes(crowd.role))
+    );
   };
   const rows = rowsOf(scored);
   return rows.some(isMain) ? [rows.filter(isMain), rows.filter((row) => !isMain(row))] : [rows, []];

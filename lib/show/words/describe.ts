@@ -87,7 +87,7 @@ export interface CrowdDesign {
   minds: string;
   hears: string;
   startFrom?: string;
-  role: "debate" | "control" | "uses the key";
+  role: "debate" | "control" | "own protocol" | "uses the key";
   /** Why its results are exploratory, unless it is one of the registered three. */
   exploratory?: string;
   /** The text of its function, where it has one. */
@@ -115,7 +115,7 @@ export function designOf(study: Study, crowd: Crowd): CrowdDesign {
     minds: minds.join(", "),
     hears: protocol ? (said ?? "what its protocol in code sends") : describeHearing(plan, crowd),
     startFrom,
-    role: usesKey(plan, crowd) ? "uses the key" : !protocol && isControl(crowd) ? "control" : "debate",
+    role: usesKey(plan, crowd) ? "uses the key" : protocol ? "own protocol" : isControl(crowd) ? "control" : "debate",
     exploratory: whyExploratory(study, crowd),
     protocol: protocol?.text,
   };
