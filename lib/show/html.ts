@@ -75,7 +75,7 @@ export function folded(label: string, ...views: Content[]): Html {
   return html`<details class="folded"><summary>${label}</summary>${body}</details>`;
 }
 
-/** On a phone, each row of a table that is too wide becomes a card, and its cells take their labels from the header. */
+/** On a phone, each row of a debate, or of a table that is too wide, becomes a card, and its cells take their labels from the header. */
 export function grid(header: readonly string[], all: readonly (readonly Content[])[], kind = ""): Html {
   if (all.length === 0) return note("There are no rows to show.");
   const rows = all.slice(0, MOST_ROWS);
@@ -89,7 +89,7 @@ export function grid(header: readonly string[], all: readonly (readonly Content[
     return 1 + Math.max(longestWord, ...room);
   };
   const isProse = header.length < MOST_PLAIN_COLUMNS && rows.flat().some((cell) => textOf(cell).length > LONGEST_CELL);
-  const isWide = isProse || sumOf(header.map(widthOf), Number) > PHONE_WIDTH;
+  const isWide = ["talk", "turns"].includes(kind) || isProse || sumOf(header.map(widthOf), Number) > PHONE_WIDTH;
   const cell = (content: Content, column: number): Html =>
     html`<td style="text-align:left"${isWide && html` data-label="${header[column]}"`}>${content}</td>`;
   const head = header.map((name) => html`<th scope="col" style="text-align:left">${name}</th>`);

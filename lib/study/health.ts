@@ -15,7 +15,7 @@ export interface Health extends Record<Flag, number>, Warned {
   unreadable: number;
   /** Replies of which other minds were shown less than they said. */
   longReasons: number;
-  /** Votes that today's reader would read otherwise. The recorded ones stand. */
+  /** Votes that the present reading rules would read otherwise. The recorded ones stand. */
   readOtherwise: number;
   /** By round, the tokens in and out that one test question took. Null where a server gave no count. */
   tokens: number[] | null;

@@ -48,7 +48,7 @@ export function replyTo({ record }: Study, call: Call): Stamped<Reply> | undefin
   return record.replies.get(slotKey(slotOf(call)));
 }
 
-/** What today's reader makes of a reply. */
+/** What the present reading rules make of a reply. */
 export function readingOf(
   { question, mind, talk, step }: Call,
   { text, finish }: Pick<Reply, "text" | "finish">,
@@ -67,7 +67,7 @@ export function recordedReading(
   return { vote, reason, long: cut || undefined };
 }
 
-/** By today's reader, what peers see of a reply in the crowd that takes it over. */
+/** By the present reading rules, what peers see of a reply in the crowd that takes it over. */
 export function retold(call: Call, reply: Reply): string {
   return reply.gist ? reply.text : readingOf({ ...call, talk: call.retoldFor ?? call.talk }, reply).reason;
 }

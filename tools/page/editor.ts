@@ -73,7 +73,12 @@ function viewOf(id: string): CellView {
     onEdit: (source) => change(() => store.edit(id, source)),
     onRun: () => change(() => run(id)),
     known() {
-      const above = states().slice(0, stateOf(id).number - 1);
+      // A completion may be asked for just after its cell was removed.
+      const all = states();
+      const above = all.slice(
+        0,
+        all.findIndex((state) => state.id === id),
+      );
       return { above: above.map(({ source }) => source).join("\n"), shapes };
     },
   });
