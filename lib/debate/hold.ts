@@ -117,7 +117,7 @@ export function hold(
       clearTimeout(idle);
     };
     /** Calls that are out may be paid for, so they land first. */
-    const fail = (error: unknown): void => {
+    const fail = (error: Error): void => {
       if (!isOver) void Promise.allSettled(pending).then(() => reject(error));
       end();
     };
