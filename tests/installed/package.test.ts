@@ -47,7 +47,7 @@ test("installed from a git URL, it takes a study to its pages, and has types", a
     await succeed(clone, "git", args);
   const { home, crowds } = await installed(`git+${pathToFileURL(clone).href}`);
   await crowds(["init", "study"]);
-  expect(await crowds(["run", "study"])).toMatch(/SIMULATED.*H4, calibration/s);
+  expect(await crowds(["run", "study"])).toMatch(/SIMULATED.*H4 for C − A/s);
   await crowds(["render", "study"]);
   for (const page of ["index", "scoring", "explorer"])
     expect(readFileSync(join(home, `site/${page}.html`), "utf8")).toContain("SIMULATED");

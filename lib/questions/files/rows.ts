@@ -100,7 +100,10 @@ function isHeader({ cells }: Line, named: FieldNames): boolean {
 /** "text" and "input" are also options, so they name a column only in a question's place. */
 function namesColumn({ cells }: Line): boolean {
   const names = cells.map(columnName);
-  return ["question", "answer", "choices"].some((name) => names.includes(name)) || [...TEXT_FIELDS, ...OTHER_TEXT_FIELDS].includes(names[0] ?? "");
+  return (
+    ["question", "answer", "choices"].some((name) => names.includes(name)) ||
+    [...TEXT_FIELDS, ...OTHER_TEXT_FIELDS].includes(names[0] ?? "")
+  );
 }
 
 /** R's write.table numbers its rows, and gives that column no place in the header. */
