@@ -5,7 +5,7 @@ import type { Listener } from "../ask/progress.js";
 import { publicRequest } from "../ask/providers/request.js";
 import { slotKey, slotOf, type Offer, type Reply, type Stamped } from "../ask/record/entries.js";
 import { seal } from "../ask/writer.js";
-import type { Call } from "../debate/debate.js";
+import type { Call, Topic } from "../debate/debate.js";
 import { calibrationOf } from "../debate/messages.js";
 import type { FrozenProtocol } from "../debate/plan.js";
 import { simulatedReply } from "../debate/simulated.js";
@@ -26,13 +26,14 @@ import { sourcesToReuse } from "./reuse.js";
 import { tryProtocols } from "./scripted.js";
 import { scratchOf, Shelf } from "./shelf.js";
 import { accessOf, crowdOf, routeOf, setupOf, unfrozenCrowds, type Study } from "./study.js";
+import { unfinishedIn } from "./subject.js";
 import { UnreadWatch } from "./unread-watch.js";
 
 type Run = Goal & RunOptions;
 
-function unfinished(study: Study, { until, limit }: Goal): ReturnType<typeof allTopics> {
+function unfinished(study: Study, { until, limit }: Goal): Topic[] {
   const topics = limit === 0 ? [] : allTopics(study, until === "pilot" ? 0 : limit);
-  return topics.filter((topic) => !replayed(study, topic).debate);
+  return unfinishedIn(study, topics);
 }
 
 function isDone(study: Study, goal: Goal): boolean {

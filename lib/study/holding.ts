@@ -94,24 +94,23 @@ function entryFor({ record }: Study, sitting: Sitting): Held | undefined {
     : entry;
 }
 
-/** Runs the functions against the replies at hand, and keeps their debates in the study's memory. Gives the topics that lack a reply. */
-export async function holdFromShelf(study: Study, shelf: Shelf, all: Topic[]): Promise<Topic[]> {
+/** Runs the functions against the replies at hand, and keeps their debates in the study's memory. */
+export async function holdFromShelf(study: Study, shelf: Shelf, all: Topic[]): Promise<void> {
   const topics = all.filter((topic) => isByFunction(topic) && study.protocols.has(topic.crowd.name));
   const results = await Promise.allSettled(holdEach(study, topics, fromShelf(study, shelf)));
   const { debates, isDraft } = study.record;
-  return topics.filter(({ crowd, question }, index) => {
+  for (const [index, { crowd, question }] of topics.entries()) {
     const result = results[index] as PromiseSettledResult<Sitting>;
     const key = debateKey(crowd.name, question.id);
     if (result.status === "fulfilled") {
       const entry = entryFor(study, result.value);
       if (entry) debates.set(key, entry);
-      return false;
+      continue;
     }
     if (!(result.reason instanceof Unanswered)) throw result.reason;
     if (debates.delete(key) && !isDraft)
       throw new AsksOtherwise(`it makes a new call. ${result.reason.message.slice(0, -1)}`);
-    return true;
-  });
+  }
 }
 
 export interface Goal {

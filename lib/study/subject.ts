@@ -30,7 +30,7 @@ export function studyOf(subject: Subject): Study | undefined {
   return subject instanceof Study ? subject : undefined;
 }
 
-function unfinishedIn(study: Study, topics: Topic[]): Topic[] {
+export function unfinishedIn(study: Study, topics: Topic[]): Topic[] {
   return topics.filter((topic) => !replayed(study, topic).debate);
 }
 
