@@ -25,4 +25,14 @@ export { showReport } from "./show/report.js";
 export { draw, say, show } from "./show/show.js";
 export { crowdsTable } from "./show/study.js";
 export { criteriaTable } from "./show/verdicts.js";
-export * from "./study/index.js";
+
+export type { Debate } from "./debate/debate.js";
+export type { Message } from "./debate/messages.js";
+export type { Heard } from "./debate/prompts.js";
+export type { Asking, Protocol, Said, Seat, Table } from "./debate/protocol.js";
+export { simulate } from "./debate/simulated.js";
+export { debate, type Turn } from "./study/by-hand.js";
+export { replayDebates, simulateDebates } from "./study/offline.js";
+export { messagesFor, promptFor } from "./study/sent.js";
+export type { Study } from "./study/study.js";
+export { answersOf, pollsOf, votesOf } from "./study/subject.js";

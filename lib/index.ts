@@ -1,12 +1,12 @@
 // The package's public surface, which docs/library.md lists. Every name here keeps working in later releases.
 import type { Debate } from "./debate/debate.js";
-import { PATH, requireKind, SETTINGS, STUDY } from "./options.js";
+import { PATH, requireKind, STUDY } from "./options.js";
 import { orRecording } from "./package.js";
 import { listener, screen } from "./show/display.js";
 import { showOn } from "./show/show.js";
 import { advance } from "./study/advance.js";
 import { openStudy as openFolder, refresh } from "./study/folder.js";
-import { debatesWithoutCalls, requireRunOptions, type RunOptions } from "./study/offline.js";
+import { debatesWithoutCalls, readRunOptions, type RunOptions } from "./study/offline.js";
 import { debatesOf, pilotTopics, testTopics } from "./study/replay.js";
 import type { Study } from "./study/study.js";
 
@@ -26,8 +26,7 @@ export function openStudy(path: string): Study {
 
 async function run(name: string, study: Study, until: "pilot" | "test", options: RunOptions): Promise<Debate[]> {
   requireKind(`${name} takes`, STUDY, study);
-  requireKind(`After its study, ${name} takes`, SETTINGS, options);
-  requireRunOptions(options);
+  options = readRunOptions(options);
   refresh(study);
   // A kernel that renders pages never makes a call, whatever a cell was left saying.
   if (!options.live || options.rehearse || process.env.CROWDS_HEADLESS !== undefined)

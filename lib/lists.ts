@@ -56,3 +56,15 @@ export function fixed<T>(value: T): T {
   for (const inner of Object.values(value)) fixed(inner);
   return Object.freeze(value);
 }
+
+export function mapValues<K extends string, T, U>(
+  values: Record<K, T>,
+  change: (value: T, name: K) => U,
+): Record<K, U> {
+  const entries = Object.entries<T>(values).map(([name, value]) => [name, change(value, name as K)]);
+  return Object.fromEntries(entries) as Record<K, U>;
+}
+
+export function byName<T extends { name: string }, U>(items: readonly T[], valueOf: (item: T) => U): Record<string, U> {
+  return Object.fromEntries(items.map((item) => [item.name, valueOf(item)]));
+}

@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { readVotes, score } from "../lib/index.js";
 import { balanceWarnings } from "../lib/questions/files/balance.js";
 import { parseQuestions } from "../lib/questions/files/questions.js";
-import { votesCsv } from "../lib/scoring/tables/votes.js";
+import { votesCsv } from "../lib/scoring/tables/csv.js";
 import { readText } from "../lib/text.js";
 import { crowds, fileWith } from "./helpers/study.js";
 
@@ -222,7 +222,7 @@ describe("debates that stopped early", () => {
   });
 
   test("readVotes refuses an option or a value that it doesn't know", () => {
-    expect(() => readVotes(path, { stoped: "carry" })).toThrow(/no option "stoped"/);
+    expect(() => readVotes(path, { stoped: "carry" })).toThrow(/stoped: there is no such setting/);
     expect(() => readVotes(path, { stopped: true })).toThrow(/carry or missing/);
     expect(() => readVotes(path, 1)).toThrow(/2 or more/);
     expect(readVotes("tests/cases/vote-files/plain.csv", 5)[0].options).toBe(5);

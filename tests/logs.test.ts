@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { readVotes, score } from "../lib/index.js";
 import { toCsv } from "../lib/questions/files/table.js";
 import { pooledLogs } from "../lib/scoring/tables/pool.js";
-import { rereadVotes } from "../lib/scoring/tables/votes.js";
+import { rereadVotes } from "../lib/scoring/tables/rows.js";
 import { pointed } from "../tools/cells/point.js";
 import { crowds, fileWith } from "./helpers/study.js";
 

@@ -8,7 +8,7 @@ import { criteriaTable, openStudy, power, reportOn, score, simulate } from "../l
 import { estimateOf } from "../lib/scoring/compare.js";
 import { arrange } from "../lib/scoring/polls.js";
 import { pairedFor } from "../lib/scoring/predictions.js";
-import { votesCsv } from "../lib/scoring/tables/votes.js";
+import { votesCsv } from "../lib/scoring/tables/csv.js";
 import { verdictOn } from "../lib/scoring/verdict.js";
 import { textOf } from "../lib/show/html.js";
 import { testServer } from "./helpers/server.js";
@@ -155,9 +155,9 @@ test("`render --predictions` marks them as not frozen, in the page and in its re
 });
 
 test("an option that `score` or `power` doesn't know is refused", () => {
-  expect(() => score(votesOf(["AB AA"]), { threshold: 0.5 })).toThrow(/no option "threshold".*thresholds/);
-  expect(() => power(votesOf(["AB AA"]), { size: 50 })).toThrow(/no option "size"/);
-  expect(() => reportOn({}, { stoped: "carry" })).toThrow(/no option "stoped"/);
+  expect(() => score(votesOf(["AB AA"]), { threshold: 0.5 })).toThrow(/threshold: there is no such.*thresholds/);
+  expect(() => power(votesOf(["AB AA"]), { size: 50 })).toThrow(/size: there is no such setting/);
+  expect(() => reportOn({}, { stoped: "carry" })).toThrow(/stoped: there is no such setting/);
 });
 
 test("a study of the size that `power` asks for gets its verdict about four times in five", () => {

@@ -239,7 +239,7 @@ test("readReply takes a pattern, and refuses an option that it doesn't know", ()
   expect(readReply("[[B]] ANSWER: C", OPTIONS, { answerPattern: "\\[\\[(.)" }).vote).toBe("B");
   expect(readReply("=> 7. ANSWER: 8", [], { answerWith: "number", answerPattern: "=> (\\d)" }).vote).toBe("7");
   expect(() => readReply("", OPTIONS, { answerPattern: "(a" })).toThrow(/missing closing/);
-  expect(() => readReply("", OPTIONS, { pattern: "(a)" })).toThrow(/no option "pattern"/);
+  expect(() => readReply("", OPTIONS, { pattern: "(a)" })).toThrow(/pattern: there is no such setting/);
 });
 
 test("an article or a term is no letter, though an option's text follows it", () => {
@@ -259,13 +259,13 @@ test("a bad pattern is named, and one that would backtrack for ever is read", ()
 
 test("a reason is bounded in characters, and whatever peers don't see is counted as cut", () => {
   const read = (text) => readAnswer(text, OPTIONS, { answerWith: "letter" });
-  expect(read(`ANSWER: A\n${"x".repeat(2 ** 20)}`)).toEqual({ vote: "A", reason: "x".repeat(400), cut: true });
+  expect(read(`ANSWER: A\n${"x".repeat(2 ** 20)}`)).toEqual({ vote: "A", reason: "x".repeat(400), long: true });
   expect(read("Six here. Seven there. That is thirteen.\nANSWER: C")).toEqual({
     vote: "C",
     reason: "That is thirteen.",
-    cut: true,
+    long: true,
   });
-  expect(read("That is thirteen.\nANSWER: C").cut).toBe(false);
+  expect(read("That is thirteen.\nANSWER: C").long).toBeUndefined();
 });
 
 // A reader that took quadratic time would need hours for any of these.

@@ -1,8 +1,8 @@
 // Errors and bills as services document them, from a test server through the real `openai` client.
 import { expect, test } from "vitest";
-import { keyOf } from "../lib/ask/keys.js";
+import { keyFor } from "../lib/ask/job.js";
 import { isSameModel } from "../lib/ask/providers/names.js";
-import { Tariff } from "../lib/ask/providers/tariff.js";
+import { Tariff } from "../lib/ask/providers/price.js";
 import { completion, testServer } from "./helpers/server.js";
 import { folderWith, minds, repliesIn, report, run, smallStudy } from "./helpers/study.js";
 
@@ -86,6 +86,6 @@ test.each([
 test.each(["A=1\n   \nOWN_KEY=k", "\t\r\nOWN_KEY = 'k' # mine", "  # keys\nexport OWN_KEY=k"])(
   "the key in %j is found",
   (text) => {
-    expect(keyOf({ apiKeyEnv: "OWN_KEY" }, folderWith({ ".env": text }))).toBe("k");
+    expect(keyFor({ apiKeyEnv: "OWN_KEY" }, folderWith({ ".env": text }))).toBe("k");
   },
 );

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { connect } from "node:net";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { spentOf } from "../lib/ask/record/cost.js";
+import { spentOf } from "../lib/ask/record/record.js";
 import { openStudy } from "../lib/index.js";
 import { completion, testServer } from "./helpers/server.js";
 import {

@@ -1,39 +1,27 @@
 // The one call: queued, budgeted, retried and recorded. An Asker holds its folder's lock from `open` to `close`.
-import { CrowdsError } from "../errors.js";
 import { fingerprint } from "../hash.js";
 import { at, ensure } from "../lists.js";
 import { Budget } from "./budget.js";
 import { connect, type Send } from "./connect.js";
-import type { Job } from "./job.js";
-import { keyOf } from "./keys.js";
+import { keyFor, type Job } from "./job.js";
 import { lockFolder, type Lock } from "./lock.js";
 import { Progress, type Listener } from "./progress.js";
 import { isSameModel } from "./providers/names.js";
-import type { Completion, Failure, Outcome } from "./providers/outcome.js";
+import { failure, type Completion, type Failure, type Outcome } from "./providers/outcome.js";
+import { Tariff } from "./providers/price.js";
 import { bytesOf, capOf, markOf, type ChatRequest } from "./providers/request.js";
-import { Tariff } from "./providers/tariff.js";
-import { ProviderQueue } from "./queue.js";
+import { ProviderQueue, WarmUp } from "./queue.js";
 import type { Chain } from "./record/chain.js";
-import { paidFor, spentOf } from "./record/cost.js";
 import { GIVEN_UP, slotKey, type Entry, type Reply } from "./record/entries.js";
 import { wasCut } from "./record/flags.js";
-import { describeFailure } from "./retry.js";
+import { paidFor, spentOf } from "./record/record.js";
+import type { Stuck } from "./retry.js";
 import { Stop } from "./stop.js";
-import { WarmUp } from "./warm-up.js";
 import { RecordWriter } from "./writer.js";
 
 /** A chat template's own tokens, around each turn after the first two. */
 const TOKENS_PER_TURN = 20;
-
-/** A call that can't be answered, though others can. */
-export class Stuck extends CrowdsError {
-  constructor(
-    readonly job: Job,
-    readonly failure: Failure,
-  ) {
-    super(describeFailure(job.route.provider, job.mind.model, failure));
-  }
-}
+const LOST = "a call failed after it may have reached the model";
 
 interface Opening {
   /** Reads the record, once the lock is held. */
@@ -97,8 +85,14 @@ export class Asker {
     return this.keep(job, nothing, { sent: 0, usd: 0, cause: failure.message, request: fingerprint(job.request) });
   }
 
+  /** No call goes out once one can't be recorded. */
   append(entry: Entry): void {
-    this.writer.append(entry);
+    try {
+      this.writer.append(entry);
+    } catch (error) {
+      this.stop.because(error);
+      throw error;
+    }
   }
 
   /** Lets the calls in flight land first. */
@@ -119,43 +113,31 @@ export class Asker {
     const queue = ensure(
       this.queues,
       JSON.stringify(provider),
-      () => new ProviderQueue(provider, this.stop, this.progress.notify),
+      () => new ProviderQueue(provider, this.stop.signal, this.progress.notify),
     );
-    let reply: Reply | undefined;
-    const work = (): Promise<Outcome> => queue.call(job, () => this.attempt(job, request, (kept) => (reply = kept)));
-    const prefix = calibration && `${provider.name}/${mind.model}/${calibration.sha256}`;
-    const warmUp = prefix && ensure(this.warmUps, prefix, () => new WarmUp());
-    const outcome = await (warmUp ? warmUp.run(`${slot.question}/${slot.round}`, work) : work());
-    if (outcome.kind === "failure") throw new Stuck(job, outcome);
-    return reply as Reply;
+    const work = (): Promise<Reply> => queue.call(job, (stopped) => this.attempt(job, request, stopped));
+    if (!calibration) return work();
+    const warmUp = ensure(this.warmUps, `${provider.name}/${mind.model}/${calibration.sha256}`, () => new WarmUp());
+    return warmUp.run(`${slot.question}/${slot.round}`, work);
   }
 
-  private async attempt(job: Job, request: string, kept: (reply: Reply) => void): Promise<Outcome> {
+  private async attempt(job: Job, request: string, stopped: AbortSignal): Promise<Reply | Failure> {
     job.guard?.();
     this.writer.watch();
     const tariff = this.tariffOf(job);
     const sent = bytesOf(job.request, job.calibration);
     const turnMarks = TOKENS_PER_TURN * Math.max(0, job.request.messages.length - 2);
-    const reserved = await this.budget.reserve(
-      () => tariff.most(sent + turnMarks, capOf(job.mind)),
-      job.budget,
-      this.stop.signal,
-    );
+    const mostOf = (): number => tariff.most(sent + turnMarks, capOf(job.mind));
+    const reserved = await this.budget.reserve(mostOf, job.budget, stopped);
     const outcome = await this.send(job, sent);
     tariff.learn(outcome, sent);
     const usd = outcome.kind === "failure" && !outcome.mayBeCharged ? (outcome.charged ?? 0) : tariff.costOf(outcome);
     const atMost = usd === null && reserved > 0 ? reserved : undefined;
-    if (outcome.kind === "reply") kept(this.keep(job, outcome, { sent, usd, atMost, request }));
-    else if (usd || atMost)
-      this.append({
-        type: "loss",
-        cause: "a call failed after it may have reached the model",
-        calls: 1,
-        usd: usd ?? undefined,
-        atMost,
-      });
+    const kept = outcome.kind === "reply" ? this.keep(job, outcome, { sent, usd, atMost, request }) : outcome;
+    if (outcome.kind === "failure" && (usd || atMost))
+      this.append({ type: "loss", cause: LOST, calls: 1, usd: usd ?? undefined, atMost });
     this.budget.settle(reserved, usd ?? reserved);
-    return outcome;
+    return kept;
   }
 
   private async send(job: Job, sent: number): Promise<Outcome> {
@@ -164,25 +146,19 @@ export class Asker {
       return { kind: "reply", text, finish: "stop", model: mind.model, host: "simulated", reasoning: false };
     const { provider } = route;
     const send = await ensure(this.senders, JSON.stringify(provider), () =>
-      connect(provider, keyOf(provider, this.folder)),
+      connect(provider, keyFor(provider, this.folder)),
     );
     const request = this.withPrivateParts(job);
     return this.stop.within(provider.timeout, async (signal) => {
       const outcome = await send(request, route.secrets ?? {}, signal);
       if (outcome.kind === "failure" && signal.aborted)
-        return {
-          kind: "failure",
-          cause: "passing",
-          message: `no whole reply in ${provider.timeout} s`,
-          mayBeCharged: true,
-        };
+        return failure("passing", `no whole reply in ${provider.timeout} s`, true);
       if (outcome.kind === "failure") return outcome;
       const { usage = null } = outcome;
       // One count for every prompt says only that the server doesn't count.
       const doesCount = ensure(this.counts, mind.model, () => new Set()).add(usage?.input).size > 1;
       if (!wasCut({ sent, usage }, request.messages, doesCount ? job.before : undefined)) return outcome;
-      const message = `it counted only ${outcome.usage?.input} tokens in ${sent} bytes`;
-      return { ...outcome, kind: "failure", cause: "cut", message, mayBeCharged: true };
+      return { ...outcome, ...failure("cut", `it counted only ${usage?.input} tokens in ${sent} bytes`, true) };
     });
   }
 
@@ -195,19 +171,8 @@ export class Asker {
 
   private keep(job: Job, made: Completion, rest: Pick<Reply, "sent" | "usd" | "atMost" | "cause" | "request">): Reply {
     const { text, finish, model, host = "", reasoning, usage = null, logprobs } = made;
-    const reply: Reply = {
-      type: "reply",
-      ...job.slot,
-      text,
-      finish,
-      model,
-      host,
-      reasoning,
-      usage,
-      logprobs,
-      ...job.read(made),
-      ...rest,
-    };
+    const said = { text, finish, model, host, reasoning, usage, logprobs };
+    const reply: Reply = { type: "reply", ...job.slot, ...said, ...job.read(made), ...rest };
     this.append(reply);
     this.progress.count(reply, job.mind);
     return reply;

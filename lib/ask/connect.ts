@@ -4,7 +4,7 @@ import type { Fields } from "../debate/plan.js";
 import { codeOf, messageOf } from "../errors.js";
 import { ensure } from "../lists.js";
 import { dialectOf } from "./providers/dialects.js";
-import { outcomeOfBody, outcomeOfError, type Failure, type Outcome } from "./providers/outcome.js";
+import { failure, outcomeOfBody, outcomeOfError, type Failure, type Outcome } from "./providers/outcome.js";
 import type { ChatRequest } from "./providers/request.js";
 import { isLoopback, type Provider } from "./providers/route.js";
 import { secretsIn, without } from "./providers/secrets.js";
@@ -27,10 +27,9 @@ function secondsToWait(headers: Headers): number | undefined {
 function brokenOff(error: unknown): Failure {
   if (error instanceof Error && error.cause) return brokenOff(error.cause);
   const message = messageOf(error) || String(codeOf(error));
-  if (codeOf(error) === "UND_ERR_RES_EXCEEDED_MAX_SIZE")
-    return { kind: "failure", cause: "request", message: OVERSIZED, mayBeCharged: true };
+  if (codeOf(error) === "UND_ERR_RES_EXCEEDED_MAX_SIZE") return failure("request", OVERSIZED, true);
   const unreachable = NEVER_CONNECTED.test(String(codeOf(error))) || /^Proxy response/.test(message);
-  return { kind: "failure", cause: unreachable ? "unreachable" : "passing", message, mayBeCharged: !unreachable };
+  return failure(unreachable ? "unreachable" : "passing", message, !unreachable);
 }
 
 function jsonOrText(text: string): unknown {
@@ -101,13 +100,9 @@ export async function connect(provider: Provider, key: string | undefined): Prom
       return outcomeOfBody(jsonOrText(await response.text()), provider.dialect);
     } catch (error) {
       if (!(error instanceof APIError) || typeof error.status !== "number") return brokenOff(error);
-      if (error.status < 400)
-        return { kind: "failure", cause: "address", message: "it redirects to another address", mayBeCharged: false };
-      const outcome = outcomeOfError(
-        error.status,
-        jsonOrText((error.error as { text: string }).text),
-        provider.dialect,
-      );
+      if (error.status < 400) return failure("address", "it redirects to another address", false);
+      const body = jsonOrText((error.error as { text: string }).text);
+      const outcome = outcomeOfError(error.status, body, provider.dialect);
       return outcome.kind === "reply" ? outcome : { ...outcome, retryAfter: secondsToWait(error.headers as Headers) };
     }
   };
@@ -118,13 +113,7 @@ export async function connect(provider: Provider, key: string | undefined): Prom
     if (outcome.kind === "failure") return { ...outcome, message: without(secrets, outcome.message).slice(0, 400) };
     const echoed = secrets.filter((secret) => isUnmistakable(secret) && JSON.stringify(outcome).includes(secret));
     if (echoed.some((secret) => !JSON.stringify(request).includes(secret)))
-      return {
-        ...outcome,
-        kind: "failure",
-        cause: "echo",
-        message: "its reply holds a key that it was sent",
-        mayBeCharged: true,
-      };
+      return { ...outcome, ...failure("echo", "its reply holds a key that it was sent", true) };
     return { ...outcome, host: hostOf(provider, outcome.host) };
   };
 }

@@ -1,8 +1,15 @@
-// One call as `ask` takes it, whether it comes from a study or stands alone.
+// One call as `ask` takes it, whether it comes from a study or stands alone, and what it needs before it is made.
+import { parse } from "dotenv";
+import { statSync } from "node:fs";
+import { join } from "node:path";
 import type { Calibration, Mind } from "../debate/plan.js";
+import { texts } from "../lists.js";
+import { readText } from "../text.js";
+import { dialectOf } from "./providers/dialects.js";
 import type { Completion } from "./providers/outcome.js";
+import { isFree } from "./providers/price.js";
 import type { ChatRequest } from "./providers/request.js";
-import type { Route } from "./providers/route.js";
+import { isLoopback, type Provider, type Route } from "./providers/route.js";
 import type { Reply, Slot } from "./record/entries.js";
 
 export interface Job {
@@ -24,4 +31,41 @@ export interface Job {
   guard?: () => void;
   /** What to record beside the reply, such as its vote. */
   read: (made: Completion) => Pick<Reply, "vote" | "reason"> & Partial<Reply>;
+}
+
+/** From the environment, or else `.env` in the study's folder, or in the folder where the command was typed. */
+export function keyFor({ apiKeyEnv }: Provider, folder: string): string | undefined {
+  if (!apiKeyEnv) return undefined;
+  const files = [folder, process.cwd(), process.env.INIT_CWD ?? "."].map((place) => join(place, ".env"));
+  const saved = files
+    .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
+    .map((file) => parse(readText(file, 1)));
+  return [process.env, ...saved].map((variables) => variables[apiKeyEnv]?.trim()).find(Boolean);
+}
+
+/** What a mind lacks before it can be called. */
+export function needsOf(
+  { mind, route: { provider, price }, budget }: Pick<Job, "mind" | "route" | "budget">,
+  folder: string,
+): string[] {
+  const key = keyFor(provider, folder);
+  const dialect = dialectOf(provider.dialect);
+  // Any other server on this machine may be a gateway to one that charges.
+  const runsHere = dialect !== undefined && isLoopback(dialect.baseUrl);
+  const mayLackPrice = isLoopback(provider.baseUrl) && (budget === undefined || runsHere);
+  return texts(
+    provider.apiKeyEnv &&
+      !key &&
+      `a key for ${provider.name}: set ${provider.apiKeyEnv} in the environment, or in .env beside study.yaml`,
+    key &&
+      !/^[!-~]+$/.test(key) &&
+      `a usable key in ${provider.apiKeyEnv}: it has a space, a line break or a character that no key has`,
+    !price &&
+      !mayLackPrice &&
+      `a price for ${mind.model}, or no budget can be kept: \`price: { input: …, output: … }\` in dollars per million tokens, or \`price: 0\``,
+    price &&
+      !isFree(price) &&
+      budget === undefined &&
+      "a budget in dollars: set `budget`, or pass --budget. `crowds estimate` gives a study's price",
+  );
 }

@@ -1,13 +1,13 @@
 // One provider's calls: a few at a time, lowest rank first, retried, and fewer at a time under rate limits.
+import { setMaxListeners } from "node:events";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
 import { CrowdsError } from "../errors.js";
 import type { Job } from "./job.js";
-import { CAUSES } from "./providers/causes.js";
-import type { Failure, Outcome } from "./providers/outcome.js";
+import type { Failure } from "./providers/outcome.js";
 import type { Provider } from "./providers/route.js";
-import { backOff, describeFailure } from "./retry.js";
-import type { Stop } from "./stop.js";
+import type { Reply } from "./record/entries.js";
+import { backOff, describeFailure, OWN_FAULTS, Stuck } from "./retry.js";
 
 export class ProviderQueue {
   private readonly queue: PQueue;
@@ -16,66 +16,74 @@ export class ProviderQueue {
   private replies = 0;
   /** The questions on which a call has used up its attempts, since the last reply. */
   private readonly exhausted = new Set<string>();
+  /** A fault that every call of this provider would meet ends its calls, and no other provider's. */
+  private readonly fault = new AbortController();
+  private readonly stopped: AbortSignal;
 
   constructor(
     private readonly provider: Provider,
-    private readonly stop: Stop,
+    stopped: AbortSignal,
     private readonly notify: (notice: string) => void,
   ) {
     this.width = provider.concurrency;
     this.queue = new PQueue({ concurrency: this.width });
+    this.stopped = AbortSignal.any([stopped, this.fault.signal]);
+    setMaxListeners(0, this.stopped);
   }
 
-  /** Makes attempts until one is a reply, or the call is stuck. A fault that every call would meet stops the run. */
-  async call({ slot: { question }, mind, rank }: Job, attempt: () => Promise<Outcome>): Promise<Outcome> {
-    const { provider, stop } = this;
+  /** Makes attempts until one is a reply, or the call is stuck. */
+  async call(job: Job, attempt: (stopped: AbortSignal) => Promise<Reply | Failure>): Promise<Reply> {
+    const { provider, stopped: signal } = this;
+    const { question } = job.slot;
     let failures = 0;
     let repliesThen = this.replies;
-    const once = async (): Promise<Outcome | undefined> => {
-      while (Date.now() < this.pausedUntil) await sleep(this.pausedUntil - Date.now(), 0, { signal: stop.signal });
-      stop.signal.throwIfAborted();
-      const outcome = await attempt();
-      if (outcome.kind === "reply") {
+    const once = async (): Promise<Reply | Stuck | undefined> => {
+      while (Date.now() < this.pausedUntil) await sleep(this.pausedUntil - Date.now(), 0, { signal });
+      signal.throwIfAborted();
+      const outcome = await attempt(signal);
+      if (!("kind" in outcome)) {
         this.replies++;
         this.exhausted.clear();
         // One more place for each two widths of replies.
         this.resize(this.width + 0.5 / this.width);
         return outcome;
       }
-      stop.signal.throwIfAborted();
+      signal.throwIfAborted();
       // A rate limit that lets other calls through is no reason to give up on this one.
       failures = outcome.cause === "rate" && this.replies > repliesThen ? 1 : failures + 1;
       repliesThen = this.replies;
       const isKnownBad = outcome.cause === "passing" && this.exhausted.has(question);
       const seconds = isKnownBad ? undefined : backOff(outcome, failures, provider, this.replies > 0);
       if (seconds === undefined) {
-        if (this.isOwnFault(outcome, question)) return outcome;
-        throw new CrowdsError(`${describeFailure(provider, mind.model, outcome)} Every reply so far is kept.`);
+        if (this.isOwnFault(outcome, question)) return new Stuck(job, outcome);
+        throw new CrowdsError(`${describeFailure(job, outcome)} Every reply so far is kept.`);
       }
       if (seconds >= 3) this.notify(`${provider.name} failed (${outcome.message}). Waiting to try again.`);
       if (outcome.cause === "rate") this.narrow(seconds);
       // The call keeps its place while it waits, so an outage isn't met with ever more calls.
-      else await sleep(1000 * seconds, 0, { signal: stop.signal });
+      else await sleep(1000 * seconds, 0, { signal });
       return undefined;
     };
     for (;;) {
-      const outcome = await this.inTurn(rank, () => once().catch((error: unknown) => stop.with(error)));
+      const outcome = await this.inTurn(job.rank, once);
+      if (outcome instanceof Stuck) throw outcome;
       if (outcome) return outcome;
     }
   }
 
   /** A server error on one question may be that question's doing. On two in a row, the server is down. */
   private isOwnFault({ cause }: Failure, question: string): boolean {
-    return cause === "passing" ? this.exhausted.add(question).size < 2 : CAUSES[cause] === "stuck";
+    return cause === "passing" ? this.exhausted.add(question).size < 2 : OWN_FAULTS.includes(cause);
   }
 
   /** The place is given up only after a turn of the event loop, so that the next round's calls are in line first. */
   private inTurn<T>(rank: number, work: () => Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
-      const task = (): Promise<unknown> =>
-        work()
-          .then(resolve, reject)
-          .then(() => (this.stop.signal.aborted ? undefined : nextTurn()));
+      const task = async (): Promise<void> => {
+        await work().then(resolve, (error) => this.fault.abort(error));
+        if (this.stopped.aborted) reject(this.stopped.reason as Error);
+        else await nextTurn();
+      };
       void this.queue.add(task, { priority: -rank });
     });
   }
@@ -89,5 +97,27 @@ export class ProviderQueue {
   private resize(width: number): void {
     this.width = Math.max(1, Math.min(this.provider.concurrency, width));
     if (this.queue.concurrency !== Math.floor(this.width)) this.queue.concurrency = Math.floor(this.width);
+  }
+}
+
+/**
+ * A provider caches a long prefix only after it has served it. So a calibration's calls go one at a time, until two
+ * different requests have finished: some providers miss on both of the first two.
+ */
+export class WarmUp {
+  private readonly finished = new Set<string>();
+  private busy?: Promise<unknown>;
+
+  async run<T>(request: string, work: () => Promise<T>): Promise<T> {
+    while (this.finished.size < 2 && this.busy) await this.busy;
+    if (this.finished.size >= 2) return work();
+    const result = work();
+    this.busy = result
+      .then(
+        () => this.finished.add(request),
+        () => undefined,
+      )
+      .finally(() => (this.busy = undefined));
+    return result;
   }
 }

@@ -1,5 +1,7 @@
 // The one retry policy, and what to tell the user when it ends.
-import { CAUSES, type Cause } from "./providers/causes.js";
+import { fill } from "../debate/prompts.js";
+import { CrowdsError } from "../errors.js";
+import type { Job } from "./job.js";
 import type { Failure } from "./providers/outcome.js";
 import type { Provider } from "./providers/route.js";
 
@@ -16,33 +18,50 @@ export const LARGER_CONTEXT = "Give the server a larger one: for Ollama, set OLL
 const IF_FROZEN = "If the plan has frozen, that needs a new study.";
 const OTHER_MESSAGES = `Set \`instruction: ""\` to send no system message, or \`memory: none\` to send no earlier turns. ${IF_FROZEN}`;
 
-export function describeFailure(provider: Provider, model: string, { cause, message, retryAfter }: Failure): string {
-  const field = /\b(?:reasoning_effort|chat_template_kwargs|thinking|reasoning|temperature|grammar)\b/.exec(message);
-  const advice: Record<Cause, string> = {
-    key: `Check the key${provider.apiKeyEnv ? ` in ${provider.apiKeyEnv}` : ": name its variable with apiKeyEnv"}.`,
-    credit: "The account is empty or over its quota. Add credit, then run again.",
-    limit: "A spending limit on the key or the account is used up. Raise it, or wait until it resets, then run again.",
-    account: "The account is closed or suspended. Settle that with the service, then run again.",
-    region: "The service doesn't offer this model in your region. Use another model, or another provider of it.",
-    denied: "A guardrail or a permission of the account forbids this request. Allow the model there, then run again.",
-    malformed: `It takes a message for malformed, such as an empty one or one in a role that it doesn't know. ${OTHER_MESSAGES}`,
-    systemRole: `The model's chat template takes no system message. Set \`instruction: ""\`. ${IF_FROZEN}`,
-    turns: `The model's chat template refuses these messages, and no retry will mend that. ${OTHER_MESSAGES}`,
-    cut: `It cuts prompts that are too long for its context, so the reply is not used. ${LARGER_CONTEXT}`,
-    echo: "A reply is never rewritten, so it is not kept. If that key is only a placeholder, choose another.",
-    routing:
-      "The account's privacy setting, or a host pinned in `body`, leaves no host for this model. Change one of them.",
-    address: "Check the provider's baseUrl in study.yaml.",
-    model: "The model is unknown there. Check the model's id, and the provider's baseUrl, in study.yaml.",
-    field: `It doesn't take that field. Remove it with \`body: { ${field?.[0] ?? "FIELD"}: null }\`.`,
-    reasoning: `It refuses to turn reasoning off. ${WAYS_PAST_REASONING}`,
-    context: `The prompt is too long for the model's context. ${LARGER_CONTEXT}`,
-    request: "Check this mind's settings, and the provider's baseUrl, in study.yaml.",
-    unreachable: `Is a server running at ${provider.baseUrl}?`,
-    rate: `It is still rate-limited${retryAfter ? `, and asks to wait ${Math.round(retryAfter)} s` : ""}. Run again later.`,
-    passing: "It kept failing. Run again later.",
-  };
-  return `${model} on ${provider.name} failed (${message}). ${advice[cause]}`;
+/** A field that a service may not take. */
+const FIELD = /\b(?:reasoning_effort|chat_template_kwargs|thinking|reasoning|temperature|grammar)\b/;
+
+/** What to tell the user, by the cause of a failure. */
+const ADVICE = {
+  key: "Check the key{variable}.",
+  credit: "The account is empty or over its quota. Add credit, then run again.",
+  limit: "A spending limit on the key or the account is used up. Raise it, or wait until it resets, then run again.",
+  account: "The account is closed or suspended. Settle that with the service, then run again.",
+  region: "The service doesn't offer this model in your region. Use another model, or another provider of it.",
+  denied: "A guardrail or a permission of the account forbids this request. Allow the model there, then run again.",
+  malformed: `It takes a message for malformed, such as an empty one or one in a role that it doesn't know. ${OTHER_MESSAGES}`,
+  systemRole: `The model's chat template takes no system message. Set \`instruction: ""\`. ${IF_FROZEN}`,
+  turns: `The model's chat template refuses these messages, and no retry will mend that. ${OTHER_MESSAGES}`,
+  cut: `It cuts prompts that are too long for its context, so the reply is not used. ${LARGER_CONTEXT}`,
+  echo: "A reply is never rewritten, so it is not kept. If that key is only a placeholder, choose another.",
+  routing:
+    "The account's privacy setting, or a host pinned in `body`, leaves no host for this model. Change one of them.",
+  address: "Check the provider's baseUrl in study.yaml.",
+  model: "The model is unknown there. Check the model's id, and the provider's baseUrl, in study.yaml.",
+  field: "It doesn't take that field. Remove it with `body: { {field}: null }`.",
+  reasoning: `It refuses to turn reasoning off. ${WAYS_PAST_REASONING}`,
+  context: `The prompt is too long for the model's context. ${LARGER_CONTEXT}`,
+  request: "Check this mind's settings, and the provider's baseUrl, in study.yaml.",
+  unreachable: "Is a server running at {address}?",
+  rate: "It is still rate-limited{wait}. Run again later.",
+  passing: "It kept failing. Run again later.",
+};
+
+export type Cause = keyof typeof ADVICE;
+
+/** These are tried again. */
+const MAY_PASS: Cause[] = ["rate", "passing", "unreachable"];
+/** These leave their call stuck, and the others go on. Any other cause stops the run. */
+export const OWN_FAULTS: Cause[] = ["model", "field", "reasoning", "context", "request"];
+
+export function describeFailure({ mind, route: { provider } }: Job, { cause, message, retryAfter }: Failure): string {
+  const advice = fill(ADVICE[cause], {
+    variable: provider.apiKeyEnv ? ` in ${provider.apiKeyEnv}` : ": name its variable with apiKeyEnv",
+    field: FIELD.exec(message)?.[0] ?? "FIELD",
+    address: provider.baseUrl,
+    wait: retryAfter ? `, and asks to wait ${Math.round(retryAfter)} s` : "",
+  });
+  return `${mind.model} on ${provider.name} failed (${message}). ${advice}`;
 }
 
 /** Seconds to wait before the next attempt, or undefined where there is to be none. */
@@ -55,7 +74,17 @@ export function backOff(
   const { cause, retryAfter = 0 } = failure;
   const isFirstContact = cause === "unreachable" && !hasAnswered;
   const attempts = Math.min(provider.attempts, isFirstContact ? FIRST_CONTACT_ATTEMPTS : Infinity);
-  if (CAUSES[cause] !== "retry" || failures >= attempts || retryAfter > LONGEST_RETRY_AFTER) return undefined;
+  if (!MAY_PASS.includes(cause) || failures >= attempts || retryAfter > LONGEST_RETRY_AFTER) return undefined;
   const jitter = 0.75 + Math.random() / 4;
   return Math.max(retryAfter, jitter * Math.min(LONGEST_BACK_OFF, 0.25 * 2 ** failures));
+}
+
+/** A call that can't be answered, though others can. */
+export class Stuck extends CrowdsError {
+  constructor(
+    readonly job: Job,
+    readonly failure: Failure,
+  ) {
+    super(describeFailure(job, failure));
+  }
 }

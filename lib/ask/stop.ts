@@ -1,5 +1,4 @@
 // How a run stops: no new call goes out, and those in flight, which are paid for, get time to land.
-import { setMaxListeners } from "node:events";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { CrowdsError } from "../errors.js";
 
@@ -21,9 +20,7 @@ export class Stop {
   private grace?: NodeJS.Timeout;
   readonly signal = this.controller.signal;
 
-  private constructor(private readonly notify: (notice: string) => void) {
-    setMaxListeners(0, this.signal);
-  }
+  private constructor(private readonly notify: (notice: string) => void) {}
 
   static async listening(notify: (notice: string) => void): Promise<Stop> {
     // A SIGINT listener added in a cell's synchronous part lets an interrupt kill the kernel.
@@ -38,11 +35,6 @@ export class Stop {
   because(error: unknown): void {
     if (!this.signal.aborted && this.attempts.size > 0) this.notify("Stopping, once the calls in flight have landed.");
     this.controller.abort(error);
-  }
-
-  with(error: unknown): never {
-    this.because(error);
-    throw this.signal.reason;
   }
 
   /** Runs one attempt, whose signal fires at its deadline, or when an interrupted run can wait no longer. */

@@ -6,8 +6,7 @@ import { spelledNumber } from "../questions/number.js";
 import { lettersOf } from "../questions/question.js";
 import { seeded } from "../random.js";
 import { VOTE_FIELDS } from "../scoring/polls.js";
-import type { Call } from "./debate.js";
-import { describeTurn, keepsChat } from "./debate.js";
+import { describeTurn, keepsChat, type Call } from "./debate.js";
 import type { Asking, Decision, Notes, Protocol, Said, Seat, Table } from "./protocol.js";
 import type { Answered, Sitting } from "./sitting.js";
 
@@ -101,7 +100,7 @@ function decisionOf(
 export function hold(
   sitting: Sitting,
   protocol: Protocol,
-  answer: (call: Call) => Promise<Answered>,
+  answer: (call: Call) => Answered | Promise<Answered>,
   fields: Table["question"]["fields"] = {},
 ): Promise<Sitting> {
   const { crowd, question } = sitting.topic;

@@ -2,6 +2,7 @@
 // A setting that is at its default is left out, so that adding a setting changes no older plan's fingerprint.
 import type { PilotRule } from "../questions/pilot.js";
 import type { Question, Sizes } from "../questions/question.js";
+import type { Method } from "../scoring/compare.js";
 import type { Rules } from "../scoring/hypotheses.js";
 import type { Predictions } from "../scoring/predictions.js";
 
@@ -43,7 +44,7 @@ export interface Mind {
   request: Fields;
 }
 
-/** A simulated mind. Each trait is a chance; lib/minds/simulated.ts says of what. */
+/** A simulated mind. Each trait is a chance; simulated.ts says of what. */
 export interface Traits {
   skill: number;
   sharedError: number;
@@ -146,8 +147,8 @@ export interface Plan extends Design, Rules {
   questions: Generated | Given;
   pilot?: PilotRule;
   predictions?: Predictions;
-  /** How its predictions' intervals are made. Plans of formats 1 and 2 froze the percentile bootstrap, and lack this. */
-  interval?: "sound";
+  /** How its predictions' intervals are made. */
+  interval: Method;
   /** The share of a crowd's replies in one round that may be unread. Absent for the default. */
   maxUnread?: number;
 }

@@ -1,11 +1,10 @@
 // A simulated mind: five chances, and no language model.
-import { CrowdsError, quoted } from "../errors.js";
 import { range } from "../lists.js";
-import { NUMBER, requireKind, SETTINGS } from "../options.js";
 import { LETTERS } from "../questions/question.js";
 import { pick, seeded, type Random } from "../random.js";
 import { ANSWER_KINDS } from "../reading/kinds.js";
 import { REGISTERED } from "../registered.js";
+import { anySeed, integer, map, readGiven, share, text } from "../schemas.js";
 import { leadersOf, type Ballot } from "../scoring/plurality.js";
 import type { Vote } from "../scoring/polls.js";
 import type { Call } from "./debate.js";
@@ -57,15 +56,20 @@ export function simulatedReply(call: Call, traits: Traits): string {
   return `ANSWER: ${kind.written(question, vote)}\nReason: This simulated mind ${reason}.`;
 }
 
-export function traitsOf(given: Partial<Traits>): Traits {
-  requireKind("Traits are", SETTINGS, given);
-  for (const [name, chance] of Object.entries(given))
-    if (!(name in DEFAULT_TRAITS || name === "afresh") || !(chance >= 0 && chance <= 1))
-      throw new CrowdsError(
-        `${name}: ${quoted(chance)} is no trait. They are skill, sharedError, coupling, insight and afresh, each from 0 to 1.`,
-      );
-  return { ...DEFAULT_TRAITS, ...given };
-}
+export const givenTraits = map({
+  skill: share,
+  sharedError: share,
+  coupling: share,
+  insight: share,
+  afresh: share,
+}).partial();
+
+const simulation = map({
+  ...givenTraits.shape,
+  crowd: text.default("A"),
+  questions: integer(0, 1_000_000).default(100),
+  seed: anySeed.default(1),
+});
 
 /** The traits are chances from 0 to 1. Crowds with one seed get the same questions. */
 export interface Simulation extends Partial<Traits> {
@@ -76,10 +80,8 @@ export interface Simulation extends Partial<Traits> {
 
 /** The votes of a simulated crowd: four minds, four options and three rounds of talk, as registered. */
 export function simulate(settings: Simulation = {}): Vote[] {
-  requireKind("simulate takes", SETTINGS, settings);
-  const { crowd = "A", questions = 100, seed = 1, ...given } = settings;
-  requireKind("simulate's `questions` is", NUMBER, questions);
-  const traits = traitsOf(given);
+  const { crowd, questions, seed, ...given } = readGiven("simulate's settings", settings, simulation);
+  const traits = { ...DEFAULT_TRAITS, ...given };
   const options = [...LETTERS.slice(0, 4)];
   const world = seeded("world", seed);
   const alone = seeded("alone", seed, crowd);

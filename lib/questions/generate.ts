@@ -1,15 +1,17 @@
 // The two kinds of counting question. Options come first, then the true count's place, then a text that has that
 // count, so the options say nothing about which of them is true. A seed's questions must never change.
-import { CrowdsError } from "../errors.js";
-import { at, countOf, range, sumOf } from "../lists.js";
-import { anyOf, NUMBER, requireKind, requireOptions, SETTINGS, TEXT } from "../options.js";
+import * as z from "zod";
+import { at, countOf, mapValues, range, sumOf } from "../lists.js";
 import { below, pick, seeded, shuffled, type Random } from "../random.js";
 import { REGISTERED } from "../registered.js";
+import { anySeed, integer, map, readGiven } from "../schemas.js";
+import { decideSizes } from "./pilot.js";
 import { letterAt, MOST_QUESTIONS, questionId, type Question, type Sizes } from "./question.js";
 import { WORDS } from "./words.js";
 
 export const GENERATOR = 1;
-export const SIZE_LIMITS = { least: 4, most: 2000 };
+/** N or M. */
+export const sizes = integer(4, 2000);
 
 /** Common letters that can't be taken for an option's letter. */
 const COUNTED_LETTERS = ["e", "h", "i", "n", "o", "r", "s", "t"];
@@ -19,6 +21,15 @@ export interface QuestionSettings extends Sizes {
   seed: number | string;
   count: number;
 }
+
+const questionSettings = map({
+  // The pilot's rule, or its decision, may be given whole.
+  ...mapValues({ ...REGISTERED.pilot, ...decideSizes(0, 1) }, () => z.unknown().optional()),
+  seed: anySeed,
+  count: integer(1, MOST_QUESTIONS),
+  words: sizes,
+  numbers: sizes,
+});
 
 function countLetter(letter: string, words: readonly string[]): number {
   return sumOf(words, (word) => word.split(letter).length - 1);
@@ -81,21 +92,9 @@ function sevensQuestion(id: string, size: number, place: number, random: Random)
   return { id, kind: "sevens", text, ...keyed(options, countSevens(numbers)), numbers };
 }
 
-function requireWhole(name: string, value: number, least: number, most: number): void {
-  if (Number.isInteger(value) && value >= least && value <= most) return;
-  throw new CrowdsError(`${name} must be a whole number from ${least} to ${most}, not ${value}.`);
-}
-
 /** The counting questions of a seed. The two kinds alternate, so that a trial of the first few meets both. */
 export function generateQuestions(settings: QuestionSettings): Question[] {
-  requireKind("generateQuestions takes", SETTINGS, settings);
-  // The pilot's rule, or its decision, may be given whole.
-  requireOptions(settings, [...Object.keys(REGISTERED.pilot), "right", "answers", "change"]);
-  const { seed, count, words, numbers } = settings;
-  requireKind("generateQuestions' seed is", anyOf(NUMBER, TEXT), seed);
-  requireWhole("count", count, 1, MOST_QUESTIONS);
-  requireWhole("words", words, SIZE_LIMITS.least, SIZE_LIMITS.most);
-  requireWhole("numbers", numbers, SIZE_LIMITS.least, SIZE_LIMITS.most);
+  const { seed, count, words, numbers } = readGiven("generateQuestions' settings", settings, questionSettings);
   const dealer = seeded("places", String(seed));
   const deck = placeDeck(count, dealer);
   const half = Math.ceil(count / 2);

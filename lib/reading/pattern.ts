@@ -1,12 +1,13 @@
 // A user's own rule for finding the answer. RE2 never backtracks, so no pattern can hang a run.
 import { RE2JS } from "re2js";
+import * as z from "zod";
 import { messageOf } from "../errors.js";
 
 /** Each search takes time in step with the pattern's size and the reply's length, so these bound the whole. */
 const MOST_INSTRUCTIONS = 2000;
 const MOST_MATCHES = 2000;
 
-/** Why a pattern can't be an `answerPattern`, as the end of a sentence that starts with its name. */
+/** Why a pattern can't be an `answerPattern`. */
 export function patternProblem(pattern: string): string | undefined {
   try {
     const compiled = RE2JS.compile(pattern);
@@ -16,6 +17,11 @@ export function patternProblem(pattern: string): string | undefined {
     return `is not a pattern in RE2's syntax, which has no lookaround or backreference (${messageOf(error)})`;
   }
 }
+
+export const answerPattern = z.string({ error: "must be text, so put it in quotes" }).superRefine((own, context) => {
+  const message = patternProblem(own);
+  if (message) context.addIssue({ code: "custom", message });
+});
 
 /** A log reads every reply by one pattern. */
 let latest: RE2JS | undefined;

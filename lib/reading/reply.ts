@@ -1,14 +1,15 @@
 // Turns a reply into a vote and a reason. A wrong vote is far worse than a missing one, so in doubt it is missing.
 // The steps: drop thinking (thinking.ts), find the stated answers (statements.ts) that are the mind's own (own.ts,
 // quoted.ts), read each one whole (choices.ts, maths.ts), and choose (option.ts, number.ts). See docs/reading.md.
-import type { AnswerWith, Talk } from "../debate/plan.js";
-import { CrowdsError, quoted } from "../errors.js";
+import * as z from "zod";
+import { ANSWER_WITH, type AnswerWith, type Talk } from "../debate/plan.js";
 import { distinct } from "../lists.js";
-import { listOf, requireKind, requireOptions, TEXT } from "../options.js";
+import { listOf, requireKind, TEXT } from "../options.js";
 import { REGISTERED } from "../registered.js";
+import { map, readGiven } from "../schemas.js";
 import { jsonAnswer } from "./json.js";
 import { ANSWER_KINDS, oneLine } from "./kinds.js";
-import { lastMatch, patternProblem } from "./pattern.js";
+import { answerPattern, lastMatch } from "./pattern.js";
 import { splitQuoted } from "./quoted.js";
 import type { Statement } from "./statements.js";
 import { splitThinking } from "./thinking.js";
@@ -26,6 +27,11 @@ export interface Answer {
   vote: string | null;
   /** As other minds see it: one line of 25 words at most, or the whole reply where peers see that. */
   reason: string;
+}
+
+export interface Read extends Answer {
+  /** Other minds are shown less than it said. */
+  long?: true;
 }
 
 export interface Reading extends Pick<Talk, "answerWith" | "peersSee"> {
@@ -93,15 +99,15 @@ function wordsOf(text: string): string[] {
   return /[\p{L}\p{N}]/u.test(bare) ? bare.split(/\s+/).filter(Boolean) : [];
 }
 
-/** What follows the answer, or else the sentence before it. `cut` says that peers don't see all that was said. */
-function reasonFor(text: string, { start, end }: Statement): { reason: string; cut: boolean } {
+/** What follows the answer, or else the sentence before it. */
+function reasonFor(text: string, { start, end }: Statement): Omit<Read, "vote"> {
   // The last piece is the opening of the answer's own sentence.
   const sentences = text.slice(0, start).split(/(?<=[.!?])\s|\n/);
   const before = sentences.slice(0, -1).filter((sentence) => /[\p{L}\p{N}]/u.test(sentence));
   const following = wordsOf(text.slice(end));
   const words = following.length > 0 ? following : wordsOf(before.pop() ?? "");
   const reason = shortened(words.slice(0, REGISTERED.reasonWords).join(" "), REASON_CHARACTERS);
-  return { reason, cut: before.length > 0 || reason !== words.join(" ") };
+  return { reason, long: before.length > 0 || reason !== words.join(" ") || undefined };
 }
 
 function shortened(text: string, most: number): string {
@@ -117,14 +123,13 @@ export function readVote(reply: string, options: readonly string[], reading: Rea
   return findAnswer(saidIn(reply), options, reading).statement?.vote ?? null;
 }
 
-export function readAnswer(reply: string, options: readonly string[], reading: Reading): Answer & { cut: boolean } {
+export function readAnswer(reply: string, options: readonly string[], reading: Reading): Read {
   const said = saidIn(reply);
   const { text, statement } = findAnswer(said, options, reading);
   const vote = statement?.vote ?? null;
-  if (!reading.peersSee)
-    return { vote, ...(statement && vote !== null ? reasonFor(text, statement) : { reason: "", cut: false }) };
+  if (!reading.peersSee) return { vote, reason: "", ...(statement && vote !== null && reasonFor(text, statement)) };
   const reason = shortened(said, CHARACTERS_PER_TOKEN * (reading.maxTokens ?? REGISTERED.maxTokens));
-  return { vote, reason, cut: reason !== said };
+  return { vote, reason, long: reason !== said || undefined };
 }
 
 /** For a reply with no vote: its answer was `unclear`, or stood only in `quoted` blocks, or there was `none`. */
@@ -141,23 +146,16 @@ export function whatWasStated(
 
 export type ReplyOptions = Partial<Pick<Reading, "answerWith" | "answerPattern">>;
 
-export function requirePattern(answerPattern: string | undefined): void {
-  if (answerPattern === undefined) return;
-  requireKind("answerPattern takes", { ...TEXT, words: "a pattern as text" }, answerPattern);
-  const problem = patternProblem(answerPattern);
-  if (problem) throw new CrowdsError(`The answer pattern ${problem}.`);
-}
+const replyOptions = map({
+  answerWith: z.enum(ANSWER_WITH).default("letter"),
+  answerPattern: answerPattern.optional(),
+});
 
 /** The vote and the reason in a reply. `vote` is an option's letter, a number as text, or null where it is missing. */
 export function readReply(text: string, options: readonly string[], how: AnswerWith | ReplyOptions = {}): Answer {
   requireKind("readReply takes", { ...TEXT, words: "a reply's text" }, text);
   requireKind("After the reply, readReply takes", listOf("the options' texts, or [] for a number", TEXT.fits), options);
-  const given = typeof how === "string" ? { answerWith: how } : how;
-  requireOptions(given, ["answerWith", "answerPattern"]);
-  const { answerWith = "letter", answerPattern } = given;
-  if (!Object.hasOwn(ANSWER_KINDS, answerWith))
-    throw new CrowdsError(`answerWith must be letter, text or number, not ${quoted(answerWith)}.`);
-  requirePattern(answerPattern);
-  const { vote, reason } = readAnswer(text, options, { answerWith, answerPattern });
+  const given = readGiven("readReply's options", typeof how === "string" ? { answerWith: how } : how, replyOptions);
+  const { vote, reason } = readAnswer(text, options, given);
   return { vote, reason };
 }

@@ -2,15 +2,19 @@
 // Questions with the same outcome are interchangeable, so a resample only needs to say how many of each outcome it drew.
 // That is the same distribution as drawing question by question, at a cost that hardly grows with their number.
 import { quickselect } from "simple-statistics";
+import * as z from "zod";
 import { at, ensure, sumOf } from "../lists.js";
-import { anyOf, FUNCTION, listOf, NUMBER, requireKind, requireOptions } from "../options.js";
+import { anyOf, FUNCTION, listOf, NUMBER, requireKind } from "../options.js";
 import { seeded, type Random } from "../random.js";
 import { REGISTERED } from "../registered.js";
+import { integer, map, readGiven } from "../schemas.js";
 
 export interface Bootstrap {
   seed: number;
   resamples: number;
 }
+
+export const givenBootstrap = map({ seed: z.number(), resamples: integer(1, 10_000_000) }).partial();
 
 /** The two ends of a 95% interval. */
 export interface Interval {
@@ -134,10 +138,10 @@ export function resample(
 ): Float64Array {
   requireKind("resample takes", listOf("a list of rows of numbers", Array.isArray), rows);
   requireKind("After its rows, resample takes", FUNCTION, statistic);
-  requireOptions(bootstrap, ["seed", "resamples"]);
+  const given = readGiven("resample's options", bootstrap, givenBootstrap);
   const tally = new Tally();
   for (const row of rows) tally.add(row);
-  return resampled(tally.outcomes, rows.length, statistic, { ...REGISTERED.bootstrap, ...bootstrap });
+  return resampled(tally.outcomes, rows.length, statistic, { ...REGISTERED.bootstrap, ...given });
 }
 
 /** Each tail of a 95% interval is one part in so many. */

@@ -1,10 +1,11 @@
 // H1 to H4, as four predictions, and the rules that they are scored under.
-import { CrowdsError, quoted } from "../errors.js";
+import * as z from "zod";
+import { CrowdsError } from "../errors.js";
 import { isSame } from "../hash.js";
-import { at, isObject } from "../lists.js";
-import { requireOptions } from "../options.js";
+import { at } from "../lists.js";
 import { MAX_UNREAD, REGISTERED } from "../registered.js";
-import type { Bootstrap } from "./bootstrap.js";
+import { fraction, map, share, text } from "../schemas.js";
+import { givenBootstrap, type Bootstrap } from "./bootstrap.js";
 import { crowdNamed, hasPlanted, requireCrowd, type CrowdPolls } from "./polls.js";
 import type { Claim } from "./predictions.js";
 import { when, type Warning } from "./score/warnings.js";
@@ -76,37 +77,23 @@ export interface GivenRules {
   maxUnread?: number;
 }
 
-function isShare(value: unknown): value is number {
-  return typeof value === "number" && Math.abs(value) <= 1;
-}
+const band = map({ holds: fraction, fails: fraction }).refine(
+  ({ holds, fails }) => fails <= holds,
+  "must not have `fails` above `holds`",
+);
+export const twoCrowds = z.tuple([text, text], { error: "must be two crowds, as in [C, A]" });
 
-function requireBand(name: string, band: unknown): void {
-  if (!Object.hasOwn(REGISTERED.thresholds, name))
-    throw new CrowdsError(`thresholds.${name}: there is no such prediction. They are h1, h2 and h3.`);
-  const { holds, fails } = (isObject(band) ? band : {}) as Partial<Band>;
-  if (!isShare(holds) || !isShare(fails))
-    throw new CrowdsError(
-      `thresholds.${name} needs \`holds\` and \`fails\` as fractions of 1, such as 0.6, not ${quoted(band)}.`,
-    );
-  requireOptions(band, ["holds", "fails"]);
-  if (fails > holds) throw new CrowdsError(`thresholds.${name} must not have \`fails\` above \`holds\`.`);
-}
+export const givenRules = map({
+  thresholds: map({ h1: band, h2: band, h3: band }).partial(),
+  bootstrap: givenBootstrap,
+  h4: twoCrowds,
+  maxUnread: share,
+}).partial();
 
 export function rulesFor(fixed: Rules, given: GivenRules): Required<Rules> {
-  const thresholds = { ...fixed.thresholds, ...given.thresholds };
-  for (const [name, band] of Object.entries(thresholds)) requireBand(name, band);
-  requireOptions(given.bootstrap ?? {}, ["seed", "resamples"]);
-  const bootstrap = { ...fixed.bootstrap, ...given.bootstrap };
-  if (!Number.isInteger(bootstrap.resamples) || bootstrap.resamples < 1 || bootstrap.resamples > 1e7)
-    throw new CrowdsError(
-      `bootstrap.resamples must be a whole number from 1 to 10,000,000, not ${quoted(bootstrap.resamples)}.`,
-    );
   const { h4 = fixed.h4, maxUnread = fixed.maxUnread ?? MAX_UNREAD } = given;
-  if (!Array.isArray(h4) || h4.length !== 2)
-    throw new CrowdsError(`h4 must name two crowds, as in ["C", "A"], not ${quoted(h4)}.`);
-  if (!isShare(maxUnread) || maxUnread < 0)
-    throw new CrowdsError(`maxUnread must be a share from 0 to 1, such as 0.1, not ${quoted(maxUnread)}.`);
-  return { thresholds, bootstrap, h4, maxUnread };
+  const thresholds = { ...fixed.thresholds, ...given.thresholds };
+  return { thresholds, bootstrap: { ...fixed.bootstrap, ...given.bootstrap }, h4, maxUnread };
 }
 
 export function rulesWarnings(fixed: Rules, used: Required<Rules>): Warning[] {

@@ -6,7 +6,6 @@ import { MARKS, stampOf, type Mark } from "./sheet.js";
 /** A Vega-Lite spec. Give it a `title`, and a `description` for readers who can't see it. */
 export type Spec = Record<string, unknown>;
 
-export { VEGA_LITE } from "./outputs.js";
 export const MOST_PANELS = 16;
 export const PHONE_WIDTH = 345;
 

@@ -1,6 +1,7 @@
 // A cell's output on a page. A chart is drawn once wide and once for a phone, with its words as text that can wrap.
-import { metaOf, narrowed, titleOf, toSvg, VEGA_LITE, type Spec } from "./chart.js";
-import { html, Html, note, stamp, verbatim } from "./html.js";
+import { metaOf, narrowed, titleOf, toSvg, type Spec } from "./chart.js";
+import { Html, html, note, stamp, verbatim } from "./html.js";
+import { VEGA_LITE } from "./outputs.js";
 import type { Bundle } from "./show.js";
 
 async function figure(spec: Spec): Promise<Html> {

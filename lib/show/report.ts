@@ -1,6 +1,5 @@
 // The report's sections, but for its exploratory tables and charts, which are cells of its notebook.
-import { costOf } from "../ask/record/cost.js";
-import { lastHash } from "../ask/record/record.js";
+import { costOf, lastHash } from "../ask/record/record.js";
 import { CrowdsError, quoted } from "../errors.js";
 import { sumOf } from "../lists.js";
 import { objectWith, requireKind } from "../options.js";

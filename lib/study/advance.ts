@@ -1,16 +1,18 @@
 // Takes a study on from wherever its record ends: probes, freeze, pilot, debates.
-import { Asker, Stuck } from "../ask/ask.js";
+import { Asker } from "../ask/ask.js";
 import type { Job } from "../ask/job.js";
 import type { Listener } from "../ask/progress.js";
 import { publicRequest } from "../ask/providers/request.js";
-import { slotKey, slotOf, type Offer, type Reply, type Stamped } from "../ask/record/entries.js";
+import { slotKey, slotOf, type Offer, type Reply } from "../ask/record/entries.js";
+import { planFingerprint, recordOf } from "../ask/record/record.js";
+import { Stuck } from "../ask/retry.js";
 import { seal } from "../ask/writer.js";
 import type { Call, Topic } from "../debate/debate.js";
 import { calibrationOf } from "../debate/messages.js";
-import type { FrozenProtocol } from "../debate/plan.js";
+import type { Crowd, FrozenProtocol } from "../debate/plan.js";
 import { simulatedReply } from "../debate/simulated.js";
 import { CrowdsError } from "../errors.js";
-import { fingerprint, isSame } from "../hash.js";
+import { isSame } from "../hash.js";
 import { distinct, sumOf } from "../lists.js";
 import { counted, firstFew } from "../phrases.js";
 import { balanceWarnings } from "../questions/files/balance.js";
@@ -19,12 +21,13 @@ import { unmetNeeds } from "./estimate.js";
 import { refresh, saveDeclared } from "./folder.js";
 import { giveUpOn, stuckError } from "./give-up.js";
 import { holdFromShelf, proceed, requireFunctions, type Answerer, type Goal } from "./holding.js";
+import { inspectStudy } from "./inspect.js";
 import type { RunOptions } from "./offline.js";
 import { probe, probed, probesDue } from "./probe.js";
-import { allTopics, heardAs, recordedReading, replayed, replyTo, retold, testTopics } from "./replay.js";
+import { allTopics, heardAs, readingOf, replayed, replyTo, retold } from "./replay.js";
 import { sourcesToReuse } from "./reuse.js";
 import { tryProtocols } from "./scripted.js";
-import { scratchOf, Shelf } from "./shelf.js";
+import { lookAhead, Shelf, type Reusable } from "./shelf.js";
 import { accessOf, crowdOf, routeOf, setupOf, unfrozenCrowds, type Study } from "./study.js";
 import { unfinishedIn } from "./subject.js";
 import { UnreadWatch } from "./unread-watch.js";
@@ -32,8 +35,7 @@ import { UnreadWatch } from "./unread-watch.js";
 type Run = Goal & RunOptions;
 
 function unfinished(study: Study, { until, limit }: Goal): Topic[] {
-  const topics = limit === 0 ? [] : allTopics(study, until === "pilot" ? 0 : limit);
-  return unfinishedIn(study, topics);
+  return unfinishedIn(study, limit === 0 ? [] : allTopics(study, until === "pilot" ? 0 : limit));
 }
 
 function isDone(study: Study, goal: Goal): boolean {
@@ -57,7 +59,7 @@ function jobOf(study: Study, { budget = setupOf(study).budget, concurrency }: Ru
     before: earlier && replyTo(study, earlier.call),
     simulated: mind.simulate && simulatedReply(call, mind.simulate),
     read: (made) => ({
-      ...recordedReading(call, made),
+      ...readingOf(call, made),
       reader: study.plan.reader === READER ? undefined : READER,
       probed: phase === "probe" ? probed(study, call) : undefined,
     }),
@@ -87,59 +89,44 @@ function freeze(study: Study, protocols: Map<string, FrozenProtocol>, asker: Ask
   if ("items" in plan.questions)
     for (const warning of balanceWarnings(plan.questions.items)) notify(`Warning: ${warning}`);
   asker.append({ type: "plan", plan });
-  study.fingerprint = fingerprint(plan);
+  study.fingerprint = planFingerprint(record);
   notify(`The plan is frozen. Its fingerprint is ${study.fingerprint}`);
 }
 
-function appendCopy(asker: Asker, copy: Stamped<Reply>): void {
-  asker.append({ ...copy, time: undefined, hash: undefined } as Reply);
-}
-
-interface Ahead {
-  /** The study as it will stand once it has all that costs nothing. */
-  after: Study;
-  taken: Stamped<Reply>[];
-  sources: ReturnType<typeof sourcesToReuse>;
-}
-
-async function lookAhead(study: Study): Promise<Ahead> {
-  const sources = sourcesToReuse(study);
-  const after = scratchOf(study);
-  const taken: Stamped<Reply>[] = [];
-  const shelf = new Shelf(
-    after,
-    sources.flatMap(({ offers }) => offers),
-    (reply) => taken.push(reply),
-  );
-  shelf.fill();
-  await holdFromShelf(after, shelf, testTopics(after));
-  return { after, taken, sources };
+/** Records the replies that a shelf has found in other studies since it was last asked. */
+function recordTaken({ taken }: Shelf, asker: Asker): void {
+  for (const copy of taken.splice(0)) asker.append({ ...copy, time: undefined, hash: undefined } as Reply);
 }
 
 /** After this, a frozen study stands alone. It keeps as spares what an unfinished pilot, or a function, may yet ask for. */
-function takeReused(study: Study, { after, taken, sources }: Ahead, asker: Asker): void {
+function takeReused(study: Study, ahead: Shelf, sources: Reusable[], asker: Asker): void {
   const { plan, record } = study;
-  const { decision } = after.record;
-  for (const copy of taken) appendCopy(asker, copy);
-  if (taken.length > 0) asker.progress.notify(`${counted(taken.length, "reply is", "replies are")} reused.`);
+  const { decision } = ahead.study.record;
+  const used = new Set(ahead.taken.map(({ hash }) => hash));
+  recordTaken(ahead, asker);
+  if (used.size > 0) asker.progress.notify(`${counted(used.size, "reply is", "replies are")} reused.`);
   if (plan.draft) return;
   if (decision && !record.decision) asker.append({ type: "pilot", decision });
-  const used = new Set(taken.map(({ hash }) => hash));
-  const mayServe = ({ reply }: Offer): boolean => {
-    const crowd = crowdOf(study, reply.crowd);
-    return (
-      !!crowd && reply.phase === "test" && !used.has(reply.hash) && (!!crowd.protocol || (!!plan.pilot && !decision))
-    );
-  };
+  const isOpen = (crowd?: Crowd): unknown => crowd && (crowd.protocol ?? (plan.pilot && !decision));
+  const mayServe = ({ reply }: Offer): unknown =>
+    reply.phase === "test" && !used.has(reply.hash) && isOpen(crowdOf(study, reply.crowd));
   for (const { source, offers } of sources) asker.append({ type: "reuse", source, spares: offers.filter(mayServe) });
 }
 
-async function makeCalls(study: Study, run: Run, asker: Asker, offers: Offer[]): Promise<void> {
+async function makeCalls(shelf: Shelf, run: Run, asker: Asker): Promise<void> {
+  const { study } = shelf;
   const { record } = study;
-  const shelf = new Shelf(study, offers, (copy) => appendCopy(asker, copy));
   const watch = new UnreadWatch(study);
+  const stuck = new Map<string, Stuck>();
+  const failed = (error: unknown): void =>
+    error instanceof Stuck ? void stuck.set(slotKey(error.job.slot), error) : asker.stop.because(error);
   const answer: Answerer = async (call, rank) => {
-    const reply = shelf.find(call) ?? (await asker.ask({ ...jobOf(study, run, call, rank), guard: watch.guard }));
+    const found = shelf.find(call);
+    recordTaken(shelf, asker);
+    const asked = found ? Promise.resolve(found) : asker.ask({ ...jobOf(study, run, call, rank), guard: watch.guard });
+    // Its debate ends only once its other calls have landed, and a fault must stop the run before that.
+    asked.catch(failed);
+    const reply = await asked;
     // What peers heard is recorded, so that a later reader can't change the requests that followed.
     if (call.retoldFor && !record.isDraft && !record.retellings.has(slotKey(reply)))
       asker.append({ type: "retelling", ...slotOf(call), reason: retold(call, reply) });
@@ -147,35 +134,28 @@ async function makeCalls(study: Study, run: Run, asker: Asker, offers: Offer[]):
     watch.count(call, answered);
     return answered;
   };
-  for (;;) {
-    const stuck = new Map<string, Stuck>();
-    const noting: Answerer = (call, rank) =>
-      answer(call, rank).catch((error: unknown) => {
-        if (error instanceof Stuck) stuck.set(slotKey(error.job.slot), error);
-        throw error;
-      });
-    const failed = (error: unknown): void => (error instanceof Stuck ? undefined : asker.stop.because(error));
-    await proceed(study, run, { answer: noting, append: (entry) => asker.append(entry), failed });
-    asker.stop.signal.throwIfAborted();
-    if (stuck.size === 0) return;
-    const hasAsked =
-      run.giveUp && (await giveUpOn([...stuck.values()], study, asker, (call) => jobOf(study, run, call)));
-    if (!hasAsked) throw stuckError([...stuck.values()], run.giveUp);
-  }
+  await proceed(study, run, { answer, append: (entry) => asker.append(entry), failed });
+  asker.stop.signal.throwIfAborted();
+  if (stuck.size === 0) return;
+  const hasAsked = run.giveUp && (await giveUpOn([...stuck.values()], study, asker, (call) => jobOf(study, run, call)));
+  if (!hasAsked) throw stuckError([...stuck.values()], run.giveUp);
+  return makeCalls(shelf, run, asker);
 }
 
 async function runLocked(study: Study, run: Run, asker: Asker): Promise<void> {
   const { plan, notices } = study;
   const { progress } = asker;
   const tried = await tryProtocols(study);
-  const ahead = await lookAhead(study);
-  const left = unfinished(ahead.after, run);
+  const sources = sourcesToReuse(study);
+  const ahead = lookAhead(study, sources);
+  await holdFromShelf(ahead);
+  const left = unfinished(ahead.study, run);
   const probes = plan.draft && left.length === 0 && run.limit !== 0 ? [] : probesDue(study, tried.calls);
   const crowds = [...probes.flat(), ...left].map(({ crowd }) => crowdOf(study, crowd.name) ?? crowd);
   const needs = unmetNeeds(study, distinct([...crowds, ...(plan.draft ? [] : unfrozenCrowds(study))]), run.budget);
   if (needs.length > 0) throw new CrowdsError(`No call was made. This study needs:\n${firstFew(needs)}`);
   if (!left.some(({ crowd }) => crowd.protocol))
-    progress.total = sumOf(left, (topic) => replayed(ahead.after, topic).lacks);
+    progress.total = sumOf(left, (topic) => replayed(ahead.study, topic).lacks);
   if (plan.reader !== READER)
     progress.notify(
       `Warning: this study began with reader ${plan.reader}, and its new replies are read by reader ${READER}.`,
@@ -183,9 +163,9 @@ async function runLocked(study: Study, run: Run, asker: Asker): Promise<void> {
   for (const notice of notices) progress.notify(`Warning: ${notice}`);
   await probe(probes, (call) => asker.ask(jobOf(study, run, call)), progress.notify);
   freeze(study, tried.protocols, asker);
-  takeReused(study, ahead, asker);
-  if (run.limit !== 0)
-    await makeCalls(study, run, asker, plan.draft ? ahead.sources.flatMap(({ offers }) => offers) : []);
+  takeReused(study, ahead, sources, asker);
+  const offers = plan.draft ? sources.flatMap((source) => source.offers) : [];
+  if (run.limit !== 0) await makeCalls(new Shelf(study, offers), run, asker);
 }
 
 /** Brings `study` up to date as it goes. Where nothing is left to ask, it needs no key and no calibration. */
@@ -208,7 +188,9 @@ export async function advance(study: Study, run: Run, listener: Listener): Promi
       await asker.close();
     }
     asker.stop.signal.throwIfAborted();
-    if (study.protocols.size > 0 || study.plan.draft) refresh(study);
+    // What stands in a draft, and what marks a function's crowd, is worked out from the whole record.
+    if (study.protocols.size > 0 || study.plan.draft)
+      Object.assign(study, inspectStudy(folder, recordOf(study.record.entries)).study);
   }
   if (!study.plan.draft && isDone(study, { until: "test" })) seal(folder.path, study.record);
 }

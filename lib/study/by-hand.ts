@@ -1,23 +1,21 @@
-// One debate, and its prompts, for a user who brings their own way of asking.
+// One debate, for a user who brings their own way of asking.
 import * as z from "zod";
 import type { Debate } from "../debate/debate.js";
 import { hold } from "../debate/hold.js";
 import { messagesOf } from "../debate/messages.js";
-import { talkOf, type Crowd, type Design } from "../debate/plan.js";
-import { NEUTRAL_INSTRUCTION, promptOf, templatesFor, type Heard } from "../debate/prompts.js";
+import type { Crowd, Design } from "../debate/plan.js";
+import { NEUTRAL_INSTRUCTION, templatesFor, type Heard } from "../debate/prompts.js";
 import { inTurn, type Protocol } from "../debate/protocol.js";
-import { heardBy, inRounds } from "../debate/rounds.js";
+import { inRounds } from "../debate/rounds.js";
 import { Sitting } from "../debate/sitting.js";
 import { CrowdsError, quoted } from "../errors.js";
 import { at, range } from "../lists.js";
-import { FUNCTION, QUESTION, requireKind, requireOptions, STUDY } from "../options.js";
+import { FUNCTION, QUESTION, requireKind } from "../options.js";
 import type { Question } from "../questions/question.js";
 import { REGISTERED } from "../registered.js";
+import { flag, integer, map, readGiven, text } from "../schemas.js";
 import { readingOf } from "./replay.js";
 import { MOST_SEATS } from "./schema.js";
-import { requireStudyCrowd, type Study } from "./study.js";
-import { map, text, whole } from "./values.js";
-import { readGiven } from "./yaml.js";
 
 /** One mind's turn to answer. `heard` is the round before, and is empty in round 0. */
 export interface Turn {
@@ -45,10 +43,10 @@ export interface DebateOptions {
 
 const debateOptions = map({
   crowd: text.default("A"),
-  minds: whole(1, MOST_SEATS).default(REGISTERED.crowds.A.length),
-  rounds: whole(0, 100).optional(),
+  minds: integer(1, MOST_SEATS).default(REGISTERED.crowds.A.length),
+  rounds: integer(0, 100).optional(),
   protocol: z.custom<Protocol>(FUNCTION.fits, "must be a function").optional(),
-  simulated: z.boolean().default(false),
+  simulated: flag.default(false),
 }).refine(
   ({ rounds, protocol }) => rounds === undefined || !protocol,
   "a protocol sets its own rounds, so leave `rounds` out",
@@ -68,7 +66,7 @@ export async function debate(
     rounds = REGISTERED.rounds,
     protocol,
     simulated,
-  } = readGiven("debate's options", options, debateOptions).value;
+  } = readGiven("debate's options", options, debateOptions);
   const answerWith = question.options.length > 0 ? "letter" : "number";
   const seats = range(minds + 1).map((index) => ({ seat: index + 1, model: "own", request: {} }));
   const crowd: Crowd = { name, hears: "everyone", minds: seats.slice(0, -1), judge: at(seats, -1) };
@@ -105,28 +103,4 @@ export async function debate(
   });
   const held = sitting.debate();
   return { ...held, minds: held.minds.map((mind) => ({ ...mind, simulated })) };
-}
-
-/**
- * The prompt that a study sends to the mind in a seat, after the answers of the round `before`. With none, round 0's.
- * Name a `crowd` for its own wording and hearing. A shuffled order also depends on the `round`.
- */
-export function promptFor(
-  study: Study,
-  question: Question,
-  seat = 1,
-  before: Heard[] = [],
-  options: { crowd?: string; round?: number } = {},
-): string {
-  requireKind("promptFor takes", STUDY, study);
-  requireKind("After its study, promptFor takes", QUESTION, question);
-  requireOptions(options, ["crowd", "round"]);
-  const { crowd: name, round = 1 } = options;
-  const { plan } = study;
-  const crowd =
-    name === undefined ? { ...at(plan.crowds, 0), hears: "everyone" as const } : requireStudyCrowd(study, name);
-  if (name !== undefined && crowd.protocol)
-    throw new CrowdsError(`Crowd ${name}'s prompts are up to its protocol. messagesFor gives what it sent.`);
-  const heard = heardBy(plan, { phase: "test", crowd, question }, round, seat, before);
-  return promptOf(talkOf(plan, crowd), question, seat, heard);
 }

@@ -1,13 +1,13 @@
 // How today's study file differs from the plan that was frozen. All of a plan is compared, but for what is named here.
 import diff from "microdiff";
-import { harmless } from "../ask/providers/secrets.js";
-import type { Crowd, Mind, Plan, Talk } from "../debate/plan.js";
+import type { Crowd, Plan, Talk } from "../debate/plan.js";
 import { quoted } from "../errors.js";
 import { isSame } from "../hash.js";
+import { byName } from "../lists.js";
+import { fieldName } from "../schemas.js";
 import { ABSENT_CALIBRATION } from "./crowds.js";
 import type { StudyFile } from "./schema.js";
 import { settingsAt, valueIn } from "./settings.js";
-import { fieldName } from "./yaml.js";
 
 /** Wording and resolved fields belong to the release that froze the plan, and are replayed from it. */
 const RELEASES_OWN = { reader: undefined, templates: undefined, bootstrap: undefined, interval: undefined };
@@ -20,33 +20,20 @@ function ownSettings(plan: Plan, talk: Talk = plan): object {
   return Object.fromEntries(own);
 }
 
-function mindChoices(mind: Mind): object {
-  return { ...mind, body: mind.body && harmless(mind.body), request: undefined };
-}
-
 function choices(plan: Plan, crowds: Crowd[], file: StudyFile, isAbsent: (name: string) => boolean): object {
-  const crowdChoices = ({
-    name,
-    minds,
-    calibration,
-    planted,
-    talk,
-    protocol,
-    judge,
-    ...rest
-  }: Crowd): [string, unknown] => [
-    name,
-    {
+  const crowdChoices = (crowd: Crowd): object => {
+    const { name, minds, calibration, planted, talk, protocol, judge, ...rest } = crowd;
+    return {
       ...rest,
       ...ownSettings(plan, talk),
-      minds: minds.map(mindChoices),
-      judge: judge && mindChoices(judge),
+      minds: minds.map((mind) => ({ ...mind, request: undefined })),
+      judge: judge && { ...judge, request: undefined },
       // Its text may change. What it asks is checked when it runs.
       protocol: protocol && "a function",
       calibration: calibration && isAbsent(name) ? { standIn: calibration.standIn } : calibration,
       planted: planted && { ...planted, reasons: file.crowds[name]?.planted?.reasons && planted.reasons },
-    },
-  ];
+    };
+  };
   const sample = "sample" in plan.questions ? plan.questions.sample : undefined;
   const questions = {
     ...plan.questions,
@@ -54,7 +41,7 @@ function choices(plan: Plan, crowds: Crowd[], file: StudyFile, isAbsent: (name: 
     fields: undefined,
     sample: sample && { ...sample, file: undefined },
   };
-  const chosen = { ...plan, ...RELEASES_OWN, questions, crowds: Object.fromEntries(crowds.map(crowdChoices)) };
+  const chosen = { ...plan, ...RELEASES_OWN, questions, crowds: byName(crowds, crowdChoices) };
   return JSON.parse(JSON.stringify(chosen)) as object;
 }
 

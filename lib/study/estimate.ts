@@ -1,14 +1,13 @@
 // What is still to be spent, without making a call.
 import { relative } from "node:path";
-import { needsOf } from "../ask/needs.js";
+import { needsOf } from "../ask/job.js";
+import { priceOf, roundedUsd, type Usage } from "../ask/providers/price.js";
 import { bytesOf, capOf, publicRequest } from "../ask/providers/request.js";
-import { priceOf, roundedUsd, type Usage } from "../ask/providers/route.js";
-import { spentOf } from "../ask/record/cost.js";
-import type { Reply } from "../ask/record/entries.js";
+import { spentOf } from "../ask/record/record.js";
 import type { Call } from "../debate/debate.js";
 import { calibrationOf } from "../debate/messages.js";
 import type { Crowd, Talk } from "../debate/plan.js";
-import { countOf, distinct, ensure, sumOf, texts } from "../lists.js";
+import { byName, countOf, distinct, mapValues, sumOf, texts } from "../lists.js";
 import { requireKind, STUDY } from "../options.js";
 import { counted, whole } from "../phrases.js";
 import { REGISTERED } from "../registered.js";
@@ -17,7 +16,7 @@ import type { DeclaredStudy } from "./declare.js";
 import { examplesOf, type Example } from "./examples.js";
 import { holdFromShelf, requireFunctions } from "./holding.js";
 import { probesDue } from "./probe.js";
-import { allTopics, heardAs, isByFunction, replyTo, testTopics, walk } from "./replay.js";
+import { allTopics, heardAs, isByFunction, replyTo, walk } from "./replay.js";
 import { sourcesToReuse } from "./reuse.js";
 import {
   assumedTokens,
@@ -26,9 +25,10 @@ import {
   SCRIPTS,
   tryOut,
   tryProtocols,
+  type Script,
   type Trial,
 } from "./scripted.js";
-import { scratchOf, Shelf } from "./shelf.js";
+import { lookAhead, type Shelf } from "./shelf.js";
 import { accessOf, routeOf, seatsOf, setupOf, unfrozenCrowds, type Study } from "./study.js";
 import { whyUnfinished } from "./subject.js";
 
@@ -89,9 +89,9 @@ function repliesCarried({ talk, heard, earlier }: Call): number {
 const NOTHING: Bill = { calls: 0, inputTokens: 0, outputTokens: 0, usd: 0, cachedUsd: 0, fullCapUsd: 0 };
 
 function plus(one: Bill, other: Bill): Bill {
-  const sum = (key: keyof Bill): number | null =>
-    one[key] === null || other[key] === null ? null : roundedUsd(one[key] + other[key]);
-  return Object.fromEntries((Object.keys(NOTHING) as (keyof Bill)[]).map((key) => [key, sum(key)])) as unknown as Bill;
+  return mapValues(one, (own, key) =>
+    own === null || other[key] === null ? null : roundedUsd(own + other[key]),
+  ) as Bill;
 }
 
 function withCall(study: Study, before: Bill, call: Call, replyTokens: number): Bill {
@@ -128,50 +128,41 @@ function meanTokens({ record }: Study): number | undefined {
   return seen.length >= 20 ? Math.ceil(sumOf(seen, Number) / seen.length) : undefined;
 }
 
-/** `trials` have, of each function's calls, those that the record lacks. */
-function estimateOf(study: Study, taken: Reply[], trials: Trial[]): Estimate {
-  const { plan, record } = study;
-  const { budget, reuse } = setupOf(study);
-  const mean = meanTokens(study);
-  const tokensOf = (talk: Talk): number => mean ?? assumedTokens(talk);
-  const add = (bill: Bill, call: Call): Bill => withCall(study, bill, call, tokensOf(call.talk));
-  const fixed = new Map<string, Bill>();
-  for (const topic of allTopics(study).filter((one) => !isByFunction(one)))
+/** Each crowd's calls that the record lacks, under the cheaper script and the dearer. `trials` have the functions' own. */
+function billsOf(study: Study, crowd: Crowd, trials: Trial[], tokensOf: (talk: Talk) => number): Bill[] {
+  const add = (bill: Bill, call: Call): Bill =>
+    call.crowd === crowd ? withCall(study, bill, call, tokensOf(call.talk)) : bill;
+  let certain = NOTHING;
+  for (const topic of allTopics(study).filter((one) => one.crowd === crowd && !isByFunction(one)))
     walk(study, topic, (call) => {
-      const { name } = topic.crowd;
       const reply = replyTo(study, call);
-      if (!reply && call.crowd === topic.crowd)
-        fixed.set(
-          name,
-          add(
-            ensure(fixed, name, () => NOTHING),
-            call,
-          ),
-        );
+      if (!reply) certain = add(certain, call);
       return reply ? heardAs(study, call, reply) : scriptedAnswer(call, "agree", tokensOf(call.talk));
     });
+  const callsUnder = (script: Script): Call[] =>
+    trials.flatMap((trial) => (trial.script === script && trial.topic.crowd === crowd ? trial.calls : []));
+  const bills = SCRIPTS.map((script) => callsUnder(script).reduce(add, certain));
+  return bills.sort((one, other) => one.calls - other.calls || one.inputTokens - other.inputTokens);
+}
+
+function estimateOf({ study, taken }: Shelf, trials: Trial[]): Estimate {
+  const { plan, record } = study;
+  const { budget = null, reuse } = setupOf(study);
+  const mean = meanTokens(study);
+  const tokensOf = (talk: Talk): number => mean ?? assumedTokens(talk);
   const rows = plan.crowds.map((crowd) => {
-    const callsUnder = (script: string): Call[] =>
-      trials
-        .flatMap((trial) => (trial.script === script && trial.topic.crowd === crowd ? trial.calls : []))
-        .filter((call) => call.crowd === crowd);
-    const bills = SCRIPTS.map((script) => callsUnder(script).reduce(add, fixed.get(crowd.name) ?? NOTHING));
-    const [low = NOTHING, high = NOTHING] = bills.sort(
-      (one, other) => one.calls - other.calls || one.inputTokens - other.inputTokens,
-    );
-    return { crowd, low, high, reused: countOf(taken, (reply) => reply.crowd === crowd.name) };
+    const [low = NOTHING, high = NOTHING] = billsOf(study, crowd, trials, tokensOf);
+    return { ...crowd, low, high, reused: countOf(taken, (reply) => reply.crowd === crowd.name) };
   });
-  const busy = rows.filter(({ high }) => high.calls > 0).map(({ crowd }) => crowd);
-  const probes = (
-    busy.length > 0 || !plan.draft
-      ? probesDue(
-          study,
-          trials.flatMap(({ calls }) => calls),
-        ).flat()
-      : []
-  ).reduce(add, NOTHING);
+  const busy = rows.filter(({ high }) => high.calls > 0);
+  const tried = trials.flatMap(({ calls }) => calls);
+  const due = busy.length > 0 || !plan.draft ? probesDue(study, tried).flat() : [];
+  const probes = due.reduce((bill, call) => withCall(study, bill, call, tokensOf(call.talk)), NOTHING);
   const totalOf = (end: "low" | "high"): Bill =>
     rows.reduce((sum, row) => plus(sum, row[end]), { ...probes, calls: 0 });
+  const absent = unfrozenCrowds(study).filter(
+    (crowd) => crowd.calibration && !accessOf(study, crowd).calibration?.text,
+  );
   const assumptions = texts(
     `Tokens are estimated from bytes, with ${tokensOf(plan)} for each reply${mean ? ", the mean so far" : ""}.`,
     trials.length > 0 &&
@@ -179,22 +170,20 @@ function estimateOf(study: Study, taken: Reply[], trials: Trial[]): Estimate {
     plan.pilot &&
       !record.decision &&
       "The test set is taken at the pilot's starting sizes, which the pilot may halve or double.",
-    ...unfrozenCrowds(study)
-      .filter((crowd) => crowd.calibration && !accessOf(study, crowd).calibration?.text)
-      .map(
-        ({ name }) =>
-          `Crowd ${name}'s calibration is not there, so it is taken at the registered ${whole(REGISTERED.calibration.tokens)} tokens.`,
-      ),
+    ...absent.map(
+      ({ name }) =>
+        `Crowd ${name}'s calibration is not there, so it is taken at the registered ${whole(REGISTERED.calibration.tokens)} tokens.`,
+    ),
     reuse.length > 0 &&
       !record.frozen &&
       `${counted(taken.length, "reply is", "replies are")} reused. That needs the same request, from the same seat of a crowd of the same name.`,
   );
   return {
-    crowds: Object.fromEntries(rows.map(({ crowd, low, high, reused }) => [crowd.name, spending(low, high, reused)])),
+    crowds: byName(rows, ({ low, high, reused }) => spending(low, high, reused)),
     probes: spending(probes, probes, 0),
     total: spending(totalOf("low"), totalOf("high"), taken.length),
     spentUsd: spentOf(record),
-    budget: budget ?? null,
+    budget,
     assumptions: busy.length > 0 ? assumptions : [],
     needs: unmetNeeds(study, busy),
     examples: examplesOf(study, trials),
@@ -202,9 +191,10 @@ function estimateOf(study: Study, taken: Reply[], trials: Trial[]): Estimate {
 }
 
 /** Each function's debate, with recorded replies as far as they go, and scripted ones from there. */
-async function trialsOf(study: Study, shelf: Shelf): Promise<Trial[]> {
+async function trialsOf(shelf: Shelf): Promise<Trial[]> {
+  const { study } = shelf;
   await tryProtocols(study);
-  await holdFromShelf(study, shelf, testTopics(study));
+  await holdFromShelf(shelf);
   const unpaid = new Set<Call>();
   const mean = meanTokens(study);
   const trials = await tryOut(study, allTopics(study), (call, script) => {
@@ -222,12 +212,6 @@ export function estimate(given: Study): Estimate | Promise<Estimate> {
   requireKind("estimate takes", STUDY, given);
   const isFinished = !whyUnfinished(given) && unfrozenCrowds(given).length === 0;
   if (!isFinished) requireFunctions(given);
-  const study = scratchOf(given);
-  const taken: Reply[] = [];
-  const shelf = new Shelf(study, isFinished ? [] : sourcesToReuse(study).flatMap(({ offers }) => offers), (reply) =>
-    taken.push(reply),
-  );
-  shelf.fill();
-  if (study.protocols.size === 0) return estimateOf(study, taken, []);
-  return trialsOf(study, shelf).then((trials) => estimateOf(study, taken, trials));
+  const ahead = lookAhead(given, isFinished ? [] : sourcesToReuse(given));
+  return given.protocols.size > 0 ? trialsOf(ahead).then((trials) => estimateOf(ahead, trials)) : estimateOf(ahead, []);
 }

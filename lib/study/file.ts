@@ -1,11 +1,10 @@
 // A study's folder, and its study.yaml.
 import type { Fields, Plan } from "../debate/plan.js";
 import type { Protocol } from "../debate/protocol.js";
+import { inPlace, readGiven, refusing, type Refuse } from "../schemas.js";
 import { studyFile, type StudyFile } from "./schema.js";
-import { readGiven, readYaml, type Refuse } from "./yaml.js";
-
-/** Plans that an earlier reader froze took `model: 3.10` for "3.1", and still do. */
-const FIRST_READER_TO_KEEP_SPELLINGS = 3;
+import type { Frozen } from "./upgrade.js";
+import { readYaml } from "./yaml.js";
 
 /** A study's folder. Names are relative to it, and `read` gives text with LF line ends. */
 export interface Folder {
@@ -29,10 +28,13 @@ export interface Source {
   refuse: Refuse;
 }
 
-export function readStudyFile(folder: Folder, frozen?: Plan): Source {
-  const keepsSpellings = !frozen || frozen.reader >= FIRST_READER_TO_KEEP_SPELLINGS;
-  const { value, refuse } = folder.declared
-    ? readGiven("declareStudy", folder.declared.settings, studyFile)
-    : readYaml(folder.pathOf("study.yaml"), folder.read("study.yaml", 1), studyFile, keepsSpellings);
-  return { folder, file: value, notices: [], fields: new Map(), frozen, refuse };
+export function readStudyFile(folder: Folder, frozen?: Frozen): Source {
+  const { value: file, refuse } = folder.declared
+    ? {
+        value: readGiven("declareStudy", folder.declared.settings, studyFile),
+        refuse: refusing(inPlace("declareStudy")),
+      }
+    : readYaml(folder.pathOf("study.yaml"), folder.read("study.yaml", 1), studyFile, frozen?.keepsSpellings);
+  if (frozen?.hasUnrecordedSources) file.reuse = file.reuse?.filter((name) => folder.has(name));
+  return { folder, file, notices: [], fields: new Map(), frozen: frozen?.plan, refuse };
 }

@@ -9,7 +9,7 @@ import { spelledNumber } from "../questions/number.js";
 import type { Question } from "../questions/question.js";
 import { ANSWER_KINDS } from "../reading/kinds.js";
 import { splitThinking } from "../reading/thinking.js";
-import { GAP, heardAs, readingOf, replyTo, testTopics, walk } from "./replay.js";
+import { heardAs, readingOf, replyTo, testTopics, walk } from "./replay.js";
 import type { Study } from "./study.js";
 
 interface RivalReader {
@@ -47,12 +47,12 @@ export function gistOf(call: Call, reply: Reply): Gist {
   const known = reply.gist ?? gists.get(reply);
   if (known) return known;
   const { answerWith } = call.talk;
-  const { vote, cut } = readingOf(call, reply);
+  const { vote, long } = readingOf(call, reply);
   const said = isRefusal(reply.finish) ? "" : splitThinking(reply.text).said;
   const gist: Gist = {
     vote,
     rivalVote: RIVAL_READERS[answerWith].voteOf(said, call.question, answerWith) ?? null,
-    cut: cut || undefined,
+    cut: long,
     brokeGrammar: breaksGrammar(reply, call.mind) || undefined,
   };
   gists.set(reply, gist);
@@ -63,7 +63,7 @@ export function gistOf(call: Call, reply: Reply): Gist {
 export function rivalDebates(study: Study): Debate[] {
   const reread = (call: Call): Answered => {
     const reply = replyTo(study, call);
-    return reply ? { ...heardAs(study, call, reply), vote: gistOf(call, reply).rivalVote } : GAP;
+    return { ...heardAs(study, call, reply), vote: reply ? gistOf(call, reply).rivalVote : null };
   };
   return testTopics(study).flatMap((topic) => walk(study, topic, reread)?.debate() ?? []);
 }

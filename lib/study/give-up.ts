@@ -1,9 +1,9 @@
 // Stuck calls. Giving up on one makes it a missing vote for good, so it must be the call that fails, and not its model.
-import { Stuck, type Asker } from "../ask/ask.js";
+import type { Asker } from "../ask/ask.js";
 import type { Job } from "../ask/job.js";
-import { CAUSES } from "../ask/providers/causes.js";
 import { isRefusal } from "../ask/providers/outcome.js";
 import { describeSlot, GIVEN_UP, type Slot } from "../ask/record/entries.js";
+import { OWN_FAULTS, Stuck } from "../ask/retry.js";
 import type { Call } from "../debate/debate.js";
 import { CrowdsError } from "../errors.js";
 import { at, groupBy } from "../lists.js";
@@ -12,7 +12,7 @@ import { probeOf } from "./probe.js";
 import { mindOf, requireStudyCrowd, routeOf, type Study } from "./study.js";
 
 function mayGiveUp({ failure }: Stuck): boolean {
-  return CAUSES[failure.cause] === "stuck";
+  return OWN_FAULTS.includes(failure.cause);
 }
 
 export function stuckError(stuck: Stuck[], giveUp = false): CrowdsError {

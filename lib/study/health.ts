@@ -1,11 +1,12 @@
 // What the replies show about the run itself: reasoning, changed models and hosts, cut-off replies, truncated prompts.
-import type { Reply } from "../ask/record/entries.js";
+import type { Gist, Reply } from "../ask/record/entries.js";
 import { FLAGS, flagsOf, type Flag } from "../ask/record/flags.js";
-import { at, countOf, distinct, groupBy, sumOf } from "../lists.js";
+import type { Mind } from "../debate/plan.js";
+import { at, countOf, distinct, groupBy, mapValues, sumOf } from "../lists.js";
 import { counted, listed, whole } from "../phrases.js";
 import { warned, type Fault, type Warned } from "../scoring/score/warnings.js";
 import { gistOf } from "./gist.js";
-import { pilotTopics, repliesBehind, testTopics } from "./replay.js";
+import { allTopics, repliesBehind } from "./replay.js";
 import { publicHost, withoutPath } from "./sources.js";
 import type { Study } from "./study.js";
 
@@ -33,65 +34,72 @@ function atCeiling(all: Reply[]): Set<Reply> {
   return new Set([...groupBy(all, ({ model, usage }) => `${model}/${usage?.input}`).values()].filter(isCeiling).flat());
 }
 
+/** A reply that a crowd's results rest on, with what today's reader makes of it. */
+interface Checked {
+  mind: Mind;
+  reply: Reply;
+  today: Gist;
+}
+
+function tokensByRound(tested: Reply[], questions: number): number[] | null {
+  const tokensOf = ({ usage, text }: Reply): number => (usage ? usage.input + usage.output : text ? NaN : 0);
+  const tokens = [...groupBy(tested, ({ round = 0 }) => round).values()].map((own) => sumOf(own, tokensOf) / questions);
+  return tokens.some(Number.isNaN) ? null : tokens;
+}
+
+function answerersOf(all: Checked[]): Health["answeredBy"] {
+  const named = all.filter(({ reply }) => reply.model !== null);
+  const sourceOf = ({ mind, reply }: Checked): string =>
+    `${withoutPath(reply.model ?? "")} on ${publicHost(reply, mind)}`;
+  const byModel = Object.fromEntries(groupBy(named, ({ mind }) => withoutPath(mind.model)));
+  return mapValues(byModel, (own) => distinct(own.map(sourceOf)).sort());
+}
+
+function faultOf(code: string, text: string, touched: Checked[]): Fault[] {
+  const replies = touched.flatMap(({ reply }) => (reply.phase === "test" ? reply : []));
+  return touched.length > 0 ? [{ code, text, replies }] : [];
+}
+
 export function healthOf(studies: Study[], crowd: string): { health: Health; faults: Fault[] } {
-  const answered = studies.flatMap((study) =>
-    [...pilotTopics(study), ...testTopics(study)]
-      .filter((topic) => topic.crowd.name === crowd)
-      .flatMap((topic) => repliesBehind(study, topic))
-      .map(({ call, reply }) => ({
-        mind: call.mind,
-        round: call.round ?? 0,
-        reply,
-        today: gistOf(call, reply),
-      })),
-  );
-  const ceiling = atCeiling(answered.map(({ reply }) => reply));
-  const flags = answered.map(({ mind, reply }) => [...flagsOf(reply, mind), ceiling.has(reply) && "truncated"]);
-  const counts = Object.keys(FLAGS).map((flag) => [flag, countOf(flags, (raised) => raised.includes(flag))]);
-  const named = answered.filter(({ reply }) => reply.model !== null);
-  const answeredBy = [...groupBy(named, ({ mind }) => withoutPath(mind.model))].map(
-    ([model, own]): [string, string[]] => [
-      model,
-      distinct(own.map(({ mind, reply }) => `${withoutPath(reply.model ?? "")} on ${publicHost(reply, mind)}`)).sort(),
-    ],
-  );
-  const tested = answered.filter(({ reply }) => reply.phase === "test");
-  const tokens = [...groupBy(tested, ({ round }) => round).values()].map(
-    (own) =>
-      sumOf(own, ({ reply: { usage, text } }) => (usage ? usage.input + usage.output : text ? NaN : 0)) /
-      sumOf(studies, ({ questions }) => questions.length),
-  );
-  const tallies = {
-    replies: answered.length,
-    unreadable: countOf(answered, ({ reply }) => reply.vote === null && !reply.step),
-    longReasons: countOf(answered, ({ reply, today }) => reply.long ?? today.cut),
-    readOtherwise: countOf(answered, ({ reply, today }) => today.vote !== reply.vote),
-    ...(Object.fromEntries(counts) as Record<Flag, number>),
-    tokens: tokens.some(Number.isNaN) ? null : tokens,
-    answeredBy: Object.fromEntries(answeredBy),
-  };
-  const repliesWith = (test: (one: (typeof answered)[number], index: number) => boolean): Fault["replies"] =>
-    answered
-      .filter(test)
-      .flatMap(({ reply }) => (reply.phase === "test" ? { question: reply.question, round: reply.round ?? 0 } : []));
-  const faults: Fault[] = (Object.keys(FLAGS) as Flag[])
-    .filter((flag) => tallies[flag] > 0)
-    .map((flag) => ({
-      code: flag,
-      text: `${whole(tallies[flag])} of ${whole(answered.length)} replies ${FLAGS[flag]}.`,
-      replies: repliesWith((_, index) => at(flags, index).includes(flag)),
+  const all = studies.flatMap((study) => {
+    const topics = allTopics(study).filter((topic) => topic.crowd.name === crowd);
+    return repliesBehind(study, topics).map(({ call, reply }): Checked => ({
+      mind: call.mind,
+      reply,
+      today: gistOf(call, reply),
     }));
-  for (const [model, sources] of answeredBy.filter(([, sources]) => sources.length > 1)) {
-    const text = `The model or host behind ${model} changed: ${listed(sources)}.`;
-    faults.push({ code: "changedSource", text, replies: repliesWith(() => true) });
-  }
-  if (tallies.readOtherwise > 0) {
-    const text = `The present reading rules would read ${counted(tallies.readOtherwise, "vote")} otherwise than recorded.`;
-    faults.push({
-      code: "readOtherwise",
-      text,
-      replies: repliesWith(({ reply, today }) => today.vote !== reply.vote),
-    });
-  }
-  return { health: { ...tallies, ...warned(faults) }, faults };
+  });
+  const replies = all.map(({ reply }) => reply);
+  const ceiling = atCeiling(replies);
+  const flags = all.map(({ mind, reply }) => [...flagsOf(reply, mind), ceiling.has(reply) && "truncated"]);
+  const flagged = mapValues(FLAGS, (_, flag) => all.filter((_, index) => at(flags, index).includes(flag)));
+  const misread = all.filter(({ reply, today }) => today.vote !== reply.vote);
+  const answeredBy = answerersOf(all);
+  const faults = [
+    ...Object.entries(flagged).flatMap(([flag, own]) =>
+      faultOf(flag, `${whole(own.length)} of ${whole(all.length)} replies ${FLAGS[flag as Flag]}.`, own),
+    ),
+    ...Object.entries(answeredBy).flatMap(([model, sources]) =>
+      faultOf("changedSource", `The model or host behind ${model} changed: ${listed(sources)}.`, sources[1] ? all : []),
+    ),
+    ...faultOf(
+      "readOtherwise",
+      `The present reading rules would read ${counted(misread.length, "vote")} otherwise than recorded.`,
+      misread,
+    ),
+  ];
+  const tested = replies.filter(({ phase }) => phase === "test");
+  const health = {
+    replies: all.length,
+    unreadable: countOf(replies, ({ vote, step }) => vote === null && !step),
+    longReasons: countOf(all, ({ reply, today }) => reply.long ?? today.cut),
+    readOtherwise: misread.length,
+    ...mapValues(flagged, ({ length }) => length),
+    tokens: tokensByRound(
+      tested,
+      sumOf(studies, ({ questions }) => questions.length),
+    ),
+    answeredBy,
+  };
+  return { health: { ...health, ...warned(faults) }, faults };
 }

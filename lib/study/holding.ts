@@ -9,14 +9,14 @@ import { isFirstAnswer, Sitting, type Answered, type Borrows } from "../debate/s
 import { askingOf, isSameDebate, transcriptOf, type Transcript } from "../debate/transcript.js";
 import { CrowdsError } from "../errors.js";
 import { isSame } from "../hash.js";
-import { ensure } from "../lists.js";
+import { at, ensure } from "../lists.js";
 import { listed } from "../phrases.js";
 import { heardAs, isByFunction, pilotDecision, pilotTopics, testTopics } from "./replay.js";
 import { AsksOtherwise, type Shelf } from "./shelf.js";
 import { crowdOf, testQuestions, type Study } from "./study.js";
 
 /** `rank` is the debate's place in line. */
-export type Answerer = (call: Call, rank: number) => Promise<Answered>;
+export type Answerer = (call: Call, rank: number) => Answered | Promise<Answered>;
 
 /** The record has no reply to a call. */
 class Unanswered extends CrowdsError {
@@ -25,12 +25,12 @@ class Unanswered extends CrowdsError {
   }
 }
 
-export function fromShelf(study: Study, shelf: Shelf): Answerer {
-  return (call) =>
-    new Promise((resolve, reject) => {
-      const reply = shelf.find(call);
-      return reply ? resolve(heardAs(study, call, reply)) : reject(new Unanswered(call));
-    });
+export function fromShelf(shelf: Shelf): Answerer {
+  return (call) => {
+    const reply = shelf.find(call);
+    if (!reply) throw new Unanswered(call);
+    return heardAs(shelf.study, call, reply);
+  };
 }
 
 /** No command ever runs a study's code, so only the notebook or script that declares it has its functions. */
@@ -72,7 +72,7 @@ export function holdEach(study: Study, topics: Topic[], answer: Answerer, fields
   };
   const start = (rank: number): Promise<Sitting> =>
     ensure(started, rank, async () => {
-      const topic = topics[rank] as Topic;
+      const topic = at(topics, rank);
       const own = isByFunction(topic) ? protocols.get(topic.crowd.name) : undefined;
       const protocol: Protocol = own ?? (({ ask }) => inTurn(inRounds(plan, topic), ask));
       const sitting = new Sitting(plan, topic, await originOf(topic));
@@ -94,21 +94,19 @@ function entryFor({ record }: Study, sitting: Sitting): Held | undefined {
     : entry;
 }
 
-/** Runs the functions against the replies at hand, and keeps their debates in the study's memory. */
-export async function holdFromShelf(study: Study, shelf: Shelf, all: Topic[]): Promise<void> {
-  const topics = all.filter((topic) => isByFunction(topic) && study.protocols.has(topic.crowd.name));
-  const results = await Promise.allSettled(holdEach(study, topics, fromShelf(study, shelf)));
+/** Runs the functions against the replies at hand, and keeps their debates in the memory of the shelf's study. */
+export async function holdFromShelf(shelf: Shelf): Promise<void> {
+  const { study } = shelf;
   const { debates, isDraft } = study.record;
-  for (const [index, { crowd, question }] of topics.entries()) {
-    const result = results[index] as PromiseSettledResult<Sitting>;
+  const topics = testTopics(study).filter(({ crowd }) => study.protocols.has(crowd.name));
+  for (const [index, result] of (await Promise.allSettled(holdEach(study, topics, fromShelf(shelf)))).entries()) {
+    const { crowd, question } = at(topics, index);
     const key = debateKey(crowd.name, question.id);
     if (result.status === "fulfilled") {
       const entry = entryFor(study, result.value);
       if (entry) debates.set(key, entry);
-      continue;
-    }
-    if (!(result.reason instanceof Unanswered)) throw result.reason;
-    if (debates.delete(key) && !isDraft)
+    } else if (!(result.reason instanceof Unanswered)) throw result.reason;
+    else if (debates.delete(key) && !isDraft)
       throw new AsksOtherwise(`it makes a new call. ${result.reason.message.slice(0, -1)}`);
   }
 }

@@ -1,8 +1,7 @@
 // Puts a study together from its settings and its record.
-import type { StudyRecord } from "../ask/record/record.js";
+import { planFingerprint, type StudyRecord } from "../ask/record/record.js";
 import type { Crowd } from "../debate/plan.js";
 import { hashOfAnswers } from "../debate/transcript.js";
-import { fingerprint } from "../hash.js";
 import { changesFrom } from "./changes.js";
 import { resolveCrowds } from "./crowds.js";
 import { readStudyFile, type Folder } from "./file.js";
@@ -11,6 +10,7 @@ import { predictionsFile } from "./predictions.js";
 import { debatesOf } from "./replay.js";
 import { Shelf } from "./shelf.js";
 import { crowdOf, Study, testQuestions } from "./study.js";
+import { upgrade } from "./upgrade.js";
 import { readYaml } from "./yaml.js";
 
 /** Predictions that were written down, and not frozen with the plan. */
@@ -35,7 +35,7 @@ function asRecorded(crowd: Crowd, { protocols, debates, isDraft }: StudyRecord):
 function settle(study: Study): void {
   const { replies, debates } = study.record;
   replies.clear();
-  new Shelf(study, []).fill();
+  new Shelf(study).fill();
   const questions = new Map(testQuestions(study).map((question) => [question.id, question]));
   const outdated = [...debates].filter(([, { crowd: name, question: id, heard }]) => {
     const crowd = crowdOf(study, name);
@@ -49,8 +49,9 @@ function settle(study: Study): void {
 
 /** The study as it stands, with what its settings have changed since the freeze. */
 export function inspectStudy(folder: Folder, record: StudyRecord): { study: Study; changes: string[] } {
-  const frozen = record.frozen?.plan;
-  const source = readStudyFile(folder, frozen);
+  const upgraded = upgrade(record);
+  const source = readStudyFile(folder, upgraded);
+  const { frozen } = source;
   const { title = "Untitled study", task, caveats, budget, reuse = [], draft } = source.file;
   if (record.isDraft && !draft)
     source.refuse(
@@ -59,7 +60,7 @@ export function inspectStudy(folder: Folder, record: StudyRecord): { study: Stud
     );
   const { crowds, access } = resolveCrowds(source);
   const wanted = plannedFrom(source, crowds);
-  const amended = [...(frozen?.crowds ?? []), ...record.amendments.map(({ crowd }) => crowd)];
+  const amended = [...(frozen?.crowds ?? []), ...(upgraded?.amendments ?? [])];
   const all = [...amended, ...crowds.filter((crowd) => !amended.some(({ name }) => name === crowd.name))];
   const publicCalibrations = [...amended, ...crowds].flatMap(({ name, calibration }) =>
     calibration?.sha256 && source.file.crowds[name]?.calibrationIsPublic ? calibration.sha256 : [],
@@ -70,7 +71,7 @@ export function inspectStudy(folder: Folder, record: StudyRecord): { study: Stud
   const study = new Study({
     title,
     plan: { ...(frozen ?? wanted), crowds: all.map((crowd) => asRecorded(crowd, record)) },
-    fingerprint: frozen && !frozen.draft ? fingerprint(frozen) : undefined,
+    fingerprint: planFingerprint(record),
     record,
     notices: source.notices,
     remarks: { task, caveats, predictions: written?.value.predictions },

@@ -7,11 +7,11 @@ import type { Fields, Mind } from "../debate/plan.js";
 import { GRAMMAR } from "../debate/prompts.js";
 import { DEFAULT_TRAITS } from "../debate/simulated.js";
 import { isSame } from "../hash.js";
+import type { Path } from "../schemas.js";
 import type { Source } from "./file.js";
 import { requireInstruction } from "./prompts.js";
 import type { MindFile } from "./schema.js";
 import { planned } from "./settings.js";
-import type { Path } from "./yaml.js";
 
 /** What a mind needs of its study, or of `model`. */
 type Context = Pick<Source, "refuse" | "frozen"> & { file: Pick<Source["file"], "providers"> };

@@ -3,10 +3,9 @@ import { closeSync, existsSync, mkdirSync, openSync, readSync, statSync } from "
 import { join, resolve } from "node:path";
 import * as z from "zod";
 import { Asker } from "../ask/ask.js";
-import type { Job } from "../ask/job.js";
-import { needsOf } from "../ask/needs.js";
+import { needsOf, type Job } from "../ask/job.js";
 import type { Listener } from "../ask/progress.js";
-import type { Usage } from "../ask/providers/route.js";
+import type { Usage } from "../ask/providers/price.js";
 import { emptyChain, readChain, type Chain } from "../ask/record/chain.js";
 import { slotKey, type Reply, type Slot } from "../ask/record/entries.js";
 import { RECORD, requireWhole } from "../ask/writer.js";
@@ -17,14 +16,13 @@ import { fingerprint, sha256 } from "../hash.js";
 import { ensure } from "../lists.js";
 import { firstFew } from "../phrases.js";
 import { REGISTERED } from "../registered.js";
+import { flag, inPlace, integer, map, readGiven, refusing, text, usd } from "../schemas.js";
 import { listener } from "../show/display.js";
 import { resolveMind } from "./minds.js";
 import { loneMind, type MindFile } from "./schema.js";
-import { map, text, usd, whole } from "./values.js";
-import { readGiven } from "./yaml.js";
 
-const cacheOptions = map({ cache: text.default("replies"), live: z.boolean().optional(), budget: usd.optional() });
-const askOptions = map({ sample: whole(0, 1e9).default(1) });
+const cacheOptions = map({ cache: text.default("replies"), live: flag.optional(), budget: usd.optional() });
+const askOptions = map({ sample: integer(0, 1e9).default(1) });
 const prompt = z.union([z.string().min(1), messageList], { error: "must be a text, or a list of { role, content }" });
 
 export interface ModelReply {
@@ -121,9 +119,10 @@ const caches = new Map<string, Cache>();
  * Only with `live: true` is a call made. The `budget` is for that folder, across restarts.
  */
 export function model(mind: z.input<typeof loneMind>, options: z.input<typeof cacheOptions> = {}): Model {
-  const { value: given, refuse } = readGiven("model", mind, loneMind);
+  const given = readGiven("model", mind, loneMind);
+  const refuse = refusing(inPlace("model"));
   if (!given.provider && !given.baseUrl) refuse([], "it needs a baseUrl, or a provider");
-  const { cache: folder, live, budget } = readGiven("model's options", options, cacheOptions).value;
+  const { cache: folder, live, budget } = readGiven("model's options", options, cacheOptions);
   const {
     provider = `server ${sha256(given.baseUrl ?? "").slice(0, 8)}`,
     baseUrl,
@@ -151,7 +150,7 @@ export function model(mind: z.input<typeof loneMind>, options: z.input<typeof ca
     async ask(words, how = {}) {
       const [issue] = prompt.safeParse(words).error?.issues ?? [];
       if (issue) throw new CrowdsError(`ask: its prompt: ${issue.message}.`);
-      const { sample } = readGiven("ask's options", how, askOptions).value;
+      const { sample } = readGiven("ask's options", how, askOptions);
       const moves = typeof words === "string" ? [{ role: "user" as const, content: words }] : structuredClone(words);
       const messages = [...(moves[0]?.role === "system" ? [] : system), ...moves];
       const request = { ...resolved.mind.request, messages };

@@ -1,17 +1,19 @@
 // Debates that cost nothing: replayed from the record, or held by simulated minds. All of this runs in a page too.
-import { SAMPLE_DIGITS, slotOf, type Entry } from "../ask/record/entries.js";
+import { SIMULATED } from "../ask/providers/dialects.js";
+import { SAMPLE_DIGITS, slotOf, type Entry, type Reply } from "../ask/record/entries.js";
 import { addEntry, recordOf } from "../ask/record/record.js";
 import type { Debate } from "../debate/debate.js";
 import type { Crowd, Mind, Plan, Talk, Traits } from "../debate/plan.js";
 import type { Protocol } from "../debate/protocol.js";
-import { simulatedReply, traitsOf } from "../debate/simulated.js";
-import { CrowdsError } from "../errors.js";
+import { DEFAULT_TRAITS, givenTraits, simulatedReply } from "../debate/simulated.js";
 import { fingerprint } from "../hash.js";
-import { FUNCTION, requireKind, requireOptions, STUDY } from "../options.js";
+import { FUNCTION, requireKind, STUDY } from "../options.js";
+import { MOST_QUESTIONS } from "../questions/question.js";
+import { flag, integer, map, readGiven, usd } from "../schemas.js";
 import { fromShelf, holdEach, holdFromShelf, proceed, requireFunctions, type Answerer, type Goal } from "./holding.js";
-import { debatesOf, heardAs, pilotTopics, recordedReading, replyTo, testTopics } from "./replay.js";
+import { debatesOf, heardAs, pilotTopics, readingOf, replyTo, testTopics } from "./replay.js";
 import { tryProtocols } from "./scripted.js";
-import { scratchOf, Shelf } from "./shelf.js";
+import { lookAhead } from "./shelf.js";
 import { requireStudyCrowd, Study } from "./study.js";
 
 export interface RunOptions {
@@ -29,20 +31,22 @@ export interface RunOptions {
   giveUp?: boolean;
 }
 
-export function requireRunOptions(options: RunOptions): void {
-  requireOptions(options, ["live", "rehearse", "concurrency", "budget", "limit", "giveUp"]);
-  const { concurrency = 1, budget = 0, limit = 0 } = options;
-  if (!Number.isInteger(concurrency) || concurrency < 1 || concurrency > 1000)
-    throw new CrowdsError("concurrency must be a whole number from 1 to 1000.");
-  if (!Number.isFinite(budget) || budget < 0) throw new CrowdsError("budget must be a number of dollars, 0 or more.");
-  if (!Number.isInteger(limit) || limit < 0) throw new CrowdsError("limit must be a whole number, 0 or more.");
-  for (const name of ["live", "rehearse", "giveUp"] as const)
-    if (typeof (options[name] ?? false) !== "boolean") throw new CrowdsError(`${name} must be true or false.`);
+const runOptions = map({
+  live: flag,
+  rehearse: flag,
+  concurrency: integer(1, 1000),
+  budget: usd,
+  limit: integer(0, MOST_QUESTIONS),
+  giveUp: flag,
+}).partial();
+
+export function readRunOptions(options: RunOptions): RunOptions {
+  return readGiven("A run's options", options, runOptions);
 }
 
 /** Simulated minds answer in the registered form, whatever they are asked. So the study's own pattern is set aside. */
 function simulatedPlan(plan: Plan, traits?: Traits): Plan {
-  const simulated = (mind: Mind): Mind => ({ ...mind, simulate: traits ?? mind.simulate ?? traitsOf({}) });
+  const simulated = (mind: Mind): Mind => ({ ...mind, simulate: traits ?? mind.simulate ?? DEFAULT_TRAITS });
   const readable = <T extends Talk>(talk: T): T => ({ ...talk, answerPattern: undefined });
   const crowds = plan.crowds.map((crowd): Crowd => ({
     ...crowd,
@@ -53,6 +57,8 @@ function simulatedPlan(plan: Plan, traits?: Traits): Plan {
   return { ...readable(plan), crowds };
 }
 
+const UNPAID = { type: "reply", host: SIMULATED, reasoning: false, sent: 0, usage: null, usd: 0, request: "" } as const;
+
 /** A copy of the study, in memory, that simulated minds have run. */
 export async function rehearsed(study: Study, goal: Goal, traits?: Traits): Promise<Study> {
   requireFunctions(study);
@@ -60,26 +66,16 @@ export async function rehearsed(study: Study, goal: Goal, traits?: Traits): Prom
   const plan = simulatedPlan(study.plan, traits);
   const record = recordOf([]);
   const copy = new Study({ ...study, plan, record, fingerprint: plan.draft ? undefined : fingerprint(plan) });
-  const append = (entry: Entry): void =>
-    addEntry(record, {
-      ...entry,
-      time: new Date().toISOString(),
-      hash: String(record.entries.length).padStart(SAMPLE_DIGITS, "0"),
-    });
+  const append = (entry: Entry): void => {
+    const hash = String(record.entries.length).padStart(SAMPLE_DIGITS, "0");
+    addEntry(record, { ...entry, time: new Date().toISOString(), hash });
+  };
   const answer: Answerer = (call) => {
     const said = { text: simulatedReply(call, call.mind.simulate as Traits), finish: "stop" };
-    const rest = {
-      model: call.mind.model,
-      host: "simulated",
-      reasoning: false,
-      sent: 0,
-      usage: null,
-      usd: 0,
-      request: "",
-    };
-    const reply = { type: "reply" as const, ...slotOf(call), ...said, ...recordedReading(call, said), ...rest };
+    const { model } = call.mind;
+    const reply: Reply = { ...UNPAID, ...slotOf(call), ...said, ...readingOf(call, said), model };
     if (!replyTo(copy, call)) append(reply);
-    return Promise.resolve(heardAs(copy, call, reply));
+    return heardAs(copy, call, reply);
   };
   const failed = (error: unknown): never => {
     throw error;
@@ -102,9 +98,9 @@ export async function debatesWithoutCalls(
   }
   if (study.protocols.size > 0) {
     await tryProtocols(study);
-    const scratch = scratchOf(study);
-    await holdFromShelf(scratch, new Shelf(scratch, []), topicsOf(scratch));
-    study.record = scratch.record;
+    const ahead = lookAhead(study);
+    await holdFromShelf(ahead);
+    study.record = ahead.study.record;
   }
   return debatesOf(study, topicsOf(study));
 }
@@ -125,9 +121,9 @@ function withProtocol(name: string, study: Study, wanted: string, protocol: Prot
 /** Runs a protocol on one crowd's recorded replies, with no call. It stops at the first call that the record doesn't have, word for word. */
 export async function replayDebates(study: Study, crowd: string, protocol: Protocol): Promise<Debate[]> {
   const own = withProtocol("replayDebates", study, crowd, protocol);
-  const scratch = scratchOf(own.study);
-  const topics = testTopics(scratch).filter((topic) => topic.crowd === own.crowd);
-  const results = await Promise.allSettled(holdEach(scratch, topics, fromShelf(scratch, new Shelf(scratch, []))));
+  const ahead = lookAhead(own.study);
+  const topics = testTopics(ahead.study).filter((topic) => topic.crowd === own.crowd);
+  const results = await Promise.allSettled(holdEach(ahead.study, topics, fromShelf(ahead)));
   return results.map((result) => {
     if (result.status === "rejected") throw result.reason;
     return result.value.debate();
@@ -142,23 +138,15 @@ export async function simulateDebates(
   traits: Partial<Traits> = {},
 ): Promise<Debate[]> {
   const own = withProtocol("simulateDebates", study, crowd, protocol);
+  const given = readGiven("simulateDebates' traits", traits, givenTraits);
   const { plan, record } = study;
   const questions =
     "items" in plan.questions
       ? plan.questions
       : { ...plan.questions, sizes: plan.questions.sizes ?? record.decision ?? plan.pilot };
-  const alone = { ...own.crowd, startFrom: undefined, planted: undefined };
-  own.study.plan = {
-    ...plan,
-    questions,
-    pilot: undefined,
-    predictions: undefined,
-    crowds: [{ ...alone, judge: alone.judge ?? judgeLike(alone) }],
-  };
-  const copy = await rehearsed(own.study, { until: "test" }, traitsOf(traits));
+  const { minds, judge = { seat: minds.length + 1, model: "judge", request: {} } } = own.crowd;
+  const crowds = [{ ...own.crowd, judge, startFrom: undefined, planted: undefined }];
+  own.study.plan = { ...plan, questions, crowds, pilot: undefined, predictions: undefined };
+  const copy = await rehearsed(own.study, { until: "test" }, { ...DEFAULT_TRAITS, ...given });
   return debatesOf(copy, testTopics(copy));
-}
-
-function judgeLike({ minds }: Crowd): Mind {
-  return { seat: minds.length + 1, model: "judge", request: {} };
 }

@@ -35,7 +35,7 @@ function repeatFinder(): (study: Study, debate: Debate) => boolean {
   return (study, { crowd, question }) => {
     const record = lastHash(study.record);
     const topic = { phase: "test" as const, crowd: requireStudyCrowd(study, crowd), question };
-    const samples = repliesBehind(study, topic).map(({ reply }) => `${crowd} ${sampleOf(reply)}`);
+    const samples = repliesBehind(study, [topic]).map(({ reply }) => `${crowd} ${sampleOf(reply)}`);
     if (samples.some((sample) => firstRecord.has(sample) && firstRecord.get(sample) !== record)) return true;
     for (const sample of samples) firstRecord.set(sample, record);
     return false;

@@ -1,11 +1,11 @@
 // What a prediction may say, and whether the crowds, rounds and minds that it names are there.
 import * as z from "zod";
 import { quoted } from "../errors.js";
-import { fingerprint } from "../hash.js";
+import { isSame } from "../hash.js";
+import { at, distinct } from "../lists.js";
+import { fraction, integer, map, text, type Path, type Refuse } from "../schemas.js";
 import { MEASURES, type MeasureName, type Quantity } from "../scoring/measures.js";
 import type { Predictions } from "../scoring/predictions.js";
-import { map, text, whole } from "./values.js";
-import type { Path, Refuse } from "./yaml.js";
 
 const MOST_PREDICTIONS = 100;
 const MEASURE_NAMES = Object.keys(MEASURES) as MeasureName[];
@@ -13,14 +13,12 @@ const MEASURE_NAMES = Object.keys(MEASURES) as MeasureName[];
 const quantity = map({
   crowd: text,
   measure: z.enum(MEASURE_NAMES, { error: `must be one of ${MEASURE_NAMES.join(", ")}` }),
-  round: whole(0, 100).optional(),
+  round: integer(0, 100).optional(),
   model: text.optional(),
   seat: z.union([z.int(), text], { error: "must be a mind's number" }).optional(),
 });
 
-const bound = z.number({ error: "must be a fraction of 1, from -1 to 1, so that 5 points is 0.05" }).min(-1).max(1);
-
-const condition = map({ above: bound.optional(), below: bound.optional() })
+const condition = map({ above: fraction.optional(), below: fraction.optional() })
   .refine(({ above, below }) => above !== undefined || below !== undefined, "must give `above` or `below`")
   .refine(({ above = -2, below = 2 }) => above < below, "can never be met, since `above` is not less than `below`");
 
@@ -44,42 +42,30 @@ export interface Roster {
 
 function requireQuantity(given: Quantity, path: Path, rosters: Roster[], refuse: Refuse): Quantity {
   const { crowd, measure, model, seat } = given;
-  const lacks = (key: string, value: unknown, known: (string | number | undefined)[]): never => {
+  const requireAmong = (key: keyof Quantity, known: (string | number | undefined)[]): void => {
+    if (given[key] === undefined || known.some((one) => String(one) === String(given[key]))) return;
     const where = key === "crowd" ? "there is" : `crowd ${crowd} has`;
-    const choices = [...new Set(known)].filter((one) => one !== undefined).slice(0, 20);
-    return refuse(
+    const choices = distinct(known).filter((one) => one !== undefined);
+    refuse(
       [...path, key],
-      `${where} no ${key} ${quoted(value)}. The choices are: ${choices.join(", ") || "none"}`,
+      `${where} no ${key} ${quoted(given[key])}. The choices are: ${choices.slice(0, 20).join(", ") || "none"}`,
     );
   };
-  const { rounds, seats } =
-    rosters.find(({ name }) => name === crowd) ??
-    lacks(
-      "crowd",
-      crowd,
-      rosters.map(({ name }) => name),
-    );
+  const names = rosters.map(({ name }) => name);
+  requireAmong("crowd", names);
+  const { rounds, seats } = at(rosters, names.indexOf(crowd));
+  requireAmong("round", rounds);
   const { round = rounds.at(-1) } = given;
-  if (!rounds.some((one) => one === round)) lacks("round", round, rounds);
   if (measure === "decision" && given.round !== undefined)
     refuse([...path, "round"], "a decision ends a debate, so it has no round");
   if ("rate" in MEASURES[measure] && round === rounds[0])
     refuse([...path, "round"], `${measure} is a change from the first round, so it needs a later one`);
   if (measure !== "single" && (model ?? seat) !== undefined)
     refuse([...path, model ? "model" : "seat"], "is only for `measure: single`");
-  const ofModel = seats.filter((one) => model === undefined || one.model === model);
-  if (model !== undefined && ofModel.length === 0)
-    lacks(
-      "model",
-      model,
-      seats.map((one) => one.model),
-    );
-  if (seat !== undefined && !ofModel.some((one) => String(one.seat) === String(seat)))
-    lacks(
-      "seat",
-      seat,
-      ofModel.map((one) => one.seat),
-    );
+  const models = seats.map((one) => one.model);
+  const seatsOfModel = seats.flatMap((one) => (model === undefined || one.model === model ? one.seat : []));
+  requireAmong("model", models);
+  requireAmong("seat", seatsOfModel);
   return { ...given, round };
 }
 
@@ -87,7 +73,7 @@ export function requirePredictions(all: Predictions, rosters: Roster[], refuse: 
   for (const [name, { of, minus }] of Object.entries(all)) {
     const first = requireQuantity(of, ["predictions", name, "of"], rosters, refuse);
     const second = minus && requireQuantity(minus, ["predictions", name, "minus"], rosters, refuse);
-    if (second && fingerprint(first) === fingerprint(second))
+    if (second && isSame(first, second))
       refuse(["predictions", name, "minus"], "is the same as `of`, so their difference is always 0");
   }
 }

@@ -6,7 +6,7 @@ import { bytesOf, publicRequest } from "../ask/providers/request.js";
 import type { Reply } from "../ask/record/entries.js";
 import { FLAGS, flagsOf, isOtherModel, SHORT_BYTES } from "../ask/record/flags.js";
 import { LARGER_CONTEXT, WAYS_PAST_REASONING } from "../ask/retry.js";
-import type { Call } from "../debate/debate.js";
+import type { Call, Topic } from "../debate/debate.js";
 import { calibrationOf } from "../debate/messages.js";
 import { talkOf, type Crowd, type Mind, type Plan } from "../debate/plan.js";
 import { CrowdsError, messageOf } from "../errors.js";
@@ -53,16 +53,8 @@ export function probeQuestion(plan: Plan): Question {
 }
 
 export function probeOf({ plan }: Study, crowd: Crowd, mind: Mind): Call {
-  const asker = { ...crowd, calibration: undefined };
-  return {
-    phase: "probe",
-    crowd: asker,
-    question: probeQuestion(plan),
-    round: 0,
-    mind,
-    talk: talkOf(plan, crowd),
-    heard: [],
-  };
+  const topic: Topic = { phase: "probe", crowd: { ...crowd, calibration: undefined }, question: probeQuestion(plan) };
+  return { ...topic, round: 0, mind, talk: talkOf(plan, crowd), heard: [] };
 }
 
 /** Minds whose probes are alike share one. In a draft, an edit to the wording calls for no new one. */

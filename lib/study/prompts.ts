@@ -1,8 +1,8 @@
 // A user's own prompts: checked before any call is made with them, and turned into templates.
 import type { Prompts, Talk } from "../debate/plan.js";
 import { ANSWER_KINDS } from "../reading/kinds.js";
+import type { Path } from "../schemas.js";
 import type { Source } from "./file.js";
-import type { Path } from "./yaml.js";
 
 type PromptName = keyof Prompts;
 

@@ -9,11 +9,11 @@ import { Sitting, type Answered } from "../debate/sitting.js";
 import { sitAgain } from "../debate/transcript.js";
 import { at, countOf, ensure } from "../lists.js";
 import { decideSizes, type PilotDecision } from "../questions/pilot.js";
-import { readAnswer, type Answer } from "../reading/reply.js";
+import { readAnswer, type Read } from "../reading/reply.js";
 import { drawQuestions, testQuestions, type Study } from "./study.js";
 
 /** What is heard of a reply that isn't there. */
-export const GAP: Answered = { vote: null, reason: "", text: "\0" };
+const GAP: Answered = { vote: null, reason: "", text: "\0" };
 
 export function hearsAGap({ heard }: Call): boolean {
   return heard.some((one) => "text" in one && one.text === GAP.text);
@@ -52,19 +52,10 @@ export function replyTo({ record }: Study, call: Call): Stamped<Reply> | undefin
 export function readingOf(
   { question, mind, talk, step }: Call,
   { text, finish }: Pick<Reply, "text" | "finish">,
-): Answer & { cut: boolean } {
+): Read {
   const peersSee = step ? "reply" : talk.peersSee;
   const reading = { ...talk, peersSee, maxTokens: capOf(mind), isCutOff: finish === "length" };
   return readAnswer(isRefusal(finish) ? "" : text, question.options, reading);
-}
-
-/** The same, as it is recorded. */
-export function recordedReading(
-  call: Call,
-  made: Pick<Reply, "text" | "finish">,
-): Pick<Reply, "vote" | "reason" | "long"> {
-  const { vote, reason, cut } = readingOf(call, made);
-  return { vote, reason, long: cut || undefined };
 }
 
 /** By the present reading rules, what peers see of a reply in the crowd that takes it over. */
@@ -73,7 +64,8 @@ export function retold(call: Call, reply: Reply): string {
 }
 
 /** A reply, as the crowd that asked for it hears it. */
-export function heardAs({ record }: Study, call: Call, reply: Reply): Answered {
+export function heardAs({ record }: Study, call: Call, reply: Reply | undefined): Answered {
+  if (!reply) return GAP;
   const { vote, text, logprobs, finish } = reply;
   const reason = call.retoldFor ? (record.retellings.get(slotKey(reply)) ?? retold(call, reply)) : reply.reason;
   return { vote, reason, text, logprobs, isVoid: finish === GIVEN_UP || isRefusal(finish) };
@@ -101,7 +93,7 @@ function replayAfresh(study: Study, topic: Topic): Replayed {
     const reply = replyTo(study, call);
     if (reply) replayed.behind.push({ call, reply });
     else if (call.crowd === topic.crowd) replayed.lacks++;
-    return reply ? heardAs(study, call, reply) : GAP;
+    return heardAs(study, call, reply);
   });
   if (sitting?.taken.length === replayed.behind.length) replayed.debate = sitting.debate();
   return replayed;
@@ -121,10 +113,6 @@ export function replayed(study: Study, topic: Topic): Replayed {
   );
 }
 
-export function repliesBehind(study: Study, topic: Topic): Replayed["behind"] {
-  return replayed(study, topic).behind;
-}
-
 /** The debates that are whole, as copies that a cell may change. */
 export function debatesOf(study: Study, topics: Topic[]): Debate[] {
   return topics.flatMap((topic) => replayAfresh(study, topic).debate ?? []);
@@ -137,4 +125,9 @@ export function pilotDecision(study: Study): PilotDecision | undefined {
   if (!study.plan.pilot || debates.length < topics.length) return undefined;
   const marks = debates.flatMap(({ question, answers }) => at(answers, 0).map(({ vote }) => vote === question.answer));
   return decideSizes(countOf(marks, Boolean), marks.length, study.plan.pilot);
+}
+
+/** The recorded replies that some debates rest on. */
+export function repliesBehind(study: Study, topics: Topic[]): Replayed["behind"] {
+  return topics.flatMap((topic) => replayed(study, topic).behind);
 }

@@ -1,20 +1,18 @@
 // What study.yaml may say: the table in settings.ts, and the settings that have parts of their own.
 import * as z from "zod";
 import { HEARINGS } from "../debate/plan.js";
+import { givenTraits } from "../debate/simulated.js";
 import { KEY_FORMS } from "../questions/files/keys.js";
-import { SIZE_LIMITS } from "../questions/generate.js";
+import { sizes } from "../questions/generate.js";
 import { MOST_QUESTIONS } from "../questions/question.js";
+import { between, flag, integer, map, seed, text, usd } from "../schemas.js";
+import { givenRules } from "../scoring/hypotheses.js";
 import { predictions } from "./predictions.js";
 import { shapeAt } from "./settings.js";
-import { between, map, text, usd, whole } from "./values.js";
 
 export const MOST_SEATS = 50;
 
 const RESERVED_FIELDS = ["model", "messages", "stream", "n", "seed"];
-
-const seed = whole(0, Number.MAX_SAFE_INTEGER);
-const share = between(0, 1);
-const size = whole(SIZE_LIMITS.least, SIZE_LIMITS.most);
 
 const body = z
   .record(z.string(), z.json(), { error: "must be a map of request fields" })
@@ -42,21 +40,19 @@ const provider = map({
     .regex(/^(?!.*[a-z].*\d.*\d)[A-Za-z_]\w{0,63}$/, "must be the name of an environment variable, not the key itself")
     .optional(),
   body: body.optional(),
-  concurrency: whole(1, 1000).optional(),
+  concurrency: integer(1, 1000).optional(),
   timeout: between(0.1, 3600).optional(),
-  attempts: whole(1, 1000).optional(),
+  attempts: integer(1, 1000).optional(),
 });
 
 const mind = map({
   provider: text,
   model: text,
-  count: whole(1, MOST_SEATS).default(1),
+  count: integer(1, MOST_SEATS).default(1),
   ...shapeAt("mind"),
   body: body.optional(),
   price: price.optional(),
-  simulate: map({ skill: share, sharedError: share, coupling: share, insight: share, afresh: share })
-    .partial()
-    .optional(),
+  simulate: givenTraits.optional(),
 });
 
 /** A mind that stands alone says where it is reached. */
@@ -74,14 +70,14 @@ const crowd = map({
   protocol: z.string().optional(),
   judge: mind.refine(({ count }) => count === 1, "is one mind, so it takes no count").optional(),
   calibration: text.optional(),
-  standIn: z.boolean().optional(),
-  calibrationIsPublic: z.boolean().optional(),
+  standIn: flag.optional(),
+  calibrationIsPublic: flag.optional(),
   hears: z.enum(HEARINGS).default("everyone"),
   startFrom: text.optional(),
   ...shapeAt("talk"),
   prompts,
   planted: map({
-    count: whole(1, MOST_SEATS - 1),
+    count: integer(1, MOST_SEATS - 1),
     answer: z.enum(["wrong", "right"]),
     seed: seed.optional(),
     reasons: z
@@ -93,10 +89,6 @@ const crowd = map({
 
 const names = z.preprocess((given) => [given].flat(), z.array(text).min(1, "must name at least one field"));
 
-const band = map({ holds: between(-1, 1), fails: between(-1, 1) })
-  .refine(({ holds, fails }) => fails <= holds, "must not have `fails` above `holds`")
-  .optional();
-
 export const studyFile = map({
   ...shapeAt("study"),
   ...shapeAt("reading"),
@@ -104,18 +96,18 @@ export const studyFile = map({
   prompts,
   questions: map({
     seed: seed.optional(),
-    count: whole(1, MOST_QUESTIONS).optional(),
-    words: size.optional(),
-    numbers: size.optional(),
+    count: integer(1, MOST_QUESTIONS).optional(),
+    words: sizes.optional(),
+    numbers: sizes.optional(),
     file: text.optional(),
     answerIs: z.enum(KEY_FORMS).optional(),
-    shuffleOptions: z.boolean().optional(),
+    shuffleOptions: flag.optional(),
     fields: map({ question: names, answer: names, options: names, id: names, kind: names }).partial().optional(),
-    numbersOnly: z.boolean().optional(),
+    numbersOnly: flag.optional(),
   }).default({}),
   pilot: map({ crowds: z.array(text).min(1, "must name at least one crowd") }).optional(),
-  thresholds: map({ h1: band, h2: band, h3: band }).optional(),
-  h4: z.tuple([text, text], { error: "must be two crowds, as in [C, A]" }).optional(),
+  thresholds: givenRules.shape.thresholds,
+  h4: givenRules.shape.h4,
   predictions: predictions.optional(),
   providers: z.record(z.string(), provider).default({}),
   crowds: z

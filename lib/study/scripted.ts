@@ -69,9 +69,9 @@ export async function tryOut(
   const trials: Trial[] = [];
   for (const script of SCRIPTS) {
     const own = topics.map((topic): Trial => ({ topic, script, calls: [] }));
-    const answer = (call: Call, rank: number): Promise<Answered> => {
+    const answer = (call: Call, rank: number): Answered => {
       at(own, rank).calls.push(call);
-      return Promise.resolve(answerOf(call, script));
+      return answerOf(call, script);
     };
     const results = await Promise.allSettled(holdEach(study, topics, answer, fields));
     results.forEach((result, rank) => {

@@ -4,9 +4,9 @@ import * as z from "zod";
 import { ORDER_WORDS } from "../debate/order.js";
 import { ANSWER_WITH, ORDERS, type AnswerWith } from "../debate/plan.js";
 import { NEUTRAL_INSTRUCTION } from "../debate/prompts.js";
-import { patternProblem } from "../reading/pattern.js";
+import { answerPattern } from "../reading/pattern.js";
 import { MAX_UNREAD, REGISTERED } from "../registered.js";
-import { between, text, textOrEmpty, usd, whole } from "./values.js";
+import { between, flag, integer, share, text, textOrEmpty, usd } from "../schemas.js";
 
 export interface Setting<T = unknown> {
   schema: z.ZodType<T>;
@@ -28,11 +28,6 @@ function setting<T>(schema: z.ZodType<T>, rest: Omit<Setting<NoInfer<T>>, "schem
 
 const FREE = { isFree: true } as const;
 
-const pattern = z.string({ error: "must be text, so put it in quotes" }).superRefine((own, context) => {
-  const message = patternProblem(own);
-  if (message) context.addIssue({ code: "custom", message });
-});
-
 const ANSWERS: Record<AnswerWith, string> = {
   letter: "an option's letter",
   text: "the option's text, with no letters shown",
@@ -40,7 +35,7 @@ const ANSWERS: Record<AnswerWith, string> = {
 };
 
 /** By level. A `talk` setting is the study's, and a crowd may have its own. A `reading` one is the same for all. */
-export const SETTINGS = {
+const SETTINGS = {
   study: {
     title: setting(text, FREE),
     task: setting(text, FREE),
@@ -53,9 +48,9 @@ export const SETTINGS = {
       z.preprocess((given) => [given].flat(), z.array(text)),
       FREE,
     ),
-    draft: setting(z.boolean(), { default: false }),
-    maxUnread: setting(between(0, 1), { default: MAX_UNREAD }),
-    rounds: setting(whole(1, 20), {
+    draft: setting(flag, { default: false }),
+    maxUnread: setting(share, { default: MAX_UNREAD }),
+    rounds: setting(integer(1, 20), {
       default: REGISTERED.rounds,
       inEveryPlan: true,
       report: { what: "Rounds of talk", words: String },
@@ -67,7 +62,7 @@ export const SETTINGS = {
       inEveryPlan: true,
       report: { what: "Answers", words: (kind) => ANSWERS[kind] },
     }),
-    answerPattern: setting(pattern, {
+    answerPattern: setting(answerPattern, {
       report: {
         what: "Reading a reply",
         registered: "by this project's reader",
@@ -106,7 +101,7 @@ export const SETTINGS = {
           memory === "chat" ? "a chat of the mind's own earlier prompts and replies" : "each call is fresh",
       },
     }),
-    maxTokens: setting(whole(1, 100_000), {
+    maxTokens: setting(integer(1, 100_000), {
       default: REGISTERED.maxTokens,
       asksRoundZero: true,
       report: { what: "Token cap", words: String },
@@ -115,7 +110,7 @@ export const SETTINGS = {
   mind: {
     instruction: setting(textOrEmpty, {}),
     temperature: setting(between(0, 2), {}),
-    constrain: setting(z.boolean(), {
+    constrain: setting(flag, {
       default: false,
       report: {
         what: "Constrained output",

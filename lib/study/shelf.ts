@@ -18,13 +18,12 @@ import { CrowdsError } from "../errors.js";
 import { ensure, groupBy } from "../lists.js";
 import { READER } from "../reading/reply.js";
 import {
-  GAP,
   heardAs,
   hearsAGap,
   isByFunction,
   pilotDecision,
   pilotTopics,
-  recordedReading,
+  readingOf,
   replyTo,
   testTopics,
   walk,
@@ -40,6 +39,12 @@ export class AsksOtherwise extends CrowdsError {
         "with `reuse` to take this one's replies. A study with `draft: true` may be edited freely.",
     );
   }
+}
+
+/** What another study can give. `source` is its name in the record. */
+export interface Reusable {
+  source: string;
+  offers: Offer[];
 }
 
 /** The round is part of it, since a prompt that recurs in a later round is a sample of its own. */
@@ -70,12 +75,13 @@ export class Shelf {
   private readonly offers: Map<string, Offer[]>;
   private readonly own: Set<Offer>;
   private readonly used: Set<string>;
+  /** The replies that it has found in other studies. */
+  readonly taken: Stamped<Reply>[] = [];
 
-  /** It puts what it finds in the study's record, in memory. `took` is told of each reply that comes from another study. */
+  /** It puts what it finds in the study's record, in memory. */
   constructor(
-    private readonly study: Study,
-    others: Offer[],
-    private readonly took: (reply: Stamped<Reply>) => void = () => undefined,
+    readonly study: Study,
+    others: Offer[] = [],
   ) {
     const { record } = study;
     this.own = new Set(record.isDraft ? repliesIn(record).map((reply) => ({ reply })) : []);
@@ -99,21 +105,19 @@ export class Shelf {
     const copy = copyOf(offer, call);
     this.used.add(sampleOf(copy));
     this.study.record.replies.set(slotKey(copy), copy);
-    if (!this.own.has(offer)) this.took(copy);
+    if (!this.own.has(offer)) this.taken.push(copy);
     return copy;
   }
 
   /** Finds all that the record's own debates can take, with none of a study's code. */
-  fill(): void {
+  fill(): this {
     const { study } = this;
     for (const topicsOf of this.offers.size > 0 ? [pilotTopics, testTopics] : []) {
       for (const topic of topicsOf(study))
-        walk(study, topic, (call) => {
-          const reply = hearsAGap(call) ? undefined : this.find(call);
-          return reply ? heardAs(study, call, reply) : GAP;
-        });
+        walk(study, topic, (call) => heardAs(study, call, hearsAGap(call) ? undefined : this.find(call)));
       study.record.decision ??= pilotDecision(study);
     }
+    return this;
   }
 }
 
@@ -121,14 +125,18 @@ export class Shelf {
 function copyOf({ reply, reading }: Offer, call: Call): Stamped<Reply> {
   const copy = { ...reply, ...slotOf(call) };
   if (reading === readingIn(call.talk)) return copy;
-  return { ...copy, ...recordedReading(call, reply), origin: reply.origin && { ...reply.origin, reader: READER } };
+  return { ...copy, ...readingOf(call, reply), origin: reply.origin && { ...reply.origin, reader: READER } };
 }
 
-/** A copy of the study whose record may be added to in memory. */
-export function scratchOf(study: Study): Study {
+/** A shelf whose `study` is a copy, in memory, that has all that it can get for nothing. */
+export function lookAhead(study: Study, sources: Reusable[] = []): Shelf {
   const { record } = study;
-  return new Study({
+  const copy = new Study({
     ...study,
     record: { ...record, replies: new Map(record.replies), debates: new Map(record.debates) },
   });
+  return new Shelf(
+    copy,
+    sources.flatMap(({ offers }) => offers),
+  ).fill();
 }

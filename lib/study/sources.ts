@@ -86,7 +86,7 @@ export function publicRequests(study: Study, isWanted = false): Map<Reply, strin
   const plan = publicPlan(study.plan);
   if (!isWanted && isSame(plan.crowds, study.plan.crowds)) return new Map();
   const copy = new Study({ ...study, plan, record: { ...study.record } });
-  const behind = allTopics(copy).flatMap((topic) => repliesBehind(copy, topic));
+  const behind = repliesBehind(copy, allTopics(copy));
   return new Map(behind.map(({ reply, call }) => [reply, requestHash(call)]));
 }
 

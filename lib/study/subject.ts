@@ -6,8 +6,8 @@ import { distinct, groupBy, sumOf, texts } from "../lists.js";
 import { anyOf, DEBATE, listOf, requireKind, STUDY, SUBJECT } from "../options.js";
 import { counted, listed, whole } from "../phrases.js";
 import { arrange, type Poll, type Vote } from "../scoring/polls.js";
+import { checkedVotes } from "../scoring/tables/rows.js";
 import type { Stopped } from "../scoring/tables/stopped.js";
-import { checkedVotes } from "../scoring/tables/votes.js";
 import { allTopics, isByFunction, replayed, testTopics } from "./replay.js";
 import { isAmendment, namedRounds, requireStudyCrowd, seatsOf, Study } from "./study.js";
 

@@ -2,10 +2,10 @@
 import type { Prompts, Talk, Templates } from "../debate/plan.js";
 import { templatesFor } from "../debate/prompts.js";
 import { isSame } from "../hash.js";
+import type { Path } from "../schemas.js";
 import type { Source } from "./file.js";
 import { asTemplates, requireInstruction, requirePrompts } from "./prompts.js";
 import { planned } from "./settings.js";
-import type { Path } from "./yaml.js";
 
 /** A place in the study file that may hold settings of talk. */
 export interface Layer {

@@ -19,7 +19,7 @@ export class UnreadWatch {
   private excess?: string;
 
   constructor(private readonly study: Study) {
-    for (const { call, reply } of testTopics(study).flatMap((topic) => repliesBehind(study, topic)))
+    for (const { call, reply } of repliesBehind(study, testTopics(study)))
       this.count(call, heardAs(study, call, reply));
   }
 

@@ -2,15 +2,16 @@
 import { requestHash } from "../ask/providers/request.js";
 import type { Chain } from "../ask/record/chain.js";
 import { debateKey, describeSlot, sampleOf, slotKey, slotOf, type Reply } from "../ask/record/entries.js";
-import { lastHash } from "../ask/record/record.js";
+import { lastHash, planFingerprint } from "../ask/record/record.js";
 import type { Call } from "../debate/debate.js";
+import type { Crowd } from "../debate/plan.js";
 import { CrowdsError, messageOf } from "../errors.js";
-import { fingerprint } from "../hash.js";
-import { countOf } from "../lists.js";
+import { fingerprint, isSame } from "../hash.js";
+import { byName, countOf, distinct } from "../lists.js";
 import { READER } from "../reading/reply.js";
 import type { Folder } from "./file.js";
 import { inspectStudy } from "./inspect.js";
-import { GAP, heardAs, pilotDecision, pilotTopics, readingOf, replyTo, retold, testTopics, walk } from "./replay.js";
+import { heardAs, pilotDecision, pilotTopics, readingOf, replyTo, retold, testTopics, walk } from "./replay.js";
 import { isAmendment, type Study } from "./study.js";
 
 export interface Verification {
@@ -63,19 +64,20 @@ function rederive(study: Study): Derived {
   const derived: Derived = { problems: [], gaps: [], unchecked: 0 };
   const { problems, gaps } = derived;
   const visited = new Set<Reply>();
-  const withheldWords = new Set<string>();
+  const withheldWords = new Set<string | undefined>();
   const unheld = new Set<string>();
   const check = (call: Call, reply: Reply): void => {
+    const retelling =
+      call.retoldFor && !reply.withheld && plan.reader === READER && record.retellings.get(slotKey(reply));
+    if (typeof retelling === "string" && retelling !== retold(call, reply))
+      problems.push(`${describeSlot(reply)} was passed on with a reason that its text doesn't give.`);
+    if (visited.has(reply)) return;
     visited.add(reply);
     if (reply.request !== requestHash(call))
       problems.push(`${describeSlot(reply)} answers another request than the plan and the round before it give.`);
     if (reply.withheld) withheldWords.add(reply.text);
-    if (
-      [...call.heard.map(({ reason }) => reason), call.earlier?.text, call.tell].some(
-        (text) => text && withheldWords.has(text),
-      )
-    )
-      derived.unchecked++;
+    const carried = [...call.heard.map(({ reason }) => reason), call.earlier?.text, call.tell];
+    if (carried.some((text) => withheldWords.has(text))) derived.unchecked++;
     const misread = readingProblem(study, call, reply);
     if (misread) problems.push(`${describeSlot(reply)} ${misread}.`);
   };
@@ -84,13 +86,9 @@ function rederive(study: Study): Derived {
     const isAdded = isAmendment(study, crowd);
     const sitting = walk(study, topic, (call) => {
       const reply = replyTo(study, call);
-      if (!reply) gaps.push({ what: describeSlot(slotOf(call)), isAdded });
-      else if (!visited.has(reply)) check(call, reply);
-      const retelling =
-        reply && call.retoldFor && !reply.withheld && plan.reader === READER && record.retellings.get(slotKey(reply));
-      if (typeof retelling === "string" && retelling !== retold(call, reply as Reply))
-        problems.push(`${describeSlot(slotOf(call))} was passed on with a reason that its text doesn't give.`);
-      return reply ? heardAs(study, call, reply) : GAP;
+      if (reply) check(call, reply);
+      else gaps.push({ what: describeSlot(slotOf(call)), isAdded });
+      return heardAs(study, call, reply);
     });
     if (sitting) continue;
     unheld.add(debateKey(crowd.name, question.id));
@@ -103,26 +101,26 @@ function rederive(study: Study): Derived {
     if (samples.has(sampleOf(reply))) problems.push(`${describeSlot(reply)} is a copy of a reply that already serves.`);
     samples.add(sampleOf(reply));
   }
-  if (record.decision && fingerprint(record.decision) !== fingerprint(pilotDecision(study) ?? null))
+  if (record.decision && !isSame(record.decision, pilotDecision(study)))
     problems.push("The pilot's decision is not the one that its replies give.");
   return derived;
 }
 
 function functionsIn({ plan, record }: Study): Verification["functions"] {
-  const changesTo = (name: string): string[] =>
+  const changesTo = ({ name }: Crowd): string[] =>
     record.entries.flatMap((entry) =>
       entry.type === "protocol" && entry.crowd === name && !plan.draft ? entry.time : [],
     );
   const crowds = plan.crowds.filter(({ protocol }) => protocol);
-  return crowds.length > 0 ? Object.fromEntries(crowds.map(({ name }) => [name, changesTo(name)])) : undefined;
+  return crowds.length > 0 ? byName(crowds, changesTo) : undefined;
 }
 
 export function verifyStudy(folder: Folder, { record, problems: damage }: Chain): Verification {
-  const { frozen, shared } = record;
+  const { shared } = record;
   const verification: Verification = {
     problems: [...damage],
     replies: record.replies.size,
-    plan: frozen && !frozen.plan.draft ? fingerprint(frozen.plan) : null,
+    plan: planFingerprint(record) ?? null,
     amendments: record.amendments.map(({ crowd, time }) => ({
       crowd: crowd.name,
       time,
@@ -138,12 +136,8 @@ export function verifyStudy(folder: Folder, { record, problems: damage }: Chain)
     const missing = gaps
       .filter(({ isAdded }) => (isSealed && !isAdded) || damage.length > 0)
       .map(({ what }) => `${what} is missing.`);
-    const problems = [
-      ...damage,
-      ...changes.map((change) => `The plan has changed: ${change}.`),
-      ...found,
-      ...new Set(missing),
-    ];
+    const changed = changes.map((change) => `The plan has changed: ${change}.`);
+    const problems = [...damage, ...changed, ...found, ...distinct(missing)];
     const isFinished = gaps.length === 0 && (!study.plan.pilot || record.decision !== undefined);
     const withheld = countOf([...record.replies.values()], (reply) => reply.withheld);
     return {

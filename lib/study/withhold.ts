@@ -29,7 +29,7 @@ export function withoutWords(
   study: Study,
   change: (reply: Reply) => Pick<Reply, "text" | "withheld"> | undefined,
 ): Study {
-  const behind = allTopics(study).flatMap((topic) => repliesBehind(study, topic));
+  const behind = repliesBehind(study, allTopics(study));
   const calls = new Map<Reply, Call>(behind.map(({ reply, call }) => [reply, call]));
   const entries = study.record.entries.map((entry): Stamped => {
     if (entry.type !== "reply" && entry.type !== "retelling") return entry;

@@ -6,11 +6,11 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { stringify } from "yaml";
-import { packagePath } from "../../dist/lib/package.js";
-import { votesCsv } from "../../dist/lib/scoring/tables/votes.js";
 import { simulate } from "../../dist/lib/debate/simulated.js";
+import { packagePath } from "../../dist/lib/package.js";
 import { WORDS } from "../../dist/lib/questions/words.js";
 import { pick, seeded } from "../../dist/lib/random.js";
+import { votesCsv } from "../../dist/lib/scoring/tables/csv.js";
 
 const CLI = packagePath("dist/tools/cli/main.js");
 const scratch = mkdtempSync(join(tmpdir(), "crowds-bench-"));

@@ -4,9 +4,9 @@ import type { Debate } from "../../lib/debate/debate.js";
 import { CrowdsError } from "../../lib/errors.js";
 import type * as Surface from "../../lib/index.js";
 import type { Vote } from "../../lib/scoring/polls.js";
-import type { TableOptions } from "../../lib/scoring/tables/votes.js";
+import type { TableOptions } from "../../lib/scoring/tables/rows.js";
 import { declareInMemory } from "../../lib/study/declare.js";
-import { debatesWithoutCalls, requireRunOptions, type RunOptions } from "../../lib/study/offline.js";
+import { debatesWithoutCalls, readRunOptions, type RunOptions } from "../../lib/study/offline.js";
 import type { Study } from "../../lib/study/study.js";
 
 const NO_CALLS = "A page never calls a model. To make calls, use `crowds lab`.";
@@ -20,7 +20,7 @@ export function libraryOn(open: (path: string, options?: TableOptions | number) 
   const run =
     (until: "pilot" | "test") =>
     async (study: Study, options: RunOptions = {}): Promise<Debate[]> => {
-      requireRunOptions(options);
+      options = readRunOptions(options);
       if (options.live && !options.rehearse) refuse(NO_CALLS);
       return debatesWithoutCalls(study, until, options);
     };

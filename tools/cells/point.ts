@@ -2,7 +2,7 @@
 import { texts } from "../../lib/lists.js";
 import type { Rules } from "../../lib/scoring/hypotheses.js";
 import type { Predictions } from "../../lib/scoring/predictions.js";
-import type { TableOptions } from "../../lib/scoring/tables/votes.js";
+import type { TableOptions } from "../../lib/scoring/tables/rows.js";
 
 /** A study or a table of votes, as a cell opens it. */
 export interface Target {

@@ -10,26 +10,25 @@ import { parseFieldNames } from "../../lib/questions/files/fields.js";
 import { KEY_FORMS } from "../../lib/questions/files/keys.js";
 import { parseQuestions, QUESTION_FILE_MIB, type FileSettings } from "../../lib/questions/files/questions.js";
 import { generateQuestions } from "../../lib/questions/generate.js";
-import type { Question, Sizes } from "../../lib/questions/question.js";
-import { letterAt } from "../../lib/questions/question.js";
+import { letterAt, type Question, type Sizes } from "../../lib/questions/question.js";
 import { ANSWER_KINDS } from "../../lib/reading/kinds.js";
 import { MAX_UNREAD, REGISTERED } from "../../lib/registered.js";
 import type { Predictions } from "../../lib/scoring/predictions.js";
 import { power, type PowerOptions } from "../../lib/scoring/score/power.js";
 import { reportOn } from "../../lib/scoring/score/report.js";
-import { type ScoreOptions } from "../../lib/scoring/score/score.js";
+import type { ScoreOptions } from "../../lib/scoring/score/score.js";
+import { votesCsv } from "../../lib/scoring/tables/csv.js";
 import { openSubject, openSubjects } from "../../lib/scoring/tables/open.js";
+import type { TableOptions } from "../../lib/scoring/tables/rows.js";
 import { STOPPED } from "../../lib/scoring/tables/stopped.js";
-import { votesCsv, type TableOptions } from "../../lib/scoring/tables/votes.js";
 import { tell } from "../../lib/show/display.js";
 import { predictionsFile } from "../../lib/study/predictions.js";
 import { tableOf } from "../../lib/study/subject.js";
 import { readYaml } from "../../lib/study/yaml.js";
 import { readText } from "../../lib/text.js";
+import { print, printEither, type Json } from "./print.js";
 import { powerText, scoreText, severalText } from "./score-text.js";
 import { listOf, optionCount, pointsOf, shareOf, twoCrowds, wholeNumber } from "./values.js";
-
-import { print, printEither, type Json } from "./print.js";
 
 type Scoring = Json & ScoreOptions & TableOptions;
 

@@ -1,6 +1,6 @@
 // The commands that start, run and check a study.
 import { Command } from "commander";
-import { costOf } from "../../lib/ask/record/cost.js";
+import { costOf } from "../../lib/ask/record/record.js";
 import { CrowdsError } from "../../lib/errors.js";
 import { orRecording } from "../../lib/package.js";
 import { firstFew } from "../../lib/phrases.js";
@@ -11,15 +11,14 @@ import { advance } from "../../lib/study/advance.js";
 import { estimate } from "../../lib/study/estimate.js";
 import { openStudy, verify } from "../../lib/study/folder.js";
 import { requireFunctions } from "../../lib/study/holding.js";
-import { rehearsed, requireRunOptions, type RunOptions } from "../../lib/study/offline.js";
+import { readRunOptions, rehearsed, type RunOptions } from "../../lib/study/offline.js";
 import { describeLack, isSimulated, whyUnfinished } from "../../lib/study/subject.js";
 import { unreadOf, unreadText } from "../../lib/study/unread.js";
 import { initStudy } from "./init.js";
+import { print, printEither, type Json } from "./print.js";
 import { scoreText } from "./score-text.js";
 import { estimateText, verificationText } from "./study-text.js";
 import { usd, wholeNumber } from "./values.js";
-
-import { print, printEither, type Json } from "./print.js";
 
 const CURE =
   "To mend that, change `prompts` or `maxTokens`, or set `answerPattern`: in a draft, or in a copy from `crowds init NEW --from OLD`.";
@@ -61,7 +60,7 @@ export function addRun(program: Command): void {
     .option("--offline", "make no call, and fail if the record lacks one")
     .option("--rehearse", "run a copy on simulated minds, at no cost, and record nothing")
     .action(async (folder: string, { offline, ...options }: RunOptions & { offline?: boolean }) => {
-      requireRunOptions(options);
+      readRunOptions(options);
       let study = openStudy(orRecording(folder));
       const goal = { ...options, until: "test" as const };
       if (!offline) requireFunctions(study);

@@ -32,7 +32,7 @@ interface Converter {
 const require = createRequire(import.meta.url);
 const fromTslab = createRequire(require.resolve("tslab"));
 export const ts = fromTslab("@tslab/typescript-for-tslab") as typeof TypeScript;
-const { createConverter, isCompleteCode } = fromTslab("./converter.js") as {
+export const { createConverter, isCompleteCode } = fromTslab("./converter.js") as {
   createConverter: () => Converter;
   isCompleteCode: (source: string) => { completed: boolean; indent?: string };
 };
@@ -41,7 +41,6 @@ const { createExecutor } = fromTslab("./executor.js") as {
 };
 const { printQuickInfo } = fromTslab("./inspect.js") as { printQuickInfo: (info: object) => string };
 
-export { isCompleteCode };
 /** The library, and tslab's own `display`, send their outputs through this. */
 export const screen = fromTslab("./jupyter.js") as { lastWriteDisplayData: (data: object, isUpdate: boolean) => void };
 

@@ -1,5 +1,5 @@
 // The explorer's entries: every debate of a study or a table, with what happened in it.
-import { type Debate, type Spoken, type Topic } from "../../lib/debate/debate.js";
+import type { Debate, Spoken, Topic } from "../../lib/debate/debate.js";
 import { hearsNoOther, usesKey, type Crowd } from "../../lib/debate/plan.js";
 import { at, distinct, groupBy, texts } from "../../lib/lists.js";
 import { movesOf, scoreIn, stillWrong, WHOLE } from "../../lib/scoring/outcomes.js";

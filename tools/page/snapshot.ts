@@ -120,7 +120,7 @@ function usualGist({ vote }: Reply): Gist {
 function unusualGists(study: Study): Record<number, Gist> {
   const places = new Map<object, number>(study.record.entries.map((entry, place) => [entry, place]));
   const unusual: Record<number, Gist> = {};
-  for (const { call, reply } of allTopics(study).flatMap((topic) => repliesBehind(study, topic))) {
+  for (const { call, reply } of repliesBehind(study, allTopics(study))) {
     const gist = gistOf(call, reply);
     if (JSON.stringify(gist) !== JSON.stringify(usualGist(reply))) unusual[places.get(reply) ?? -1] = gist;
   }

@@ -2,8 +2,8 @@
 import { format } from "node-inspect-extracted";
 import { CrowdsError, quoted } from "../../lib/errors.js";
 import type { Vote } from "../../lib/scoring/polls.js";
-import { rereadVotes } from "../../lib/scoring/tables/rows.js";
-import { parseVotes, tableOptions, type TableOptions } from "../../lib/scoring/tables/votes.js";
+import { rereadVotes, type TableOptions } from "../../lib/scoring/tables/rows.js";
+import { parseVotes, tableOptions } from "../../lib/scoring/tables/votes.js";
 import { outputView } from "../../lib/show/figure.js";
 import { showFailedChecks } from "../../lib/show/lesson.js";
 import { keyOf } from "../../lib/show/outputs.js";

@@ -5,7 +5,7 @@ import { lastHash } from "../../lib/ask/record/record.js";
 import { distinct } from "../../lib/lists.js";
 import { packagePath } from "../../lib/package.js";
 import { openSubjects, type Opened } from "../../lib/scoring/tables/open.js";
-import type { TableOptions } from "../../lib/scoring/tables/votes.js";
+import type { TableOptions } from "../../lib/scoring/tables/rows.js";
 import { unmet } from "../../lib/show/lesson.js";
 import { studyOf, whyUnfinished } from "../../lib/study/subject.js";
 import { withheld } from "../../lib/study/withhold.js";

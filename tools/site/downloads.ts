@@ -1,8 +1,9 @@
 // What an author takes from a report: each figure as SVG, and each table as CSV, LaTeX and Markdown.
 import { plain } from "../../lib/phrases.js";
 import { toCsv } from "../../lib/questions/files/table.js";
-import { titleOf, toSvg, VEGA_LITE, type Spec } from "../../lib/show/chart.js";
+import { titleOf, toSvg, type Spec } from "../../lib/show/chart.js";
 import { html, type Html } from "../../lib/show/html.js";
+import { VEGA_LITE } from "../../lib/show/outputs.js";
 import { plainRows, stampOf, wordsOf, type Sheet } from "../../lib/show/sheet.js";
 import { SHEETS, type Bundle } from "../../lib/show/show.js";
 import type { Text } from "./folder.js";

@@ -21,7 +21,7 @@ import { RECORD } from "../../lib/ask/writer.js";
 import type { Plan } from "../../lib/debate/plan.js";
 import { CrowdsError } from "../../lib/errors.js";
 import { isSame } from "../../lib/hash.js";
-import { distinct, texts } from "../../lib/lists.js";
+import { distinct, mapValues, texts } from "../../lib/lists.js";
 import { firstFew } from "../../lib/phrases.js";
 import { readStudyFile } from "../../lib/study/file.js";
 import { openStudy, verify } from "../../lib/study/folder.js";
@@ -30,6 +30,7 @@ import { questionsText } from "../../lib/study/planned.js";
 import type { StudyFile } from "../../lib/study/schema.js";
 import { publicMind, publicPredictions } from "../../lib/study/sources.js";
 import { setupOf, type Study } from "../../lib/study/study.js";
+import { upgrade } from "../../lib/study/upgrade.js";
 import { describeWithheld, withheld } from "../../lib/study/withhold.js";
 
 /** A provider needs an address. No name under .invalid can ever be reached. */
@@ -37,10 +38,6 @@ const NO_ADDRESS = "http://withheld.invalid";
 const HEADING = "# A shared copy, written by `crowds share`. Its calibrations, addresses and keys are left out.\n";
 const QUESTIONS = "questions.jsonl";
 const ENTRIES_IN_A_PIECE = 1000;
-
-function mapValues<T, U>(values: Record<string, T>, change: (value: T, name: string) => U): Record<string, U> {
-  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, change(value, name)]));
-}
 
 /** It is written afresh, since a comment may hold anything. */
 function publicFile(file: StudyFile, { crowds }: Plan): StudyFile {
@@ -92,7 +89,7 @@ function sharedRecord(study: Study, copy: Study): StudyRecord {
 
 function writeCopy(study: Study, { plan, remarks }: Study, record: StudyRecord, out: string): void {
   const { folder } = setupOf(study);
-  const { file } = readStudyFile(folder, study.record.frozen?.plan);
+  const { file } = readStudyFile(folder, upgrade(study.record));
   const yaml = (value: unknown): string => stringify(value, { aliasDuplicateObjects: false, lineWidth: 0 });
   writeFileSync(join(out, "study.yaml"), HEADING + yaml(publicFile(file, plan)));
   if ("items" in plan.questions) writeFileSync(join(out, QUESTIONS), questionsText(plan.questions.items, plan.crowds));

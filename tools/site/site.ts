@@ -6,7 +6,7 @@ import { at, distinct, texts } from "../../lib/lists.js";
 import { packagePath } from "../../lib/package.js";
 import { reportOn } from "../../lib/scoring/score/report.js";
 import type { Score } from "../../lib/scoring/score/score.js";
-import { votesCsv } from "../../lib/scoring/tables/votes.js";
+import { votesCsv } from "../../lib/scoring/tables/csv.js";
 import { tell } from "../../lib/show/display.js";
 import { headingOf } from "../../lib/show/words/describe.js";
 import { studyOf, tableOf, whyUnfinished } from "../../lib/study/subject.js";

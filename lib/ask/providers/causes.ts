@@ -1,31 +1,5 @@
-// Why a call failed, from a service's status, code and words.
-
-/** What follows from each cause: try again, stop the whole run, or leave this call stuck and go on with the others. */
-export const CAUSES = {
-  rate: "retry",
-  passing: "retry",
-  unreachable: "retry",
-  key: "stop",
-  credit: "stop",
-  limit: "stop",
-  account: "stop",
-  region: "stop",
-  denied: "stop",
-  address: "stop",
-  malformed: "stop",
-  systemRole: "stop",
-  turns: "stop",
-  cut: "stop",
-  echo: "stop",
-  routing: "stop",
-  model: "stuck",
-  field: "stuck",
-  reasoning: "stuck",
-  context: "stuck",
-  request: "stuck",
-} as const;
-
-export type Cause = keyof typeof CAUSES;
+// Why a call failed, from a service's status, code and words. ../retry.ts says what follows from each cause.
+import type { Cause } from "../retry.js";
 
 /** A refusal of the content, by its code. */
 const REFUSED =

@@ -3,14 +3,9 @@ import { bytesIn } from "../../hash.js";
 import { isObject } from "../../lists.js";
 import { splitThinking } from "../../reading/thinking.js";
 import { UNPARSED } from "../record/entries.js";
-import { causeOf, type Cause } from "./causes.js";
-import { roundedUsd, type Usage } from "./route.js";
-
-export interface Bill {
-  usage?: Usage;
-  /** The provider's own figure, in dollars. */
-  charged?: number;
-}
+import type { Cause } from "../retry.js";
+import { causeOf } from "./causes.js";
+import { roundedUsd, type Bill } from "./price.js";
 
 export interface Completion extends Bill {
   kind: "reply";
@@ -33,6 +28,10 @@ export interface Failure extends Bill {
 }
 
 export type Outcome = Completion | Failure;
+
+export function failure(cause: Cause, message: string, mayBeCharged: boolean): Failure {
+  return { kind: "failure", cause, message, mayBeCharged };
+}
 
 const FAILED_FINISH = /error|abort|cancel|insufficient_system_resource/i;
 const REFUSED_FINISH = /^(?:content_filter|sensitive|refusal|safety)/i;
@@ -112,8 +111,7 @@ export function outcomeOfError(status: number, body: unknown, dialect?: string):
     return { ...wordless, finish: "length" };
   if (/does not match the expected \S+ format/.test(said)) return { ...wordless, finish: UNPARSED };
   const message = `HTTP ${status}: ${words(error, "message") ?? words(error, "detail") ?? (said || "no message")}${upstreamWords(error)}`;
-  const mayBeCharged = cause === "passing" && (status === 200 || GATEWAY_STATUSES.includes(status));
-  return { kind: "failure", cause, message, mayBeCharged };
+  return failure(cause, message, cause === "passing" && (status === 200 || GATEWAY_STATUSES.includes(status)));
 }
 
 function contentOf(message: unknown): { text: string; thinks: boolean } {
@@ -152,7 +150,7 @@ export function outcomeOfBody(body: unknown, dialect?: string): Outcome {
   const isWhole = text.trim() !== "" || ["stop", "length"].includes(finish) || isRefusal(finish);
   if (!isWhole || FAILED_FINISH.test(finish)) {
     const what = choice ? `a reply that failed, with finish reason "${finish}"` : "the body is not a chat completion";
-    return { kind: "failure", cause: "passing", message: `HTTP 200: ${what}`, mayBeCharged: true, ...bill };
+    return { ...failure("passing", `HTTP 200: ${what}`, true), ...bill };
   }
   const reasoning = !isRefusal(finish) && (thinks || showsReasoning(message, usage, text));
   const model = words(body, "model") ?? null;

@@ -6,8 +6,8 @@ import type { Transcript } from "../../debate/transcript.js";
 import { quoted } from "../../errors.js";
 import { texts } from "../../lists.js";
 import type { PilotDecision } from "../../questions/pilot.js";
-import type { Answer } from "../../reading/reply.js";
-import type { Usage } from "../providers/route.js";
+import type { Read } from "../../reading/reply.js";
+import type { Usage } from "../providers/price.js";
 
 /** Each format only adds to the one before, so an older record is read as it stands. */
 export const FORMAT = 3;
@@ -28,11 +28,9 @@ export interface Slot {
   mind: number;
 }
 
-export interface Reply extends Slot, Answer {
+export interface Reply extends Slot, Read {
   type: "reply";
   text: string;
-  /** Other minds were shown less than it said. */
-  long?: true;
   finish: string;
   /** Why it was given up on. */
   cause?: string;
@@ -44,7 +42,7 @@ export interface Reply extends Slot, Answer {
   logprobs?: unknown;
   /** For a lone call. A study's are rebuilt from its plan and its debates. */
   messages?: Message[];
-  /** In format 2: the server seems to have dropped earlier turns of a chat. */
+  /** The server seems to have dropped earlier turns of a chat. */
   forgot?: true;
   /** Bytes in its messages. */
   sent: number;

@@ -1,8 +1,12 @@
-// What a study has recorded, by kind of entry.
+// What a study has recorded, by kind of entry, and what that has cost.
 import type { Crowd, FrozenProtocol, Plan } from "../../debate/plan.js";
+import { fingerprint } from "../../hash.js";
+import { countOf, sumOf } from "../../lists.js";
 import type { PilotDecision } from "../../questions/pilot.js";
+import { roundedUsd } from "../providers/price.js";
 import {
   debateKey,
+  GIVEN_UP,
   slotKey,
   type Held,
   type Loss,
@@ -83,4 +87,43 @@ export function repliesIn({ entries }: StudyRecord): Stamped<Reply>[] {
 /** The record's fingerprint, since each hash covers all that came before it. */
 export function lastHash({ entries }: StudyRecord): string | undefined {
   return entries.at(-1)?.hash;
+}
+
+export interface Cost {
+  /** Pilot and test calls that got a reply. In a draft, that includes those which an edit has outdated. */
+  calls: number;
+  probes: number;
+  /** Replies that were taken from other studies. They are in no other figure here. */
+  reused: number;
+  /** For all of them, and for failed calls whose charge is known. Null where any reply's cost is unknown. */
+  usd: number | null;
+  /** The most that may have been charged beyond the known sum, by calls that were cut off or reported no usage. */
+  unconfirmedUsd: number;
+}
+
+/** The replies to the record's own calls. */
+export function paidFor(record: StudyRecord): Reply[] {
+  return repliesIn(record).filter(({ origin }) => !origin);
+}
+
+export function costOf(records: StudyRecord[]): Cost {
+  const paid = records.flatMap(paidFor);
+  const entries = [...paid, ...records.flatMap(({ losses }) => losses)];
+  return {
+    calls: countOf(paid, ({ finish, phase }) => finish !== GIVEN_UP && phase !== "probe"),
+    probes: sumOf(records, ({ probes }) => probes.length),
+    reused: records.flatMap(repliesIn).length - paid.length,
+    usd: entries.some(({ usd }) => usd === null) ? null : roundedUsd(sumOf(entries, ({ usd }) => usd ?? 0)),
+    unconfirmedUsd: roundedUsd(sumOf(entries, ({ atMost }) => atMost ?? 0)),
+  };
+}
+
+/** What counts against the budget: every known charge, and every charge that can't be ruled out. */
+export function spentOf(record: StudyRecord): number {
+  return sumOf([...paidFor(record), ...record.losses], ({ usd, atMost }) => usd ?? atMost ?? 0);
+}
+
+/** Of the plan as it is stored. A draft has none, even where its shared copy holds its plan. */
+export function planFingerprint({ frozen }: StudyRecord): string | undefined {
+  return frozen && !frozen.plan.draft ? fingerprint(frozen.plan) : undefined;
 }

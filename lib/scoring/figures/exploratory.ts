@@ -1,8 +1,16 @@
 // What the field asks of a debate, and the pre-registration doesn't: what voting adds, who holds the truth, who switches.
 import { at, countOf, distinct, ensure, groupBy, range } from "../../lists.js";
 import type { Bootstrap, Interval } from "../bootstrap.js";
-import type { Difference, Share } from "../compare.js";
-import { differenceOf, pair, questionsWithCases, shareIn, sizeOf, valueOf } from "../compare.js";
+import {
+  differenceOf,
+  pair,
+  questionsWithCases,
+  shareIn,
+  sizeOf,
+  valueOf,
+  type Difference,
+  type Share,
+} from "../compare.js";
 import type { Rules } from "../hypotheses.js";
 import { figuresOf, noFigures, totalOf, type Figures, type MeasureName } from "../measures.js";
 import { pooled, shareOf, startsWrong, type Rate } from "../outcomes.js";

@@ -60,7 +60,7 @@ function couldChange(faults: Fault[], { questions, cases }: Figures, verdictAt: 
   const withCases = questions.filter((_, index) => cases[index]).map((runs) => idInStudy(at(runs, 0).question));
   const ids = new Set(withCases);
   const tips = ({ replies }: Fault): boolean => {
-    const touched = replies.filter(({ question, round }) => round === 0 || ids.has(question));
+    const touched = replies.filter(({ question, round = 0 }) => round === 0 || ids.has(question));
     const reach = distinct(touched.map(({ question }) => question)).length / Math.max(1, withCases.length);
     return verdictAt(-reach) !== verdictAt(0) || verdictAt(reach) !== verdictAt(0);
   };

@@ -1,10 +1,11 @@
 // The chance of each verdict in a new study like this one, by the sound interval.
-import { CrowdsError } from "../../errors.js";
+import * as z from "zod";
 import { distinct } from "../../lists.js";
-import { requireKind, requireOptions, SUBJECT } from "../../options.js";
+import { requireKind, SUBJECT } from "../../options.js";
 import { counted, percent, points, whole } from "../../phrases.js";
 import { MOST_QUESTIONS } from "../../questions/question.js";
 import { REGISTERED } from "../../registered.js";
+import { fraction, integer, map, readGiven } from "../../schemas.js";
 import { aboutOf } from "../../show/words/describe.js";
 import { studyOf, tableOf, type Subject } from "../../study/subject.js";
 import { questionsWithCases, valueOf } from "../compare.js";
@@ -16,7 +17,7 @@ import { requireCrowd } from "../polls.js";
 import { pairedFor, sidesOf, type Claim } from "../predictions.js";
 import { meets, type Condition } from "../verdict.js";
 import { familiesOf } from "./predictions.js";
-import { crowdsIn, type ScoreOptions } from "./score.js";
+import { crowdsIn, scoreOptions, type ScoreOptions } from "./score.js";
 import { FEW } from "./warnings.js";
 
 const H4_EFFECT = 0.2;
@@ -32,6 +33,12 @@ export interface PowerOptions extends Pick<ScoreOptions, "h4" | "predictions" | 
    */
   effects?: number[];
 }
+
+const powerOptions = map({
+  ...scoreOptions.pick({ h4: true, predictions: true, maxUnread: true, stopped: true }).shape,
+  questions: z.array(integer(10, MOST_QUESTIONS)).optional(),
+  effects: z.array(fraction).optional(),
+});
 
 /** `needed` is the questions for a four in five chance, as `sentence` explains. */
 interface Needs extends Need {
@@ -70,12 +77,8 @@ function lacking(sentence: string): Planned {
 /** For your own predictions, H2 and H4: each verdict's chance in a new study like this one, by its size and the true effect. */
 export function power(subject: Subject, options: PowerOptions = {}): Power {
   requireKind("power takes", SUBJECT, subject);
-  requireOptions(options, ["questions", "effects", "h4", "predictions", "maxUnread", "stopped"]);
+  options = readGiven("power's options", options, powerOptions);
   const { questions: sizes = [100, 200, 400], effects } = options;
-  if (!Array.isArray(sizes) || !sizes.every((size) => Number.isInteger(size) && size >= 10 && size <= MOST_QUESTIONS))
-    throw new CrowdsError(`\`questions\` is a list of sizes, each a whole number from 10 to ${whole(MOST_QUESTIONS)}.`);
-  if (effects && (!Array.isArray(effects) || effects.some((effect) => !(Math.abs(effect) <= 1))))
-    throw new CrowdsError("`effects` is a list. An effect is a fraction of 1, such as 0.05.");
   const study = studyOf(subject);
   const votes = tableOf(subject, options.stopped);
   const crowds = crowdsIn(votes, study);

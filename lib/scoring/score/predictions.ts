@@ -1,9 +1,8 @@
 // A researcher's own predictions, scored: those that froze with the plan, those written beside it, and any given afterwards.
-import { CrowdsError } from "../../errors.js";
 import { isSame } from "../../hash.js";
-import { predictionsFile, requirePredictions, type Roster } from "../../study/predictions.js";
+import { inPlace, refusing } from "../../schemas.js";
+import { requirePredictions, type Roster } from "../../study/predictions.js";
 import type { Study } from "../../study/study.js";
-import { checked, fieldName, type Path } from "../../study/yaml.js";
 import type { CrowdPolls } from "../polls.js";
 import { endsFor, pairedFor, sidesOf, verdictOf, type Claim, type Predictions } from "../predictions.js";
 import { judge, type Evidence, type Result } from "./judged.js";
@@ -26,25 +25,25 @@ function rosterOf({ name, rounds, polls }: CrowdPolls): Roster {
   return { name, rounds, seats };
 }
 
-function requireGiven(given: unknown, planned: Predictions, crowds: CrowdPolls[]): Predictions {
+function requireGiven(given: Predictions | undefined, planned: Predictions, crowds: CrowdPolls[]): Predictions {
   if (given === undefined) return {};
-  const describe = (path: Path, problem: string): string => `${fieldName(path)}: ${problem}.`;
-  const refuse = (path: Path, problem: string): never => {
-    throw new CrowdsError(describe(path, problem));
-  };
-  const { predictions } = checked({ predictions: given }, predictionsFile, describe);
-  requirePredictions(predictions, crowds.map(rosterOf), refuse);
-  for (const [name, prediction] of Object.entries(predictions))
+  const refuse = refusing(inPlace(""));
+  requirePredictions(given, crowds.map(rosterOf), refuse);
+  for (const [name, prediction] of Object.entries(given))
     if (Object.hasOwn(planned, name) && !isSame(planned[name], prediction))
       refuse(["predictions", name], "another prediction froze under this name. Give this one a name of its own");
-  return Object.fromEntries(Object.entries(predictions).filter(([name]) => !Object.hasOwn(planned, name)));
+  return Object.fromEntries(Object.entries(given).filter(([name]) => !Object.hasOwn(planned, name)));
 }
 
 /** By name, in the sets that were made together: the plan's, those of its predictions.yaml, and those that are given. */
-export function familiesOf(study: Study | undefined, given: unknown, crowds: CrowdPolls[]): [string, OwnClaim][][] {
+export function familiesOf(
+  study: Study | undefined,
+  given: Predictions | undefined,
+  crowds: CrowdPolls[],
+): [string, OwnClaim][][] {
   const planned = study?.plan.predictions ?? {};
   const frozen = !study?.plan.draft;
-  const judgedBy = frozen ? (study?.plan.interval ?? "percentile") : "sound";
+  const judgedBy = study?.plan.interval ?? "sound";
   const later = [study?.remarks?.predictions, given].map((some) => Object.entries(requireGiven(some, planned, crowds)));
   return [
     Object.entries(planned).map(([name, own]) => [name, { ...own, judgedBy, frozen }]),
@@ -86,7 +85,7 @@ function judgeOwn(claim: OwnClaim, studies: Study[], evidence: Evidence): Result
 }
 
 export function scorePredictions(
-  given: unknown,
+  given: Predictions | undefined,
   studies: Study[],
   evidence: Evidence,
 ): Record<string, PredictionScore> {

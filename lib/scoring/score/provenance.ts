@@ -1,6 +1,6 @@
 // What only a study can add to a score: its design and cost, the faults in its run, and all that needs its replies.
-import { costOf, type Cost } from "../../ask/record/cost.js";
 import type { Reply } from "../../ask/record/entries.js";
+import { costOf, type Cost } from "../../ask/record/record.js";
 import { votesIn, type Debate } from "../../debate/debate.js";
 import { usesKey, type Crowd } from "../../debate/plan.js";
 import { at, countOf, distinct, groupBy, sumOf, texts } from "../../lists.js";
@@ -65,9 +65,7 @@ export function rivalReader(study: Study): { reading: string; crowds: CrowdPolls
 /** Those of its crowd's replies that lead up to the round which it measures. */
 function repliesFor(study: Study, { crowd, round = Infinity }: Quantity): Reply[] {
   const topics = testTopics(study).filter((topic) => topic.crowd.name === crowd);
-  return topics
-    .flatMap((topic) => repliesBehind(study, topic))
-    .flatMap(({ reply }) => ((reply.round ?? 0) <= round ? reply : []));
+  return repliesBehind(study, topics).flatMap(({ reply }) => ((reply.round ?? 0) <= round ? reply : []));
 }
 
 export function reuseWarnings(studies: Study[], quantities: Quantity[]): Warning[] {

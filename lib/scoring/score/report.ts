@@ -1,13 +1,14 @@
 // One or more studies and tables of votes, scored side by side. Repeats of one plan are pooled as well.
 import { hearsNoOther } from "../../debate/plan.js";
 import { CrowdsError } from "../../errors.js";
-import { requireKind, requireOptions, SETTINGS, SUBJECT } from "../../options.js";
+import { requireKind, SETTINGS, SUBJECT } from "../../options.js";
+import { readGiven } from "../../schemas.js";
 import { areRepeats, pooledVotes } from "../../study/pool.js";
 import { crowdOf, type Study } from "../../study/study.js";
 import { studyOf, tableOf, whyUnfinished, type Subject } from "../../study/subject.js";
 import type { Vote } from "../polls.js";
 import { pooledLogs } from "../tables/pool.js";
-import { SCORE_OPTIONS, scoreVotes, type CrowdScore, type Score, type ScoreOptions } from "./score.js";
+import { scoreOptions, scoreVotes, type CrowdScore, type Score, type ScoreOptions } from "./score.js";
 
 export interface Finished {
   name: string;
@@ -60,7 +61,7 @@ export function reportOn(subjects: Record<string, Subject>, options: ScoreOption
   if (Array.isArray(subjects) || studyOf(subjects as unknown as Subject))
     throw new CrowdsError("Give each study a name, as in reportOn({ mine: study }).");
   requireKind("reportOn takes", { ...SETTINGS, words: "an object such as { mine: study }" }, subjects);
-  requireOptions(options, SCORE_OPTIONS);
+  options = readGiven("reportOn's options", options, scoreOptions);
   const report = new Report();
   for (const [name, subject] of Object.entries(subjects)) {
     requireKind(`In reportOn, ${name} must be`, SUBJECT, subject);

@@ -1,16 +1,19 @@
 // The predictions, scored for a study or any table of votes, with all that a reader needs beside them.
-import { requireKind, requireOptions, SUBJECT } from "../../options.js";
+import * as z from "zod";
+import { requireKind, SUBJECT } from "../../options.js";
 import { REGISTERED } from "../../registered.js";
+import { map, readGiven } from "../../schemas.js";
 import { aboutOf, tableTitle } from "../../show/words/describe.js";
+import { predictions } from "../../study/predictions.js";
 import type { Study } from "../../study/study.js";
 import { studyOf, tableOf, type Subject } from "../../study/subject.js";
 import { compare, explore, kindsOf, type Comparison, type KindScore } from "../figures/exploratory.js";
 import { rivalReadings } from "../figures/robustness.js";
 import { measure, unreadRounds } from "../figures/summary.js";
-import { h4For, rulesFor, rulesWarnings, type GivenRules, type Rules } from "../hypotheses.js";
+import { givenRules, h4For, rulesFor, rulesWarnings, twoCrowds, type GivenRules, type Rules } from "../hypotheses.js";
 import { arrange, requireCrowd, type CrowdPolls, type Vote } from "../polls.js";
 import type { Predictions } from "../predictions.js";
-import type { Stopped } from "../tables/stopped.js";
+import { STOPPED, type Stopped } from "../tables/stopped.js";
 import { judgeCrowd, judgeH4, type Evidence, type H4, type Judged, type Known } from "./judged.js";
 import { scorePredictions, type PredictionScore } from "./predictions.js";
 import { provenanceOf, type CrowdFacts, type Facts } from "./provenance.js";
@@ -48,7 +51,12 @@ export interface ScoreOptions extends GivenRules {
   stopped?: Stopped;
 }
 
-export const SCORE_OPTIONS = ["predictions", "h4", "compare", "thresholds", "bootstrap", "maxUnread", "stopped"];
+export const scoreOptions = map({
+  ...givenRules.shape,
+  compare: z.array(twoCrowds),
+  predictions,
+  stopped: z.enum(STOPPED),
+}).partial();
 
 const NO_FACTS: CrowdFacts = { warnings: [], faults: [], position: null };
 
@@ -92,7 +100,7 @@ export function scoreVotes(votes: readonly Vote[], studies: Study[], options: Sc
   const pair: Rules["h4"] = claim ? [claim.of.crowd, claim.minus.crowd] : rules.h4;
   const starts = pair.map((name) => known.get(name)?.figures.accuracy[0]);
   const marked = { simulated: arranged.some((one) => one.simulated), draft: arranged.some((one) => one.draft) };
-  const comparisons = (options.compare ?? provenance?.controls ?? []).map(([one = "", other = ""]) => {
+  const comparisons = (options.compare ?? provenance?.controls ?? []).map(([one, other]) => {
     const [first, second] = [requireCrowd(arranged, one), requireCrowd(arranged, other)];
     const unread = [first, second].flatMap((crowd) => unreadIn(crowd).map((own) => ({ ...own, crowd: crowd.name })));
     return { ...compare(first, second, rules.bootstrap), ...warned([...marks(marked), ...unread]) };
@@ -114,7 +122,7 @@ export function scoreVotes(votes: readonly Vote[], studies: Study[], options: Sc
 /** Scores a finished study, or a table of votes. Votes with several `run`s are pooled by question. */
 export function score(subject: Subject, options: ScoreOptions = {}): Score {
   requireKind("score takes", SUBJECT, subject);
-  requireOptions(options, SCORE_OPTIONS);
+  const given = readGiven("score's options", options, scoreOptions);
   const study = studyOf(subject);
-  return scoreVotes(tableOf(subject, options.stopped), study ? [study] : [], options);
+  return scoreVotes(tableOf(subject, given.stopped), study ? [study] : [], given);
 }

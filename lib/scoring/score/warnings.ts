@@ -26,7 +26,7 @@ export interface Warning {
 /** Something that went wrong in a run. */
 export interface Fault extends Warning {
   /** The test replies whose votes it may have changed. */
-  replies: { question: string; round: number }[];
+  replies: { question: string; round?: number }[];
 }
 
 export interface Warned {

@@ -10,7 +10,8 @@ import type { Study } from "../../study/study.js";
 import { votesOf } from "../../study/subject.js";
 import { readText } from "../../text.js";
 import type { Vote } from "../polls.js";
-import { parseVotes, tableOptions, VOTE_FILE_MIB, type TableOptions } from "./votes.js";
+import type { TableOptions } from "./rows.js";
+import { parseVotes, tableOptions, VOTE_FILE_MIB } from "./votes.js";
 
 export interface Opened {
   /** The folder's or the file's own name, numbered where two would be taken for one. */

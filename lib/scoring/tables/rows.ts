@@ -5,7 +5,7 @@ import { readVote } from "../../reading/reply.js";
 import { COLUMNS, VOTE_FIELDS, type Vote } from "../polls.js";
 import { askedIn, idOf, type Asked } from "./asked.js";
 import { VoteChecker, type Origin } from "./check.js";
-import { requireStopped, type Stopped } from "./stopped.js";
+import type { Stopped } from "./stopped.js";
 
 /** How to read a table or a log. */
 export interface TableOptions {
@@ -23,7 +23,7 @@ type Row = Record<string, unknown>;
 const LONGEST_ID = 60;
 
 /** The lists that were checked here. No script holds one, so they need no second check. */
-export const checked = new WeakSet<readonly unknown[]>();
+export const checkedLists = new WeakSet<readonly unknown[]>();
 
 function textIn(row: Row, name: string, place: () => string): string {
   const value = row[name] ?? "";
@@ -123,9 +123,8 @@ export function votesInRows(rows: readonly unknown[], origin: Origin, how: Table
 
 /** Rows from a script, read and checked as a file's are, but with no guess at `options`. */
 export function checkedVotes(rows: readonly unknown[], stopped?: Stopped): readonly Vote[] {
-  requireStopped(stopped);
-  if (checked.has(rows)) return rows as Vote[];
+  if (checkedLists.has(rows)) return rows as Vote[];
   const votes = votesInRows(rows, { name: "The votes", placeOf: (index) => `row ${index + 1}` }, { stopped });
-  checked.add(votes);
+  checkedLists.add(votes);
   return votes;
 }

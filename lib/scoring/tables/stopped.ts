@@ -8,11 +8,6 @@ export const STOPPED = ["carry", "missing"] as const;
 /** With `carry`, each mind's last vote stands in the later rounds. With `missing`, it has no vote in them. */
 export type Stopped = (typeof STOPPED)[number];
 
-export function requireStopped(stopped: Stopped | undefined): void {
-  if (stopped !== undefined && !STOPPED.includes(stopped))
-    throw new CrowdsError(`stopped must be carry or missing, not ${quoted(stopped)}.`);
-}
-
 export const MOST_ROWS = 2_000_000;
 
 /** A mind's last vote, and the rounds that its crowd went on to without it. */

@@ -1,28 +1,22 @@
 // From a file's text to votes, whether it is a table of votes, a table of replies or a debate log.
-import { CrowdsError, quoted } from "../../errors.js";
-import { requireOptions } from "../../options.js";
+import * as z from "zod";
+import { CrowdsError } from "../../errors.js";
 import { isJson, jsonItems } from "../../questions/files/json.js";
-import { requirePattern } from "../../reading/reply.js";
+import { answerPattern } from "../../reading/pattern.js";
+import { integer, map, readGiven } from "../../schemas.js";
 import type { Vote } from "../polls.js";
 import { impliedOptions, votesInCsv } from "./csv.js";
 import { rowsIn } from "./logs.js";
-import { checked, votesInRows, type TableOptions } from "./rows.js";
-import { requireStopped } from "./stopped.js";
-
-export { votesCsv } from "./csv.js";
-export { checkedVotes, rereadVotes, type TableOptions } from "./rows.js";
+import { checkedLists, votesInRows, type TableOptions } from "./rows.js";
+import { STOPPED } from "./stopped.js";
 
 export const VOTE_FILE_MIB = 128;
 
+const reading = map({ options: integer(2, 100), stopped: z.enum(STOPPED), answerPattern }).partial();
+
 /** A number alone is how many options the questions have. */
 export function tableOptions(given: TableOptions | number = {}): TableOptions {
-  const how = typeof given === "number" ? { options: given } : given;
-  requireOptions(how, ["options", "stopped", "answerPattern"]);
-  if (how.options !== undefined && !(Number.isInteger(how.options) && how.options >= 2))
-    throw new CrowdsError(`options is how many a question has, which is 2 or more, not ${quoted(how.options)}.`);
-  requireStopped(how.stopped);
-  requirePattern(how.answerPattern);
-  return how;
+  return readGiven("readVotes' options", typeof given === "number" ? { options: given } : given, reading);
 }
 
 function votesInJson(path: string, text: string, how: TableOptions): Vote[] {
@@ -46,6 +40,6 @@ export function parseVotes(path: string, text: string, given?: TableOptions | nu
     const implied = impliedOptions(votes);
     for (const vote of votes) vote.options = how.options ?? vote.options ?? implied;
   }
-  checked.add(votes);
+  checkedLists.add(votes);
   return votes;
 }

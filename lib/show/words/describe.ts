@@ -1,6 +1,6 @@
 // A study and its crowds, in words.
 import { bareName, isSameModel, TRUE_NAMES } from "../../ask/providers/names.js";
-import type { Cost } from "../../ask/record/cost.js";
+import type { Cost } from "../../ask/record/record.js";
 import { keepsChat } from "../../debate/debate.js";
 import { ORDER_WORDS } from "../../debate/order.js";
 import {

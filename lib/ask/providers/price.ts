@@ -1,6 +1,45 @@
 // What a call cost, and the most that the next one can cost.
-import type { Bill } from "./outcome.js";
-import { isFree, priceOf, roundedUsd, type Price } from "./route.js";
+
+/** Dollars per million tokens. */
+export interface Price {
+  input: number;
+  cachedInput: number;
+  /** For tokens that the service says it wrote to its cache. */
+  cacheWrite?: number;
+  output: number;
+}
+
+/** Tokens read from the cache, and those written to it, are part of `input`. */
+export interface Usage {
+  input: number;
+  cached: number;
+  written?: number;
+  output: number;
+}
+
+export interface Bill {
+  usage?: Usage;
+  /** The provider's own figure, in dollars. */
+  charged?: number;
+}
+
+export function isFree(price: Price): boolean {
+  return price.input + price.cachedInput + (price.cacheWrite ?? 0) + price.output === 0;
+}
+
+/** What OpenAI and Anthropic charge for a write to the cache, as a multiple of the price of input. */
+const CACHE_WRITE_MARK_UP = 1.25;
+
+export function priceOf({ input, cached, written = 0, output }: Usage, price: Price): number {
+  const { cacheWrite = CACHE_WRITE_MARK_UP * price.input } = price;
+  const prompt = (input - cached - written) * price.input + cached * price.cachedInput + written * cacheWrite;
+  return (prompt + output * price.output) / 1e6;
+}
+
+/** Sums of many small charges gather floating-point dust. */
+export function roundedUsd(usd: number): number {
+  return Number(usd.toPrecision(12));
+}
 
 /** A chat template's own tokens, around the two messages. */
 const TEMPLATE_TOKENS = 100;
