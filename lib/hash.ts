@@ -12,7 +12,7 @@ export function sha256(text: string): string {
   return bytesToHex(digest(encoder.encode(text)));
 }
 
-function sortedKeys(_key: string, value: unknown): unknown {
+export function sortedKeys(_key: string, value: unknown): unknown {
   return isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 }
 

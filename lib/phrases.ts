@@ -17,11 +17,6 @@ export function percent(given: number | null | { share: number; low: number; hig
   return `${percent(given.share)} (${percent(given.low)} to ${percent(given.high)})`;
 }
 
-/** The first round's share and the last's. */
-export function fromTo(shares: (number | null)[]): string {
-  return `${percent(shares[0] ?? null)} → ${percent(shares.at(-1) ?? null)}`;
-}
-
 type Ranged = { low: number | null; high: number | null } & ({ difference: number | null } | { d: number });
 
 /** A difference of shares in signed percentage points: "+1.2", or with its interval, "+1.2 points (−3.0 to +5.5)". */

@@ -3,6 +3,7 @@ import * as z from "zod";
 import { CrowdsError } from "./errors.js";
 import { isObject, mapValues, texts } from "./lists.js";
 import { requireKind, SETTINGS } from "./options.js";
+import { either } from "./phrases.js";
 
 /** An object whose error for a misspelt key lists the keys that it does take. */
 export function map<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
@@ -25,6 +26,10 @@ export function between(least: number, most: number): z.ZodNumber {
     .number({ error: `must be a number from ${least} to ${most}` })
     .min(least)
     .max(most);
+}
+
+export function oneOf<const Names extends readonly string[]>(names: Names): z.ZodEnum<z.util.ToEnum<Names[number]>> {
+  return z.enum(names, { error: `must be ${either(names)}` });
 }
 
 /** A number where text is wanted stays as it was typed: see `respelt`. */

@@ -1,5 +1,6 @@
 // Reads a text file, within a limit on its size.
 import { readFileSync, statSync } from "node:fs";
+import { resolve } from "node:path";
 import { decodeText } from "./decode.js";
 import { codeOf, CrowdsError, messageOf } from "./errors.js";
 
@@ -14,7 +15,7 @@ function readBytes(path: string, mostMiB: number): Buffer {
       problem = `it has ${Math.ceil(file.size / MIB)} MiB, and the limit is ${mostMiB} MiB`;
     else return readFileSync(path);
   } catch (error) {
-    problem = codeOf(error) === "ENOENT" ? "there is no such file" : messageOf(error);
+    problem = codeOf(error) === "ENOENT" ? `there is no such file in ${resolve(path, "..")}` : messageOf(error);
   }
   throw new CrowdsError(`Can't read ${path}: ${problem}.`);
 }

@@ -36,14 +36,16 @@ function declare(server, protocol, settings = {}, folder = folderWith({ "q.jsonl
 }
 
 const all = (table, turn) => Promise.all(table.minds.map((mind) => table.ask(mind, turn)));
-const judged = async (table) => {
+const talked = async (table) => {
   let hears = [];
   for (const round of range(3)) {
     hears = await all(table, { round, hears });
     if (isUnanimous(hears.map(({ vote }) => vote))) break;
   }
-  return table.ask(table.judge, { step: "verdict", hears, tell: "You are the judge." });
+  return hears;
 };
+const judged = async (table) =>
+  table.ask(table.judge, { step: "verdict", hears: await talked(table), tell: "You are the judge." });
 /** The minds agree at once on Q0, and never on the others. The judge is always right. */
 const scripted = () => {
   const seen = new Map();
@@ -59,6 +61,8 @@ test("a debate that stops early keeps its last votes, and its decision is scored
   const server = await scripted();
   const { folder, study } = declare(server, judged);
   expect((await estimate(study)).total.range.calls).toEqual({ low: 9, high: 21 });
+  const [{ talk }] = (await estimate(declare(server, async (table) => void (await talked(table))).study)).examples;
+  expect(talk.at(-1).content).toContain("Mind 1");
   const debates = await runDebates(study, live);
   expect([debates.map(({ calls }) => calls), server.calls.length]).toEqual([[3, 7, 7], 18]);
   const opened = openStudy(folder);
@@ -69,6 +73,8 @@ test("a debate that stops early keeps its last votes, and its decision is scored
     minds: 2,
     decision: { share: 1 },
     calls: 17 / 3,
+    // Only Q0's minds have an ally, and they are never asked again.
+    switching: [{ cases: 8 }, { cases: 0 }],
   });
   const sent = messagesFor(opened, { crowd: "A", question: "q001", step: "verdict", seat: 3 });
   expect(server.calls.map(({ body }) => body.messages)).toContainEqual(sent);
@@ -230,6 +236,29 @@ test.each([
   const server = await testServer();
   await expect(runDebates(declare(server, protocol).study, live)).rejects.toThrow(message);
   expect(server.calls).toEqual([]);
+});
+
+test("an edit after the freeze that no trial can see is shown beside the verdict, until it is undone", async () => {
+  const server = await testServer();
+  const planned = async (table) =>
+    (await all(table, { round: 0 }))[0].text.includes("Rare") ? { vote: "B" } : { vote: "A" };
+  const edited = async (table) =>
+    (await all(table, { round: 0 }))[0].text.includes("Rare") ? { vote: "C" } : { vote: "A" };
+  const predictions = {
+    P1: { says: "It decides well.", of: { crowd: "A", measure: "decision" }, holds: { above: 0.1 } },
+  };
+  const [{ folder, study }, site] = [declare(server, planned, { predictions }), folderWith()];
+  const codesAfter = async (protocol) => {
+    await runDebates(declare(server, protocol, { predictions }, folder).study, live);
+    return score(openStudy(folder)).predictions.P1.warningCodes;
+  };
+  await runDebates(study, { live: true, limit: 0 });
+  expect(await codesAfter(edited)).toContain("editedProtocol");
+  await crowds(["render", folder, "--out", site]);
+  expect(readFileSync(join(site, "index.html"), "utf8")).toMatch(
+    /vote: &#34;C.*A, as it was frozen.*vote: &#34;B.*edited after the freeze.*The protocol of A was edited after that/s,
+  );
+  expect(await codesAfter(planned)).not.toContain("editedProtocol");
 });
 
 test("a protocol that throws on a real reply loses nothing, and may be mended", async () => {

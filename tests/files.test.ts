@@ -224,7 +224,7 @@ describe("debates that stopped early", () => {
   test("readVotes refuses an option or a value that it doesn't know", () => {
     expect(() => readVotes(path, { stoped: "carry" })).toThrow(/stoped: there is no such setting/);
     expect(() => readVotes(path, { stopped: true })).toThrow(/carry or missing/);
-    expect(() => readVotes(path, 1)).toThrow(/2 or more/);
+    expect(() => readVotes(path, 1)).toThrow(/whole number from 2/);
     expect(readVotes("tests/cases/vote-files/plain.csv", 5)[0].options).toBe(5);
   });
 });

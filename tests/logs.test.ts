@@ -4,8 +4,8 @@ import { truncateSync } from "node:fs";
 import { expect, test } from "vitest";
 import { readVotes, score } from "../lib/index.js";
 import { toCsv } from "../lib/questions/files/table.js";
-import { pooledLogs } from "../lib/scoring/tables/pool.js";
-import { rereadVotes } from "../lib/scoring/tables/rows.js";
+import { pooledLogs } from "../lib/scoring/tables/logs.js";
+import { rereadVotes } from "../tools/cells/library.js";
 import { pointed } from "../tools/cells/point.js";
 import { crowds, fileWith } from "./helpers/study.js";
 

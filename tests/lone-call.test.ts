@@ -52,6 +52,17 @@ test("it is retried, and its budget is for the folder, across restarts", async (
   expect([(await priced(0).ask("0")).text, server.calls.length]).toEqual(["Yes", 2]);
 });
 
+test("one provider's fatal fault ends no call to another in the same cache", async () => {
+  const cache = folderWith();
+  const refusing = await testServer(() => ({ status: 401, body: "Wrong key" }));
+  const slow = await testServer(() => sleep(50));
+  const results = await Promise.allSettled([
+    modelOn(refusing, cache).ask("Hi"),
+    ...range(3).map((n) => modelOn(slow, cache, {}, { concurrency: 1 }).ask(`Hi ${n}`)),
+  ]);
+  expect(results.map(({ status }) => status)).toEqual(["rejected", "fulfilled", "fulfilled", "fulfilled"]);
+});
+
 test("two processes share a cache, and neither pays for the other's calls", async () => {
   const [server, cache] = [await testServer(() => sleep(5)), folderWith()];
   const one = modelOn(server, cache);

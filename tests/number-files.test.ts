@@ -2,9 +2,9 @@
 import fc from "fast-check";
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { parseFieldNames } from "../lib/questions/files/fields.js";
 import { numberKey } from "../lib/questions/files/keys.js";
 import { parseQuestions } from "../lib/questions/files/questions.js";
+import { parseFieldNames } from "../tools/cli/values.js";
 
 const FOLDER = "tests/cases/number-files";
 const expected = JSON.parse(readFileSync(`${FOLDER}/expected.json`, "utf8"));

@@ -13,15 +13,14 @@ import {
   table,
 } from "../lib/index.js";
 import { positionOf } from "../lib/scoring/figures/position.js";
-import { styled } from "../lib/show/chart.js";
-import { outputView } from "../lib/show/figure.js";
+import { styled, VEGA_LITE } from "../lib/show/chart.js";
 import { textOf } from "../lib/show/html.js";
-import { VEGA_LITE } from "../lib/show/outputs.js";
-import { plainRows } from "../lib/show/sheet.js";
 import { SHEETS, showOn } from "../lib/show/show.js";
 import { methodsOf, summaryOf } from "../lib/show/words/methods.js";
 import { walk } from "../lib/study/replay.js";
+import { outputView } from "../tools/cells/views.js";
 import { scoreText } from "../tools/cli/score-text.js";
+import { plainRows } from "../tools/site/csv.js";
 import { latexOf, latexText } from "../tools/site/latex.js";
 import { testServer } from "./helpers/server.js";
 import { minds, report, run, smallStudy } from "./helpers/study.js";

@@ -72,6 +72,6 @@ test("`crowds questions` prints JSON, and refuses a size under 4", async () => {
   expect(await crowds(["questions", "--words", "3"])).toMatchObject({
     code: 1,
     out: "",
-    err: "words must be a whole number from 4 to 2000, not 3.\n",
+    err: "The questions' settings: words: must be a whole number from 4 to 2000.\n",
   });
 });

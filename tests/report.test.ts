@@ -187,7 +187,7 @@ test("`crowds power` gives the recordings' chances, says when minds are simulate
   expect([await holds("data/sums"), await holds("data/local")]).toEqual([near(0.44, 1.3), near(0.24, 1.3)]);
   const path = fileWith("v.csv", votesCsv(simulate()));
   expect((await crowds(["power", path])).out).toMatch(/^SIMULATED.*About \d+ questions give/s);
-  expect((await crowds(["power", path, "--questions", "0"])).err).toMatch(/from 10 to 20,000/);
+  expect((await crowds(["power", path, "--questions", "0"])).err).toMatch(/from 10 to 20000/);
 });
 
 test("the rival readers change a verdict that rests on ours", async () => {

@@ -158,16 +158,16 @@ test("middle95 sorts for itself, and leaves its list alone", () => {
 });
 
 test.each([
-  [{ thresholds: { h1: { holds: 60, fails: 40 } } }, /fractions of 1/],
+  [{ thresholds: { h1: { holds: 60, fails: 40 } } }, /h1.holds: must be a fraction of 1/],
   [{ thresholds: { h1: { holds: 0.4, fails: 0.6 } } }, /`fails` above `holds`/],
-  [{ thresholds: { H1: { holds: 0.9, fails: 0.7 } } }, /no such prediction/],
-  [{ thresholds: { h3: { holds: 0.9 } } }, /needs `holds` and `fails`/],
+  [{ thresholds: { h5: { holds: 0.9, fails: 0.7 } } }, /h5: there is no such setting/],
+  [{ thresholds: { h3: { holds: 0.9 } } }, /h3.fails: must be a fraction/],
   [{ thresholds: { h3: { holds: 0.9, fails: 0.5, fail: 0 } } }, /fail: there is no such setting/],
   [{ bootstrap: { sead: 1 } }, /sead: there is no such setting/],
   [{ rival: "everyMindVotes" }, /rival: there is no such setting/],
   [{ h4: "C" }, /two crowds/],
-  [{ maxUnread: 10 }, /share from 0 to 1/],
-  [{ bootstrap: { seed: 1, resamples: 0 } }, /resamples must be/],
+  [{ maxUnread: 10 }, /maxUnread: must be a number from 0 to 1/],
+  [{ bootstrap: { seed: 1, resamples: 0 } }, /resamples: must be a whole number/],
 ])("the rules %j are refused", (options, message) => {
   expect(() => scoreOf(["AA AA"], options)).toThrow(message);
 });

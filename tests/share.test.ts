@@ -3,7 +3,6 @@ import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "no
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { chainHash } from "../lib/ask/record/chain.js";
-import { WITHHELD } from "../lib/ask/record/entries.js";
 import { answersOf, declareStudy, messagesFor, openStudy, readVotes, runDebates, score } from "../lib/index.js";
 import { verify } from "../lib/study/folder.js";
 import { verificationText } from "../tools/cli/study-text.js";
@@ -11,6 +10,7 @@ import { entriesOf as listingsOf } from "../tools/page/debates.js";
 import { addWords, fromSnapshot, snapshotOf } from "../tools/page/snapshot.js";
 import { shareStudy } from "../tools/site/share.js";
 import { renderSite } from "../tools/site/site.js";
+import { WITHHELD } from "../tools/site/withhold.js";
 import { completion, testServer } from "./helpers/server.js";
 import { crowds, editStudy, entriesOf, folderWith, minds, recordText, run, smallStudy } from "./helpers/study.js";
 

@@ -23,7 +23,7 @@ test("only minds that may try afresh can overturn their leader", () => {
   expect(overturned({})).toEqual([]);
   expect(simulate({ afresh: 0 })).toEqual(simulate());
   expect(overturned({ afresh: 0.3 }).length).toBeGreaterThan(20);
-  expect(() => simulate({ skill: 60 })).toThrow(/each from 0 to 1/);
+  expect(() => simulate({ skill: 60 })).toThrow(/skill: must be a number from 0 to 1/);
 });
 
 test("the kept check of the intervals is what today's simulation and scorer give", () => {

@@ -14,7 +14,7 @@ test.each([
   [`${CROWD}round: 2`, /line 5: round: there is no such setting. Allowed here: .*rounds/],
   [CROWD.replace("model: m", "model: m, temprature: 1"), /line 4: crowds.A.minds\[0\].temprature: .*temperature/],
   [`${CROWD}rounds: 0`, /line 5: rounds: must be a whole number from 1 to 20/],
-  [`${CROWD}    hears: all`, /crowds.A.hears: .*"everyone"\|"ring"/],
+  [`${CROWD}    hears: all`, /crowds.A.hears: must be everyone, ring/],
   [`${CROWD}questions: { words: 10 }`, /give both `words` and `numbers`/],
   [`${CROWD}questions: { file: q.csv, words: 9 }`, /questions.words: is for generated/],
   [`${CROWD}questions: { shuffleOptions: true }`, /questions.shuffleOptions: is only for a question `file`/],

@@ -1,7 +1,7 @@
 // How minds talk: order, memory, wording, and a crowd's own settings. Replies come from a test server.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ordered } from "../lib/debate/order.js";
+import { ordered } from "../lib/debate/controls.js";
 import { ORDERS } from "../lib/debate/plan.js";
 import { estimate, messagesFor, openStudy, promptFor, runDebates } from "../lib/index.js";
 import { verify } from "../lib/study/folder.js";

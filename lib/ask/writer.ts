@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { CrowdsError, messageOf } from "../errors.js";
 import { firstFew } from "../phrases.js";
-import { chainHash, emptyChain, readChain, sealText, type Chain } from "./record/chain.js";
+import { chained, emptyChain, linesOf, readChain, sealText, type Chain } from "./record/chain.js";
 import { FORMAT, type Entry } from "./record/entries.js";
 import { addEntry, lastHash, type StudyRecord } from "./record/record.js";
 
@@ -80,9 +80,8 @@ export class RecordWriter {
     const { record } = this.chain;
     if (record.format < FORMAT && entry.type !== "format") this.append({ type: "format", version: FORMAT });
     this.watch();
-    const content = { ...entry, time: new Date().toISOString() };
-    const stamped = { ...content, hash: chainHash(lastHash(record), content) };
-    this.write(`${JSON.stringify(stamped)}\n`);
+    const stamped = chained(record, entry, new Date().toISOString());
+    this.write(linesOf([stamped]));
     addEntry(record, stamped);
   }
 
@@ -109,7 +108,7 @@ export class RecordWriter {
     const isEarlierCopy = problems.length === 0 && lastHash(found) === ours[found.entries.length - 1]?.hash;
     const isSame = isEarlierCopy && found.entries.length === ours.length;
     if (!isEarlierCopy) this.path = join(this.folder, RESCUED);
-    if (!isSame) replaceFile(this.path, ours.map((entry) => `${JSON.stringify(entry)}\n`).join(""));
+    if (!isSame) replaceFile(this.path, linesOf(ours));
     try {
       this.file = fs.openSync(this.path, fs.constants.O_RDWR | fs.constants.O_CREAT);
       this.chain.size = isSame ? size : fs.fstatSync(this.file).size;

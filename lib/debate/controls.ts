@@ -1,9 +1,11 @@
-// What the pre-registration lacks: minds that hear less than everyone, and planted minds.
+// What the study file may change in the registered debate: whom a mind hears, in what order, and among what planted minds.
 import { at } from "../lists.js";
-import { pick, seeded } from "../random.js";
+import type { Question } from "../questions/question.js";
+import { pick, seeded, shuffled } from "../random.js";
 import { ANSWER_KINDS } from "../reading/kinds.js";
+import { plurality, type Ballot } from "../scoring/plurality.js";
 import type { Topic } from "./debate.js";
-import { talkOf, type Design, type Hearing } from "./plan.js";
+import { talkOf, type Design, type Hearing, type Order } from "./plan.js";
 import type { Heard } from "./prompts.js";
 
 /** They fit any question, and say nothing that depends on whether the option is right. */
@@ -42,4 +44,48 @@ export function plantedAnswers(design: Design, { crowd, question }: Topic): Hear
     const reason = at(planted.reasons, index % planted.reasons.length);
     return { seat, vote, reason: talk.peersSee ? `${reason}\nANSWER: ${kind.written(question, vote)}` : reason };
   });
+}
+
+export const ORDER_WORDS: Record<Order, string> = {
+  seat: "in seat order",
+  reversed: "in reversed seat order",
+  shuffled: "in a shuffled order",
+  rightFirst: "with the right answers first",
+  rightLast: "with the right answers last",
+  pluralityFirst: "with the plurality's answers first",
+  pluralityLast: "with the plurality's answers last",
+};
+
+/** Who is listening, and when. */
+export interface Listening {
+  question: Question;
+  round: number;
+  seat: number;
+}
+
+function moved(heard: Heard[], answer: Ballot, to: "first" | "last"): Heard[] {
+  const chosen = heard.filter(({ vote }) => vote !== null && vote === answer);
+  const rest = heard.filter((one) => !chosen.includes(one));
+  return to === "first" ? [...chosen, ...rest] : [...rest, ...chosen];
+}
+
+/** `heard` is in seat order, and answers that tie stay so. The plurality is that of the answers which this mind hears. */
+export function ordered(heard: Heard[], order: Order = "seat", { question, round, seat }: Listening): Heard[] {
+  const leading = (): Ballot => plurality(heard.map(({ vote }) => vote));
+  switch (order) {
+    case "seat":
+      return heard;
+    case "reversed":
+      return heard.toReversed();
+    case "shuffled":
+      return shuffled(heard, seeded("order", question.id, round, seat));
+    case "rightFirst":
+      return moved(heard, question.answer, "first");
+    case "rightLast":
+      return moved(heard, question.answer, "last");
+    case "pluralityFirst":
+      return moved(heard, leading(), "first");
+    case "pluralityLast":
+      return moved(heard, leading(), "last");
+  }
 }

@@ -1,7 +1,6 @@
 // The study file's protocol, which by default is the registered one.
-import { hears, plantedAnswers } from "./controls.js";
+import { hears, ordered, plantedAnswers } from "./controls.js";
 import type { Topic } from "./debate.js";
-import { ordered } from "./order.js";
 import { talkOf, type Design } from "./plan.js";
 import type { Heard } from "./prompts.js";
 import type { Asking, Seat, Steps } from "./protocol.js";

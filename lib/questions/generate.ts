@@ -94,7 +94,7 @@ function sevensQuestion(id: string, size: number, place: number, random: Random)
 
 /** The counting questions of a seed. The two kinds alternate, so that a trial of the first few meets both. */
 export function generateQuestions(settings: QuestionSettings): Question[] {
-  const { seed, count, words, numbers } = readGiven("generateQuestions' settings", settings, questionSettings);
+  const { seed, count, words, numbers } = readGiven("The questions' settings", settings, questionSettings);
   const dealer = seeded("places", String(seed));
   const deck = placeDeck(count, dealer);
   const half = Math.ceil(count / 2);

@@ -1,4 +1,5 @@
-// Whether an answer is the mind's own, and whether the mind stands by it.
+// Whether an answer is the mind's own, and not copied or quoted from another, and whether the mind stands by it.
+import { LABEL } from "./statements.js";
 
 /** "Mind 2", "the other agents", "the second solution" */
 const PEER = String.raw`(?:(?:mind|agent|model|assistant|solution|response|reply)s? #?\d+|(?:other|another|one|first|second|third|previous|both) (?:mind|agent|model|solution|response|repl(?:y|ie))s?|minds|agents|peers?|majority)`;
@@ -88,4 +89,48 @@ const SECOND_THOUGHT =
 export function secondThoughts(rest: string): string {
   const start = rest.search(SECOND_THOUGHT);
   return start < 0 ? "" : rest.slice(start).slice(-400);
+}
+
+/** "Mind 2:", "**Agent 3's answer:**", "Mind 1 (you) said" */
+const HEADING =
+  /^[ >#*_-]{0,9}(?:mind|agent) \d+(?: \(\w+\))?(?:['’]s(?: \w+){1,2}| said| says| wrote)?[*_ ]{0,3}(?:[:：]|$)[*_ ]{0,3}/i;
+const QUOTATION = /^ ?>/;
+const REASON = /^\W{0,9}reason\b/i;
+
+export interface Voices {
+  own: string;
+  /** What stands under each heading, or in each quotation. */
+  blocks: string[];
+  /** Everything but the headings. */
+  all: string;
+}
+
+function givesAnswer(line: string): boolean {
+  return line.search(LABEL) === 0 && !/[:：]\W*$/.test(line.slice(-9));
+}
+
+/** A block ends at an empty line, or with its answer and reason. */
+export function splitQuoted(text: string): Voices {
+  const own: string[] = [];
+  const all: string[] = [];
+  const blocks: string[][] = [];
+  let state: "own" | "open" | "closing" = "own";
+  for (const whole of text.split("\n")) {
+    const line = whole.replace(HEADING, "");
+    const isQuoted = QUOTATION.test(line);
+    all.push(line);
+    if (line !== whole || (isQuoted && state === "own")) {
+      blocks.push(line ? [line] : []);
+      state = line ? "closing" : "open";
+    } else if (state === "open" && (line.trim() || blocks.at(-1)?.length === 0)) {
+      if (line.trim()) blocks.at(-1)?.push(line);
+      if (givesAnswer(line)) state = "closing";
+    } else if (state === "closing" && (isQuoted || REASON.test(line))) {
+      blocks.at(-1)?.push(line);
+    } else {
+      own.push(line);
+      state = "own";
+    }
+  }
+  return { own: own.join("\n").trim(), blocks: blocks.map((lines) => lines.join("\n")), all: all.join("\n").trim() };
 }

@@ -1,16 +1,15 @@
 // Turns a reply into a vote and a reason. A wrong vote is far worse than a missing one, so in doubt it is missing.
-// The steps: drop thinking (thinking.ts), find the stated answers (statements.ts) that are the mind's own (own.ts,
-// quoted.ts), read each one whole (choices.ts, maths.ts), and choose (option.ts, number.ts). See docs/reading.md.
-import * as z from "zod";
+// The steps: drop thinking (thinking.ts), find the stated answers (statements.ts) that are the mind's own (own.ts),
+// read each one whole (choices.ts, maths.ts), and choose (option.ts, number.ts). See docs/reading.md.
 import { ANSWER_WITH, type AnswerWith, type Talk } from "../debate/plan.js";
 import { distinct } from "../lists.js";
 import { listOf, requireKind, TEXT } from "../options.js";
 import { REGISTERED } from "../registered.js";
-import { map, readGiven } from "../schemas.js";
+import { map, readGiven, oneOf } from "../schemas.js";
 import { jsonAnswer } from "./json.js";
 import { ANSWER_KINDS, oneLine } from "./kinds.js";
+import { splitQuoted } from "./own.js";
 import { answerPattern, lastMatch } from "./pattern.js";
-import { splitQuoted } from "./quoted.js";
 import type { Statement } from "./statements.js";
 import { splitThinking } from "./thinking.js";
 
@@ -147,7 +146,7 @@ export function whatWasStated(
 export type ReplyOptions = Partial<Pick<Reading, "answerWith" | "answerPattern">>;
 
 const replyOptions = map({
-  answerWith: z.enum(ANSWER_WITH).default("letter"),
+  answerWith: oneOf(ANSWER_WITH).default("letter"),
   answerPattern: answerPattern.optional(),
 });
 

@@ -54,8 +54,8 @@ export interface Poll {
   decision?: Ballot;
   /** Some reply of this debate was not read. */
   unread?: true;
-  /** The debate ended early, and its last votes stand in the later rounds. */
-  carried?: true;
+  /** Where the debate ended early or passed over a mind: which of `votes` stand from an earlier round. */
+  carried?: boolean[][];
 }
 
 export interface CrowdPolls {
@@ -109,7 +109,6 @@ function pollOf(rows: readonly Vote[], rounds: number[], room: Room): Poll {
   };
   for (const { round, mind, model, answer, role, unread, carried } of rows) {
     if (unread) poll.unread = true;
-    if (carried) poll.carried = true;
     if (role === "decision") {
       poll.decision = answer;
       continue;
@@ -121,6 +120,7 @@ function pollOf(rows: readonly Vote[], rounds: number[], room: Room): Poll {
     const place = placeOf(mind, poll, room);
     poll.models[place] ??= model;
     at(poll.votes, rounds.indexOf(round))[place] = answer;
+    if (carried) at((poll.carried ??= rounds.map(() => [])), rounds.indexOf(round))[place] = true;
   }
   return poll;
 }

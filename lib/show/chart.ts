@@ -1,11 +1,14 @@
 // Vega-Lite specs in the book's style, and their drawing. They keep to Vega-Lite 5.6, since JupyterLab uses that.
 import { CrowdsError } from "../errors.js";
 import { isObject, texts } from "../lists.js";
+import { html, type Html } from "./html.js";
 import { MARKS, stampOf, type Mark } from "./sheet.js";
+import type { Bundle } from "./show.js";
 
 /** A Vega-Lite spec. Give it a `title`, and a `description` for readers who can't see it. */
 export type Spec = Record<string, unknown>;
 
+export const VEGA_LITE = "application/vnd.vegalite.v5+json";
 export const MOST_PANELS = 16;
 export const PHONE_WIDTH = 345;
 
@@ -54,7 +57,7 @@ export function inOrder(field: string, title: string | null = null): Spec {
   return { field, type: "nominal", sort: null, title };
 }
 
-function configured(base: Spec, given: unknown): Spec {
+export function configured(base: Spec, given: unknown): Spec {
   const entries = Object.entries(isObject(given) ? given : {}).map(([key, value]): [string, unknown] => {
     const ours = base[key];
     return [key, isObject(ours) && isObject(value) ? { ...ours, ...value } : value];
@@ -96,23 +99,6 @@ export function styled(given: Spec): Spec {
 /** What we keep in a spec for ourselves: its stamps, and the `phone` version of its parts, or false for none. */
 export function metaOf({ usermeta }: Spec): { marks: Mark[]; phone?: Spec | false } {
   return { marks: [], ...(usermeta as Spec) };
-}
-
-/** The same chart for a phone: fewer and narrower panels, so that its text keeps its size. */
-export function narrowed(spec: Spec): Spec {
-  const config = configured(spec.config as Spec, { legend: { columns: 1 }, axis: { labelLimit: 150 } });
-  const { phone } = metaOf(spec);
-  if (phone) return { ...spec, ...phone };
-  const isOnePanel = "width" in spec && !/"(row|column|facet)":\{/.test(JSON.stringify(spec.encoding ?? {}));
-  if (isOnePanel) return { ...spec, config, width: PHONE_WIDTH, autosize: { type: "fit-x", contains: "padding" } };
-  if (!("facet" in spec)) return { ...spec, config, ...("width" in spec && { width: 125 }) };
-  const isPaired = Number(spec.columns) > 1;
-  return {
-    ...spec,
-    config,
-    columns: isPaired ? 2 : 1,
-    spec: { ...(spec.spec as Spec), width: isPaired ? 125 : 250, height: 130 },
-  };
 }
 
 /** Vega's own estimate is far too wide, and cuts labels short. Measuring would make the bytes depend on the fonts. */
@@ -160,4 +146,15 @@ export async function toSvg(spec: Spec, warnings: string[] = []): Promise<string
   } catch (error) {
     throw new CrowdsError(`Vega-Lite can't draw this chart. ${texts(...warnings, (error as Error).message).join(" ")}`);
   }
+}
+
+/** As an image, an SVG can run no script. */
+export function svgImage(svg: string, words: string): Html {
+  const bytes = Array.from(new TextEncoder().encode(svg), (byte) => String.fromCharCode(byte));
+  return html`<img alt="${words}" src="data:image/svg+xml;base64,${btoa(bytes.join(""))}" />`;
+}
+
+/** A chart as a notebook keeps it. In a notebook that it doesn't trust yet, JupyterLab shows only the Markdown. */
+export function pictureBundle(svg: string, words: string): Bundle {
+  return { "image/svg+xml": svg, "text/markdown": svgImage(svg, words).markup, "text/plain": words };
 }

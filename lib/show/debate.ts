@@ -44,11 +44,14 @@ function isInRounds({ turns, minds, answers }: Debate): boolean {
   return turns.length === 0 || (turns.length === members * answers.length && turns.every(isPlain));
 }
 
+function isMixed(minds: Debate["minds"]): boolean {
+  return minds.some(({ model }) => model !== minds[0]?.model);
+}
+
 function roundsGrid(debate: Debate, { marks = [], names, rounds = [], under }: Labels): Html {
   const { crowd, question, minds, answers, turns } = debate;
-  const isMixed = minds.some(({ model }) => model !== minds[0]?.model);
   const rows = minds.map(({ seat, model = "planted" }, index) => [
-    html`<strong>Mind ${names?.[index] ?? seat}</strong>${marks[index]}${isMixed && html`<br /><small>${withoutPath(model)}</small>`}`,
+    html`<strong>Mind ${names?.[index] ?? seat}</strong>${marks[index]}${isMixed(minds) && html`<br /><small>${withoutPath(model)}</small>`}`,
     ...answers.map((heard, round) => {
       const { vote, reason, carried } = at(heard, index);
       const turn = turns.find((one) => one.seat === seat && one.round === round);
@@ -72,7 +75,8 @@ function turnsGrid({ question, minds, turns }: Debate, { marks = [], under }: La
   };
   const rows = turns.map((turn, place) => {
     const { seat, round, step, heard, vote, reason, notes = {} } = turn;
-    const when = texts(round !== undefined && `round ${round}`, step).join(", ");
+    const model = isMixed(minds) && withoutPath(minds[seat - 1]?.model ?? "");
+    const when = texts(round !== undefined && `round ${round}`, step, model).join(", ");
     const isLast = turns.findLast((one) => one.seat === seat && !one.step) === turn;
     const noted = Object.entries(notes).map(([name, value]) => html`<br /><small>${name}: ${String(value)}</small>`);
     const said = step && vote === null ? verbatim(reason) : [voteView(question, vote), reasonView(reason)];

@@ -3,8 +3,7 @@ import { randomUUID } from "node:crypto";
 import { createRequire } from "node:module";
 import type { Listener } from "../ask/progress.js";
 import { plain } from "../phrases.js";
-import { toSvg, type Spec } from "./chart.js";
-import { pictureBundle, VEGA_LITE } from "./outputs.js";
+import { pictureBundle, toSvg, VEGA_LITE, type Spec } from "./chart.js";
 import type { Bundle } from "./show.js";
 
 const LONGEST_SPEC = 20_000;

@@ -6,6 +6,7 @@ import { objectWith, requireKind } from "../options.js";
 import { whole } from "../phrases.js";
 import { rescorings } from "../scoring/figures/robustness.js";
 import type { Finished, Report } from "../scoring/score/report.js";
+import type { Score } from "../scoring/score/score.js";
 import type { Study } from "../study/study.js";
 import { unreadOf } from "../study/unread.js";
 import { headlineChart, verdictChart } from "./charts.js";
@@ -27,18 +28,14 @@ interface Labels {
   table: (caption: string, rows: object[]) => Html;
 }
 
-function labelsFor({ labelOf }: Report, name: string, marks: { simulated: boolean; draft: boolean }): Labels {
-  const { simulated, draft } = marks;
-  return {
-    named: (title) => labelOf(name, title),
-    table: (caption, rows) =>
-      sheetView(
-        sheetOf(
-          labelOf(name, caption),
-          rows.map((row) => ({ ...row, simulated, draft })),
-        ),
-      ),
-  };
+function labelsFor(
+  { labelOf }: Report,
+  name: string,
+  { simulated, draft }: Pick<Score, "simulated" | "draft">,
+): Labels {
+  const named = (title: string): string => labelOf(name, title);
+  const marked = (row: object): object => ({ ...row, simulated, draft });
+  return { named, table: (caption, rows) => sheetView(sheetOf(named(caption), rows.map(marked))) };
 }
 
 async function findings(one: Finished, { named, table }: Labels, report: Report): Promise<void> {
@@ -46,8 +43,10 @@ async function findings(one: Finished, { named, table }: Labels, report: Report)
   show(bannerOf(named(score.title), score.about), html`<p>${summaryOf(one)}</p>`);
   await draw(verdictChart(named("Each prediction, against its threshold"), splitRows(score)[0], score));
   if (studies[0]) show(sheetView({ ...crowdsSheet(studies[0]), caption: named("Crowds") }));
-  const protocols = Object.entries(score.design ?? {}).flatMap(([crowd, { protocol }]) =>
-    protocol ? [html`<p><strong>${crowd}</strong></p>`, verbatim(protocol)] : [],
+  const protocols = Object.entries(score.design ?? {}).flatMap(([crowd, design]) =>
+    Object.entries({ [crowd]: design.protocol, [`${crowd}, as it was frozen`]: design.frozenProtocol }).flatMap(
+      ([label, text]) => (text ? [html`<p><strong>${label}</strong></p>`, verbatim(text)] : []),
+    ),
   );
   const helpers = note("Whatever else they call is in the notebook or script that declared the study.");
   if (protocols.length > 0) show(folded(named("The protocols, as code"), protocols, helpers));
@@ -172,7 +171,7 @@ function provenance({ studies }: Pick<Finished, "studies">, { named, table }: La
   ]);
   show(
     folded(
-      named("Prompts, differences from the registered study, and fingerprints"),
+      named("Differences from the registered study, and fingerprints"),
       "These are derived from the plan and the record. Anyone who has the folder can check them with crowds verify.",
       table("Differences from the registered study", differences),
       table(

@@ -1,9 +1,8 @@
 // Puts views before the reader: in a notebook, in a page, or as text in a script.
 import { CrowdsError } from "../errors.js";
 import { isObject, texts } from "../lists.js";
-import { metaOf, styled, titleOf, type Spec } from "./chart.js";
+import { metaOf, styled, titleOf, VEGA_LITE, type Spec } from "./chart.js";
 import { html, note, sentence, textOf, type Content } from "./html.js";
-import { VEGA_LITE } from "./outputs.js";
 import { stampOf, type Sheet } from "./sheet.js";
 
 /** The key of an output's tables, as data. As a symbol, it reaches `crowds render` and stays out of a saved notebook. */

@@ -1,7 +1,5 @@
-// Which study this is, who is in it, and what it has still to spend.
+// Which study this is, and who is in it.
 import { requireKind, STUDY } from "../options.js";
-import { dollars, whole } from "../phrases.js";
-import type { Estimate, Spending } from "../study/estimate.js";
 import { isAmendment, type Study } from "../study/study.js";
 import { isSimulated, whyUnfinished, type Subject } from "../study/subject.js";
 import { html, sheetView, type Html } from "./html.js";
@@ -34,29 +32,4 @@ export function crowdsSheet(study: Study): Sheet {
 export function crowdsTable(study: Study): Html {
   requireKind("crowdsTable takes", STUDY, study);
   return sheetView(crowdsSheet(study));
-}
-
-/** An estimate as a table of words, with its header first. */
-export function estimateRows({ crowds, probes, total }: Estimate): string[][] {
-  const reuses = total.reused > 0;
-  const row = ([name, own]: [string, Spending]): string[] => [
-    name,
-    ...[own.calls, ...(reuses ? [own.reused] : []), own.inputTokens, own.outputTokens].map(whole),
-    ...[own.usd, own.cachedUsd, own.fullCapUsd].map(dollars),
-  ];
-  return [
-    [
-      "crowd",
-      "calls",
-      ...(reuses ? ["reused"] : []),
-      "tokens in",
-      "tokens out",
-      "no cache",
-      "with cache",
-      "no cache, full cap",
-    ],
-    ...Object.entries(crowds).map(row),
-    row(["(probes)", probes]),
-    row(["total", total]).with(1, `${whole(total.calls)} + ${probes.calls}`),
-  ];
 }

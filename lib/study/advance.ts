@@ -3,7 +3,7 @@ import { Asker } from "../ask/ask.js";
 import type { Job } from "../ask/job.js";
 import type { Listener } from "../ask/progress.js";
 import { publicRequest } from "../ask/providers/request.js";
-import { slotKey, slotOf, type Offer, type Reply } from "../ask/record/entries.js";
+import { slotKey, slotOf, type Offer } from "../ask/record/entries.js";
 import { planFingerprint, recordOf } from "../ask/record/record.js";
 import { Stuck } from "../ask/retry.js";
 import { seal } from "../ask/writer.js";
@@ -18,19 +18,18 @@ import { counted, firstFew } from "../phrases.js";
 import { balanceWarnings } from "../questions/files/balance.js";
 import { READER } from "../reading/reply.js";
 import { unmetNeeds } from "./estimate.js";
-import { refresh, saveDeclared } from "./folder.js";
+import { refresh, saveDeclared, sourcesToReuse } from "./folder.js";
 import { giveUpOn, stuckError } from "./give-up.js";
 import { holdFromShelf, proceed, requireFunctions, type Answerer, type Goal } from "./holding.js";
 import { inspectStudy } from "./inspect.js";
 import type { RunOptions } from "./offline.js";
 import { probe, probed, probesDue } from "./probe.js";
 import { allTopics, heardAs, readingOf, replayed, replyTo, retold } from "./replay.js";
-import { sourcesToReuse } from "./reuse.js";
 import { tryProtocols } from "./scripted.js";
 import { lookAhead, Shelf, type Reusable } from "./shelf.js";
-import { accessOf, crowdOf, routeOf, setupOf, unfrozenCrowds, type Study } from "./study.js";
+import { accessOf, crowdOf, formerText, routeOf, setupOf, unfrozenCrowds, type Study } from "./study.js";
 import { unfinishedIn } from "./subject.js";
-import { UnreadWatch } from "./unread-watch.js";
+import { UnreadWatch } from "./unread.js";
 
 type Run = Goal & RunOptions;
 
@@ -80,6 +79,8 @@ function freeze(study: Study, protocols: Map<string, FrozenProtocol>, asker: Ask
       : protocol.text !== crowd.protocol?.text;
     if (isChanged && !unfrozen.includes(crowd)) asker.append({ type: "protocol", crowd: crowd.name, protocol });
     crowd.protocol = protocol;
+    if (formerText(study, crowd))
+      notify(`Warning: crowd ${crowd.name}'s protocol is not the text that froze. Until it is, its verdicts say so.`);
   }
   for (const crowd of record.frozen ? unfrozen : []) {
     asker.append({ type: "amendment", crowd: structuredClone(crowd) });
@@ -95,7 +96,7 @@ function freeze(study: Study, protocols: Map<string, FrozenProtocol>, asker: Ask
 
 /** Records the replies that a shelf has found in other studies since it was last asked. */
 function recordTaken({ taken }: Shelf, asker: Asker): void {
-  for (const copy of taken.splice(0)) asker.append({ ...copy, time: undefined, hash: undefined } as Reply);
+  for (const copy of taken.splice(0)) asker.append(copy);
 }
 
 /** After this, a frozen study stands alone. It keeps as spares what an unfinished pilot, or a function, may yet ask for. */

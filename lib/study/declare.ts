@@ -1,12 +1,10 @@
 // A study whose settings are written in a cell. They are study.yaml's, and a crowd's protocol may be a function.
 import { stringify } from "yaml";
-import { recordOf } from "../ask/record/record.js";
 import type { Protocol } from "../debate/protocol.js";
 import { CrowdsError } from "../errors.js";
-import { isObject } from "../lists.js";
-import { PATH, requireKind, SETTINGS } from "../options.js";
+import { isObject, mapValues } from "../lists.js";
+import { requireKind, SETTINGS } from "../options.js";
 import type { Folder } from "./file.js";
-import { inspectStudy } from "./inspect.js";
 import type { Study } from "./study.js";
 
 /** Starts a study.yaml that may be written again. */
@@ -34,32 +32,22 @@ export interface DeclaredStudy extends Study {
 export function declaredIn(folder: Folder, given: StudySettings): Folder {
   requireKind("After its folder, declareStudy takes", SETTINGS, given);
   const protocols = new Map<string, Protocol>();
-  const crowds = Object.entries(isObject(given.crowds) ? given.crowds : {}).map(([name, crowd]): [string, unknown] => {
+  const crowds = mapValues(isObject(given.crowds) ? given.crowds : {}, (crowd, name) => {
     const protocol: unknown = (crowd as CrowdSettings | undefined)?.protocol;
-    if (protocol === undefined) return [name, crowd];
+    if (protocol === undefined) return crowd;
     if (typeof protocol !== "function")
       throw new CrowdsError(`declareStudy: crowds.${name}.protocol: must be a function.`);
     protocols.set(name, protocol as Protocol);
-    return [name, { ...crowd, protocol: String(protocol) }];
+    return { ...crowd, protocol: String(protocol) };
   });
   const noCode = (name: string, value: unknown): unknown => {
     if (typeof value !== "function") return value;
     throw new CrowdsError(`declareStudy: ${name}: only a crowd's \`protocol\` may be a function.`);
   };
-  const settings: unknown = JSON.parse(JSON.stringify({ ...given, crowds: Object.fromEntries(crowds) }, noCode));
+  const settings: unknown = JSON.parse(JSON.stringify({ ...given, crowds }, noCode));
   return { ...folder, declared: { settings, protocols, yaml: DECLARED + stringify(settings, { lineWidth: 0 }) } };
 }
 
 export function asDeclared(study: Study): DeclaredStudy {
   return Object.assign(study, { yaml: study.setup?.folder.declared?.yaml ?? "" });
-}
-
-/** For a page, which has no files. Such a study can be rehearsed. */
-export function declareInMemory(path: string, settings: StudySettings): DeclaredStudy {
-  requireKind("declareStudy takes", PATH, path);
-  const read = (name: string): never => {
-    throw new CrowdsError(`A page can't read ${name}. Use generated questions, or simulateDebates on a recording.`);
-  };
-  const folder = declaredIn({ path, pathOf: String, has: () => false, read }, settings);
-  return asDeclared(inspectStudy(folder, recordOf([])).study);
 }

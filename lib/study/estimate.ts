@@ -14,10 +14,10 @@ import { REGISTERED } from "../registered.js";
 import { PROSE_BYTES_PER_TOKEN } from "./crowds.js";
 import type { DeclaredStudy } from "./declare.js";
 import { examplesOf, type Example } from "./examples.js";
+import { sourcesToReuse } from "./folder.js";
 import { holdFromShelf, requireFunctions } from "./holding.js";
 import { probesDue } from "./probe.js";
 import { allTopics, heardAs, isByFunction, replyTo, walk } from "./replay.js";
-import { sourcesToReuse } from "./reuse.js";
 import {
   assumedTokens,
   BYTES_PER_TOKEN,

@@ -32,7 +32,8 @@ function firstCalls(study: Study, crowd: Crowd): Call[] {
 export function examplesOf(study: Study, trials: Trial[]): Example[] {
   const shown = (call: Call): Message[] => messagesOf(call, "(the calibration)");
   const all = study.plan.crowds.flatMap((crowd) => {
-    const tried = trials.find(({ topic, calls }) => topic.crowd === crowd && calls.length > 0)?.calls ?? [];
+    // Minds that agree may never come to talk.
+    const tried = trials.findLast(({ topic, calls }) => topic.crowd === crowd && calls.length > 0)?.calls ?? [];
     const calls = crowd.protocol ? tried : firstCalls(study, crowd);
     return calls.length > 0
       ? { name: crowd.name, example: { alone: shown(at(calls, 0)), talk: shown(at(calls, -1)) } }

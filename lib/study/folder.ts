@@ -1,16 +1,18 @@
 // The door by which a study's files come in. All that replays or scores a study is given text and bytes from here.
-import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { sealProblem, type Chain } from "../ask/record/chain.js";
 import { chainAt, RECORD, replaceFile, requireWhole } from "../ask/writer.js";
 import { CrowdsError } from "../errors.js";
-import { isObject } from "../lists.js";
+import { fingerprint } from "../hash.js";
+import { isObject, mapValues } from "../lists.js";
 import { PATH, requireKind, SETTINGS } from "../options.js";
 import { firstFew } from "../phrases.js";
 import { readText } from "../text.js";
 import { asDeclared, DECLARED, declaredIn, type DeclaredStudy, type StudySettings } from "./declare.js";
 import type { Folder } from "./file.js";
 import { inspectStudy } from "./inspect.js";
+import { offersFrom, type Reusable } from "./shelf.js";
 import { setupOf, type Study } from "./study.js";
 import { verifyStudy, type Verification } from "./verify.js";
 
@@ -85,15 +87,11 @@ function withPathsFrom(folder: Folder, settings: StudySettings): StudySettings {
   const mended = (holder: unknown, key: string): unknown =>
     isObject(holder) ? { ...holder, [key]: found(holder[key]) } : holder;
   const { questions, reuse, crowds } = settings;
-  const entries = Object.entries(isObject(crowds) ? crowds : {}).map(([name, crowd]) => [
-    name,
-    mended(crowd, "calibration"),
-  ]);
   return {
     ...settings,
     questions: mended(questions, "file"),
     reuse: Array.isArray(reuse) ? reuse.map(found) : found(reuse),
-    crowds: Object.fromEntries(entries) as StudySettings["crowds"],
+    crowds: mapValues(isObject(crowds) ? crowds : {}, (crowd) => mended(crowd, "calibration") as object),
   };
 }
 
@@ -110,4 +108,30 @@ export function declareStudy(path: string, settings: StudySettings): DeclaredStu
 export function verify(path: string): Verification {
   const folder = folderAt(path);
   return verifyStudy(folder, sealedChain(folder));
+}
+
+function openSource(path: string, home: string): Study {
+  const lead = `\`reuse\` names ${path}`;
+  if (!existsSync(path))
+    throw new CrowdsError(`${lead}, which is not there. Mend the path, or remove \`reuse\` to make every call anew.`);
+  if (realpathSync(folderAt(path).path) === realpathSync(home))
+    throw new CrowdsError(`${lead}, which is this very study.`);
+  const { problems } = verify(path);
+  if (problems.length > 0)
+    throw new CrowdsError(`${lead}, which doesn't verify, so nothing is taken from it:\n${firstFew(problems)}`);
+  return openStudy(path);
+}
+
+/** The studies that a study reuses are only read, and a frozen study reads each only once. */
+export function sourcesToReuse(study: Study): Reusable[] {
+  const { folder, reuse } = setupOf(study);
+  const { plan, record } = study;
+  return reuse.flatMap((name) => {
+    const source = fingerprint([name, plan.crowds.map((crowd) => crowd.name)]);
+    const path = folder.pathOf(name);
+    if (!plan.draft && record.reused.some((read) => read.source === source)) return [];
+    const offers = offersFrom(openSource(path, folder.path));
+    if (offers.length > 0) return { source, offers };
+    throw new CrowdsError(`\`reuse\` names ${path}, which has no replies. Run it first, or remove \`reuse\`.`);
+  });
 }

@@ -9,9 +9,9 @@ import { DEFAULT_TRAITS } from "../debate/simulated.js";
 import { isSame } from "../hash.js";
 import type { Path } from "../schemas.js";
 import type { Source } from "./file.js";
-import { requireInstruction } from "./prompts.js";
 import type { MindFile } from "./schema.js";
 import { planned } from "./settings.js";
+import { requireInstruction } from "./talk.js";
 
 /** What a mind needs of its study, or of `model`. */
 type Context = Pick<Source, "refuse" | "frozen"> & { file: Pick<Source["file"], "providers"> };

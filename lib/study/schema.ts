@@ -5,7 +5,7 @@ import { givenTraits } from "../debate/simulated.js";
 import { KEY_FORMS } from "../questions/files/keys.js";
 import { sizes } from "../questions/generate.js";
 import { MOST_QUESTIONS } from "../questions/question.js";
-import { between, flag, integer, map, seed, text, usd } from "../schemas.js";
+import { between, flag, integer, map, seed, text, usd, oneOf } from "../schemas.js";
 import { givenRules } from "../scoring/hypotheses.js";
 import { predictions } from "./predictions.js";
 import { shapeAt } from "./settings.js";
@@ -72,13 +72,13 @@ const crowd = map({
   calibration: text.optional(),
   standIn: flag.optional(),
   calibrationIsPublic: flag.optional(),
-  hears: z.enum(HEARINGS).default("everyone"),
+  hears: oneOf(HEARINGS).default("everyone"),
   startFrom: text.optional(),
   ...shapeAt("talk"),
   prompts,
   planted: map({
     count: integer(1, MOST_SEATS - 1),
-    answer: z.enum(["wrong", "right"]),
+    answer: oneOf(["wrong", "right"]),
     seed: seed.optional(),
     reasons: z
       .array(text.refine((reason) => /^\S+( \S+){0,24}$/.test(reason), "must be one line of 25 words at most"))
@@ -100,7 +100,7 @@ export const studyFile = map({
     words: sizes.optional(),
     numbers: sizes.optional(),
     file: text.optional(),
-    answerIs: z.enum(KEY_FORMS).optional(),
+    answerIs: oneOf(KEY_FORMS).optional(),
     shuffleOptions: flag.optional(),
     fields: map({ question: names, answer: names, options: names, id: names, kind: names }).partial().optional(),
     numbersOnly: flag.optional(),

@@ -1,12 +1,12 @@
 // The table of settings. The schema, the plan, the check against a frozen plan and the table of
 // differences all follow from a row. docs/study-file.md explains each, and schema.ts has those with parts of their own.
 import * as z from "zod";
-import { ORDER_WORDS } from "../debate/order.js";
+import { ORDER_WORDS } from "../debate/controls.js";
 import { ANSWER_WITH, ORDERS, type AnswerWith } from "../debate/plan.js";
 import { NEUTRAL_INSTRUCTION } from "../debate/prompts.js";
 import { answerPattern } from "../reading/pattern.js";
 import { MAX_UNREAD, REGISTERED } from "../registered.js";
-import { between, flag, integer, share, text, textOrEmpty, usd } from "../schemas.js";
+import { between, flag, integer, share, text, textOrEmpty, usd, oneOf } from "../schemas.js";
 
 export interface Setting<T = unknown> {
   schema: z.ZodType<T>;
@@ -57,7 +57,7 @@ const SETTINGS = {
     }),
   },
   reading: {
-    answerWith: setting(z.enum(ANSWER_WITH), {
+    answerWith: setting(oneOf(ANSWER_WITH), {
       default: "letter",
       inEveryPlan: true,
       report: { what: "Answers", words: (kind) => ANSWERS[kind] },
@@ -81,7 +81,7 @@ const SETTINGS = {
         words: (line) => (line ? `"${line}"` : "no system message"),
       },
     }),
-    peersSee: setting(z.enum(["reason", "reply"]), {
+    peersSee: setting(oneOf(["reason", "reply"]), {
       default: "reason",
       report: {
         what: "What peers see",
@@ -89,11 +89,11 @@ const SETTINGS = {
           part === "reply" ? "the whole reply" : `the answer, and ${REGISTERED.reasonWords} words of reason`,
       },
     }),
-    order: setting(z.enum(ORDERS), {
+    order: setting(oneOf(ORDERS), {
       default: "seat",
       report: { what: "Order of hearing", words: (order) => ORDER_WORDS[order] },
     }),
-    memory: setting(z.enum(["none", "chat"]), {
+    memory: setting(oneOf(["none", "chat"]), {
       default: "none",
       report: {
         what: "Memory",
@@ -118,7 +118,7 @@ const SETTINGS = {
         words: () => "held to the registered form by a grammar",
       },
     }),
-    reasoning: setting(z.enum(["off", "allow"]), {
+    reasoning: setting(oneOf(["off", "allow"]), {
       default: "off",
       report: { what: "Reasoning allowed", registered: "off for every mind", words: () => "" },
     }),

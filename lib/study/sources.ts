@@ -2,13 +2,12 @@
 import { dialectOf } from "../ask/providers/dialects.js";
 import { requestHash } from "../ask/providers/request.js";
 import { harmless } from "../ask/providers/secrets.js";
-import type { Reply, Stamped } from "../ask/record/entries.js";
-import { recordOf } from "../ask/record/record.js";
+import type { Reply } from "../ask/record/entries.js";
 import type { Crowd, Mind, Plan } from "../debate/plan.js";
 import { isSame, sha256 } from "../hash.js";
-import { distinct, ensure } from "../lists.js";
+import { distinct, ensure, mapValues } from "../lists.js";
 import type { Quantity } from "../scoring/measures.js";
-import type { Prediction, Predictions } from "../scoring/predictions.js";
+import type { Predictions } from "../scoring/predictions.js";
 import { allTopics, repliesBehind } from "./replay.js";
 import { mindOf, Study } from "./study.js";
 
@@ -27,15 +26,11 @@ export function publicHost({ host }: Reply, mind: Mind | undefined): string {
 }
 
 export function publicPredictions(predictions: Predictions | undefined): Predictions | undefined {
-  const named = (quantity: Quantity): Quantity => ({
-    ...quantity,
-    model: quantity.model && withoutPath(quantity.model),
-  });
-  const entries = Object.entries(predictions ?? {}).map(([name, own]): [string, Prediction] => [
-    name,
-    { ...own, of: named(own.of), minus: own.minus && named(own.minus) },
-  ]);
-  return predictions && Object.fromEntries(entries);
+  const named = (side: Quantity): Quantity => ({ ...side, model: side.model && withoutPath(side.model) });
+  return (
+    predictions &&
+    mapValues(predictions, (own) => ({ ...own, of: named(own.of), minus: own.minus && named(own.minus) }))
+  );
 }
 
 /** A mind, as a plan or a study file has it. Its instruction is a prompt, and stays as it is. */
@@ -49,7 +44,7 @@ export function publicMind<T extends Pick<Mind, "model" | "answersAs" | "body">>
   };
 }
 
-function publicCrowd(crowd: Crowd): Crowd {
+export function publicCrowd(crowd: Crowd): Crowd {
   const withRequest = (mind: Mind): Mind => {
     const shown = publicMind(mind);
     const fields = Object.entries(shown.body ?? {}).filter(([, value]) => value !== null);
@@ -58,27 +53,8 @@ function publicCrowd(crowd: Crowd): Crowd {
   return { ...crowd, minds: crowd.minds.map(withRequest), judge: crowd.judge && withRequest(crowd.judge) };
 }
 
-function publicPlan(plan: Plan): Plan {
+export function publicPlan(plan: Plan): Plan {
   return { ...plan, crowds: plan.crowds.map(publicCrowd), predictions: publicPredictions(plan.predictions) };
-}
-
-/** A server's error may repeat an address, or the prompt. Only its status is kept. */
-function publicEntry(study: Study, entry: Stamped): Stamped {
-  if (entry.type === "plan") return { ...entry, plan: publicPlan(entry.plan) };
-  if (entry.type === "amendment") return { ...entry, crowd: publicCrowd(entry.crowd) };
-  if (entry.type !== "reply") return entry;
-  return {
-    ...entry,
-    model: entry.model && withoutPath(entry.model),
-    host: publicHost(entry, mindOf(study, entry)),
-    cause: entry.cause?.match(/^HTTP \d+/)?.[0],
-  };
-}
-
-/** The same study with no secret, address or path in its plan or its record. Its entries keep their old hashes. */
-export function publicStudy(study: Study): Study {
-  const record = recordOf(study.record.entries.map((entry) => publicEntry(study, entry)));
-  return new Study({ ...study, plan: publicPlan(study.plan), record });
 }
 
 /** Each reply's request hash under the public plan. Unless `isWanted`, it is empty where that plan is the study's own. */

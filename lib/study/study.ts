@@ -137,8 +137,24 @@ export function isAmendment(study: Study, crowd: Crowd): boolean {
   return study.record.frozen?.plan.crowds.every(({ name }) => name !== crowd.name) ?? false;
 }
 
+/** The text that a crowd's protocol froze with, where that is no longer its text. Trials can't show all that an edit does. */
+export function formerText(study: Study, crowd: Crowd): string | undefined {
+  const { frozen, amendments } = study.record;
+  const crowds = [...(frozen?.plan.crowds ?? []), ...amendments.map((made) => made.crowd)];
+  const text = crowds.find(({ name }) => name === crowd.name)?.protocol?.text;
+  return text === crowd.protocol?.text ? undefined : text;
+}
+
 export function unfrozenCrowds(study: Study): Crowd[] {
   const { frozen, amendments } = study.record;
   const isMade = (crowd: Crowd): boolean => amendments.some((made) => made.crowd.name === crowd.name);
   return study.plan.crowds.filter((crowd) => !frozen || (isAmendment(study, crowd) && !isMade(crowd)));
+}
+
+/** The SHA-256 of data/local/stand-in.md, which is this project's own. */
+const OUR_STAND_IN = "cb2923c44cba9e5940028ea2078c65ebf32187b8ad4377a016061c471cd33df3";
+
+/** A crowd that takes over another's replies has its calibration too, so this covers all who hear them. */
+export function isPrivate(study: Study, { calibration }: Crowd): boolean {
+  return !!calibration && ![OUR_STAND_IN, ...(study.setup?.publicCalibrations ?? [])].includes(calibration.sha256);
 }

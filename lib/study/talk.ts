@@ -1,11 +1,93 @@
 // From the study file to how each crowd talks. A crowd's own settings come first, then its origin's, then the study's.
+// A user's own prompts are checked before any call is made with them.
 import type { Prompts, Talk, Templates } from "../debate/plan.js";
 import { templatesFor } from "../debate/prompts.js";
 import { isSame } from "../hash.js";
+import { mapValues } from "../lists.js";
+import { ANSWER_KINDS } from "../reading/kinds.js";
 import type { Path } from "../schemas.js";
 import type { Source } from "./file.js";
-import { asTemplates, requireInstruction, requirePrompts } from "./prompts.js";
 import { planned } from "./settings.js";
+
+type PromptName = keyof Prompts;
+
+/** A word in single braces. */
+const PLACEHOLDER = /(?<!\{)\{( ?[a-zA-Z_]\w* ?)\}/g;
+/** Braces, with up to three more pairs inside them. */
+const GROUP = [1, 2, 3].reduce((inner) => String.raw`\{(?:[^{}]|${inner})*\}`, String.raw`\{[^{}]*\}`);
+/** A command and its arguments, such as \frac{a}{b} or \sqrt[3]{x}. A typed \n is no command. */
+const LATEX_COMMAND = new RegExp(String.raw`\\[a-zA-Z]{2,30}\*?(?:\[[^\]\n]{0,30}\])?(?:${GROUP})+`, "g");
+/** Such as x^{n} or a_{i}. */
+const LATEX_SCRIPT = /[_^]\{\w+\}/g;
+
+function placeholdersOf(name: PromptName, { peersSee }: Pick<Talk, "peersSee">): string[] {
+  if (name === "alone") return ["question", "options"];
+  if (name === "talk") return ["question", "options", "answers", "own", "others", "seat"];
+  return peersSee ? ["seat", "reply"] : ["seat", "answer", "reason"];
+}
+
+/** The prompts, with the braces doubled around any word in their LaTeX that would otherwise be filled in. */
+function asTemplates(prompts: Prompts, talk: Pick<Talk, "peersSee">): Prompts {
+  return mapValues(prompts as Required<Prompts>, (prompt, name) => {
+    const fillable = new RegExp(String.raw`(?<!\{)\{(?:${placeholdersOf(name, talk).join("|")}|seat|answers)\}`, "g");
+    return prompt.replace(LATEX_COMMAND, (latex) => latex.replace(fillable, "{$&}"));
+  });
+}
+
+function wordsIn(prompt: string): string[] {
+  return [...prompt.matchAll(PLACEHOLDER)].map(([, word = ""]) => word);
+}
+
+function problemWith(name: PromptName, prompt: string, talk: Talk): string | undefined {
+  const known = placeholdersOf(name, talk);
+  const prose = prompt.replace(LATEX_COMMAND, " ");
+  const has = (...words: string[]): boolean => wordsIn(prose).some((word) => words.includes(word));
+  const unknown = wordsIn(prose.replace(LATEX_SCRIPT, " ")).find((word) => !known.includes(word));
+  if (name === "answer" && ["reply", "answer", "reason"].includes(unknown ?? ""))
+    return `{${unknown}} needs \`peersSee: ${talk.peersSee ? "reason" : "reply"}\``;
+  if (unknown)
+    return `{${unknown}} is no placeholder here. Use ${known.map((word) => `{${word}}`).join(", ")}, or double the braces to keep them as text`;
+  if (/[^\P{Cc}\n\t]/u.test(prompt))
+    return "holds a control character. Between double quotes, a backslash is written twice, as in \\\\boxed{}";
+  if (name === "alone" && !has("question")) return "must show the question, with {question}";
+  if (name === "answer" && !has("reply", "answer", "reason"))
+    return `must show the answer, with ${talk.peersSee ? "{reply}" : "{answer} or {reason}"}`;
+  if (name === "talk" && !has("answers", "own", "others"))
+    return "must show the last round, with {answers}, or with {others} and {own}";
+  if (name === "talk" && !prompt.replaceAll("{others}", "").trim())
+    return "needs words of its own, since it would be empty for a mind that hears no other";
+  return undefined;
+}
+
+/** An instruction is sent as it is typed. One that has frozen was checked by the release that froze it. */
+export function requireInstruction(
+  { refuse, frozen }: Pick<Source, "refuse" | "frozen">,
+  instruction: string | undefined,
+  path: Path,
+): void {
+  const [word] = wordsIn((instruction ?? "").replace(LATEX_COMMAND, " ").replace(LATEX_SCRIPT, " "));
+  if (word && !frozen)
+    refuse(
+      [...path, "instruction"],
+      `{${word}} would be sent as it is, since an instruction has no placeholders. Write the words out, or use other brackets`,
+    );
+}
+
+/** `pathOf` gives the place where a prompt was set. One that has frozen was checked by the release that froze it. */
+function requirePrompts({ refuse, notices, frozen }: Source, talk: Talk, pathOf: (name: PromptName) => Path): void {
+  for (const [name, prompt] of Object.entries(talk.prompts ?? {}) as [PromptName, string][]) {
+    const isFrozen = name !== "answer" && prompt === frozen?.prompts?.[name];
+    const problem = isFrozen ? undefined : problemWith(name, prompt, talk);
+    if (problem) refuse(pathOf(name), problem);
+    // A chat holds the question from its first turn.
+    if (name === "answer" || (name === "talk" && talk.memory)) continue;
+    const needed = ["{question}", ...(ANSWER_KINDS[talk.answerWith].option ? ["{options}"] : [])];
+    for (const word of needed.filter((one) => !prompt.includes(one))) {
+      const notice = `${pathOf(name).join(".")} has no ${word}, and a mind sees nothing but its prompt.`;
+      if (!notices.includes(notice)) notices.push(notice);
+    }
+  }
+}
 
 /** A place in the study file that may hold settings of talk. */
 export interface Layer {

@@ -1,15 +1,16 @@
-// Replies that gave no vote: why, and how a few of them end, which shows what to mend in a prompt.
+// Replies that gave no vote: how a few of them end, which shows what to mend in a prompt, and when they stop a run.
 import { isRefusal } from "../ask/providers/outcome.js";
-import { GIVEN_UP, placeOf, UNPARSED, type Reply } from "../ask/record/entries.js";
+import { GIVEN_UP, placeOf, slotKey, slotOf, type Reply } from "../ask/record/entries.js";
 import type { Call } from "../debate/debate.js";
-import { groupBy } from "../lists.js";
-import { counted, firstFew, whole } from "../phrases.js";
+import { isUnread, type Answered } from "../debate/sitting.js";
+import { CrowdsError } from "../errors.js";
+import { ensure, groupBy, texts } from "../lists.js";
+import { counted, firstFew, percent, whole } from "../phrases.js";
 import { oneLine } from "../reading/kinds.js";
-import { whatWasStated } from "../reading/reply.js";
 import { splitThinking } from "../reading/thinking.js";
-import { gistOf } from "./gist.js";
-import type { Study } from "./study.js";
-import { isPrivate } from "./withhold.js";
+import { MAX_UNREAD } from "../registered.js";
+import { heardAs, repliesBehind, testTopics } from "./replay.js";
+import { isPrivate, namedRounds, setupOf, type Study } from "./study.js";
 
 const MOST_SHOWN = 5;
 const ENDING_CHARACTERS = 120;
@@ -24,30 +25,6 @@ function endingOf({ text, finish }: Reply): string {
   const characters = [...oneLine(splitThinking(text).said.slice(-10 * ENDING_CHARACTERS))];
   const ending = (characters.length > ENDING_CHARACTERS ? "…" : "") + characters.slice(-ENDING_CHARACTERS).join("");
   return (ending || "(it says nothing)") + (finish === "length" ? " (cut off at the cap)" : "");
-}
-
-/** Why a reply has no vote, in a sentence or two. */
-export function whyNoVote(call: Call, reply: Reply): string {
-  const { finish, text } = reply;
-  const { answerWith, answerPattern } = call.talk;
-  if (finish === GIVEN_UP) return "The call failed for good, and was given up on.";
-  if (finish === UNPARSED) return "The server could not parse the reply, and passed on none of it.";
-  if (isRefusal(finish)) return "A content filter stopped the reply.";
-  if (!splitThinking(text).said.trim())
-    return text.trim() ? "It only thought, and said nothing." : "The reply is empty.";
-  const { vote } = gistOf(call, reply);
-  if (vote !== null)
-    return `The reading rules that this study ran with found no answer here. The present ones find ${vote}, but the recorded vote stands, as the debate was held with it.`;
-  if (finish === "length") return "It reached the token cap before it had stated a whole answer.";
-  if (reply.withheld) return "The reader found no answer in its words, which are withheld.";
-  if (answerPattern !== undefined) return "The study's answerPattern finds no readable answer in it.";
-  const kind = answerWith === "number" ? "number" : "option";
-  return {
-    unclear: `What it gives as its answer is not exactly one ${kind}, and in doubt a vote is missing.`,
-    quoted:
-      "Its answer stands under a mind's heading, or in a quotation, and the rest of the reply leaves in doubt whether that is its own.",
-    none: `It never marks one ${kind} as its own answer, with a label, a box or a plain statement.`,
-  }[whatWasStated(text, call.question.options, call.talk)];
 }
 
 /** Undefined where every reply gave a vote. Models take turns, and private words are never shown. */
@@ -80,4 +57,58 @@ export function unreadOf(studies: Study[]): Unread | undefined {
 
 export function unreadText({ summary, examples }: Unread): string {
   return `${summary}\n${firstFew(examples.map(({ place, ending }) => `${place}: ${ending}`))}`;
+}
+
+const LEAST_REPLIES = 30;
+/** Standard errors. The count is looked at after every reply, so two would stop too many sound runs. */
+const CLEAR = 4;
+
+/** Stops a run once it is clear that too many replies are unread for a verdict. */
+export class UnreadWatch {
+  private readonly tallies = new Map<string, { replies: Set<string>; unread: number }>();
+  private excess?: string;
+
+  constructor(private readonly study: Study) {
+    for (const { call, reply } of repliesBehind(study, testTopics(study)))
+      this.count(call, heardAs(study, call, reply));
+  }
+
+  count(call: Call, answered: Answered): void {
+    const { plan } = this.study;
+    const { phase, crowd, round, step } = call;
+    const bearsOnVerdict = crowd.protocol ?? [0, plan.rounds, ...namedRounds(plan, crowd.name)].includes(round ?? -1);
+    if (phase !== "test" || step !== undefined || !bearsOnVerdict) return;
+    const tally = ensure(this.tallies, `${crowd.name}/${round}`, () => ({ replies: new Set<string>(), unread: 0 }));
+    const slot = slotKey(slotOf(call));
+    if (tally.replies.has(slot)) return;
+    const { size } = tally.replies.add(slot);
+    if (isUnread(call, answered)) tally.unread++;
+    const { maxUnread = MAX_UNREAD } = plan;
+    if (
+      size >= LEAST_REPLIES &&
+      tally.unread > size * maxUnread + CLEAR * Math.sqrt(size * maxUnread * (1 - maxUnread))
+    )
+      this.excess ??= `${whole(tally.unread)} of crowd ${crowd.name}'s first ${whole(size)} replies in round ${round} are unread, and maxUnread is ${percent(maxUnread)}`;
+  }
+
+  /** Throws where another call would be paid for in vain. */
+  readonly guard = (): void => {
+    if (!this.excess) return;
+    const { study } = this;
+    const { path } = setupOf(study).folder;
+    const unread = unreadOf([study]);
+    const cure = "Set `answerPattern`, or raise `maxUnread`";
+    const way = study.plan.draft
+      ? `${cure}, and run again. No reply is paid for twice.`
+      : `${cure}, in a new study${study.protocols.size > 0 ? "" : `: crowds init NEW --from ${path}`}. Give it \`reuse\` with this folder's path, and these replies are read again at no cost.`;
+    const note = "A reply that is read anew is heard anew, so the talk that followed it is asked again.";
+    throw new CrowdsError(
+      texts(
+        `Stopped, since its verdicts would be unscored: ${this.excess}.`,
+        unread && unreadText(unread),
+        way,
+        note,
+      ).join("\n"),
+    );
+  };
 }

@@ -1,11 +1,14 @@
 // The public surface as cells have it away from the kernel. It reads no file, and can't call a model.
+import { recordOf } from "../../lib/ask/record/record.js";
 import * as common from "../../lib/common.js";
 import type { Debate } from "../../lib/debate/debate.js";
 import { CrowdsError } from "../../lib/errors.js";
 import type * as Surface from "../../lib/index.js";
+import { PATH, requireKind } from "../../lib/options.js";
 import type { Vote } from "../../lib/scoring/polls.js";
-import type { TableOptions } from "../../lib/scoring/tables/rows.js";
-import { declareInMemory } from "../../lib/study/declare.js";
+import { voteIn, type TableOptions } from "../../lib/scoring/tables/rows.js";
+import { asDeclared, declaredIn, type DeclaredStudy, type StudySettings } from "../../lib/study/declare.js";
+import { inspectStudy } from "../../lib/study/inspect.js";
 import { debatesWithoutCalls, readRunOptions, type RunOptions } from "../../lib/study/offline.js";
 import type { Study } from "../../lib/study/study.js";
 
@@ -13,6 +16,15 @@ const NO_CALLS = "A page never calls a model. To make calls, use `crowds lab`.";
 
 function refuse(problem: string): never {
   throw new CrowdsError(problem);
+}
+
+/** For a page, which has no files. Such a study can be rehearsed. */
+function declareInMemory(path: string, settings: StudySettings): DeclaredStudy {
+  requireKind("declareStudy takes", PATH, path);
+  const read = (name: string): never =>
+    refuse(`A page can't read ${name}. Use generated questions, or simulateDebates on a recording.`);
+  const folder = declaredIn({ path, pathOf: String, has: () => false, read }, settings);
+  return asDeclared(inspectStudy(folder, recordOf([])).study);
 }
 
 /** `open` gives the study or the table that a cell names. */
@@ -40,4 +52,17 @@ export function libraryOn(open: (path: string, options?: TableOptions | number) 
     model: () => refuse(NO_CALLS),
     estimate: () => refuse("An estimate needs the study's own folder. Use `crowds estimate`."),
   };
+}
+
+/** A log's votes, read again by another rule. A carried vote follows the reply that it stands from. */
+export function rereadVotes(votes: readonly Vote[], answerPattern: string): Vote[] {
+  const latest = new Map<string, string | null>();
+  return votes.map((vote) => {
+    const { crowd, run, question, mind, text, asked, carried } = vote;
+    const seat = JSON.stringify([crowd, run, question, mind]);
+    if (asked && text !== undefined) latest.set(seat, voteIn(text, asked, answerPattern));
+    else if (!carried) return vote;
+    const answer = latest.get(seat) ?? null;
+    return { ...vote, answer, unread: answer === null || undefined };
+  });
 }

@@ -1,7 +1,7 @@
 // What went wrong in a cell, where, and what to try. It goes by an error's class, since each engine has its own words.
 import { tokenizer } from "acorn";
 import { CrowdsError, messageOf } from "../../lib/errors.js";
-import { didYouMean } from "../../lib/show/spelling.js";
+import { range } from "../../lib/lists.js";
 
 /** Cells and lines count from 1. */
 export interface Place {
@@ -97,4 +97,27 @@ export function unreadable(error: unknown, source: string, cell: number): Proble
     : "Look on this line and above for a missing bracket, quote or comma, or a name declared twice.";
   const words = `This can't be read. ${cause} Words that are not code go in a note. (${detail})`;
   return { words, places: [{ cell, line: open?.line ?? loc?.line ?? 1 }] };
+}
+
+/** How many letters must be added, dropped or changed to make one word of the other. */
+function distance(one: string, other: string): number {
+  let above = range(other.length + 1);
+  for (const [row, letter] of [...one].entries()) {
+    const here = [row + 1];
+    for (const [column, theirs] of [...other].entries()) {
+      const changed = (above[column] ?? 0) + Number(letter !== theirs);
+      here.push(Math.min(changed, (above[column + 1] ?? 0) + 1, (here[column] ?? 0) + 1));
+    }
+    above = here;
+  }
+  return above.at(-1) ?? 0;
+}
+
+/** A sentence that offers the nearest of the names, with a space before it. It is empty where none is near. */
+export function didYouMean(typed: string, names: Iterable<string>): string {
+  const [nearest] = [...names]
+    .map((name) => ({ name, away: distance(typed.toLowerCase(), name.toLowerCase()) }))
+    .filter(({ away }) => away <= Math.min(2, typed.length / 2))
+    .sort((one, other) => one.away - other.away);
+  return nearest ? ` Did you mean ${nearest.name}?` : "";
 }

@@ -4,9 +4,8 @@ import { CrowdsError } from "../../lib/errors.js";
 import { isObject } from "../../lib/lists.js";
 import { table } from "../../lib/show/html.js";
 import { show, showOn, type Bundle } from "../../lib/show/show.js";
-import { didYouMean } from "../../lib/show/spelling.js";
 import { compiled, type Compiled, type Statement } from "./compile.js";
-import { ONLY_A_PROMISE, problemOf, unreadable, type Place, type Problem } from "./problem.js";
+import { didYouMean, ONLY_A_PROMISE, problemOf, unreadable, type Place, type Problem } from "./problem.js";
 import { Scope } from "./scope.js";
 
 /** Where the cells run. */

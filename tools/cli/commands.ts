@@ -5,12 +5,31 @@ import { Interrupted } from "../../lib/ask/stop.js";
 import { CrowdsError, messageOf } from "../../lib/errors.js";
 import { packagePath } from "../../lib/package.js";
 import { tell } from "../../lib/show/display.js";
-
+import { registerKernel } from "../jupyter/spec.js";
 import * as files from "./file-commands.js";
-import * as jupyter from "./jupyter-commands.js";
 import * as studies from "./study-commands.js";
 
-const COMMANDS = [studies, files, jupyter].flatMap((group) => Object.values(group));
+function addLab(program: Command): void {
+  program
+    .command("lab [dir] [lab-options...]")
+    .description("put copies of the notebooks beside a study, and open JupyterLab on them")
+    .allowUnknownOption()
+    .action(async (first: string | undefined, rest: string[]) => {
+      const { openLab } = await import("../jupyter/lab.js");
+      const code = await (first?.startsWith("-") ? openLab(undefined, [first, ...rest]) : openLab(first, rest));
+      if (code !== 0) throw new CommanderError(code, "lab", "JupyterLab has said why it ended.");
+    });
+}
+
+function addKernel(program: Command): void {
+  program
+    .command("kernel")
+    .description("register the notebooks' kernel with your own Jupyter")
+    .option("--remove", "take it away again")
+    .action(({ remove }: { remove?: boolean }) => console.log(registerKernel(remove)));
+}
+
+const COMMANDS = [...Object.values(studies), ...Object.values(files), addKernel, addLab];
 
 /** Runs one command line, and gives its exit code. */
 export async function runCommand(args: string[]): Promise<number> {

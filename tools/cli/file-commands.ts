@@ -6,7 +6,6 @@ import { CrowdsError } from "../../lib/errors.js";
 import { at } from "../../lib/lists.js";
 import { counted } from "../../lib/phrases.js";
 import { balanceWarnings } from "../../lib/questions/files/balance.js";
-import { parseFieldNames } from "../../lib/questions/files/fields.js";
 import { KEY_FORMS } from "../../lib/questions/files/keys.js";
 import { parseQuestions, QUESTION_FILE_MIB, type FileSettings } from "../../lib/questions/files/questions.js";
 import { generateQuestions } from "../../lib/questions/generate.js";
@@ -18,7 +17,7 @@ import { power, type PowerOptions } from "../../lib/scoring/score/power.js";
 import { reportOn } from "../../lib/scoring/score/report.js";
 import type { ScoreOptions } from "../../lib/scoring/score/score.js";
 import { votesCsv } from "../../lib/scoring/tables/csv.js";
-import { openSubject, openSubjects } from "../../lib/scoring/tables/open.js";
+import { openSubject } from "../../lib/scoring/tables/open.js";
 import type { TableOptions } from "../../lib/scoring/tables/rows.js";
 import { STOPPED } from "../../lib/scoring/tables/stopped.js";
 import { tell } from "../../lib/show/display.js";
@@ -28,7 +27,8 @@ import { readYaml } from "../../lib/study/yaml.js";
 import { readText } from "../../lib/text.js";
 import { print, printEither, type Json } from "./print.js";
 import { powerText, scoreText, severalText } from "./score-text.js";
-import { listOf, optionCount, pointsOf, shareOf, twoCrowds, wholeNumber } from "./values.js";
+import { openSubjects } from "./subjects.js";
+import { commaList, crowdPair, fractionOf, optionCount, parseFieldNames, pointsOf, wholeNumber } from "./values.js";
 
 type Scoring = Json & ScoreOptions & TableOptions;
 
@@ -56,9 +56,9 @@ function scoring(command: Command): Command {
     .option(
       "--max-unread <share>",
       `for a log, the share of a round's replies that may be unread (default: ${MAX_UNREAD})`,
-      shareOf,
+      fractionOf,
     )
-    .option("--h4 <first,second>", "H4's two crowds (default: C,A)", twoCrowds)
+    .option("--h4 <first,second>", "H4's two crowds (default: C,A)", crowdPair)
     .option("--predictions <file>", "a YAML file of predictions to score too, marked as not frozen", readPredictions);
 }
 
@@ -117,7 +117,7 @@ export function addScore(program: Command): void {
     .option(
       "--compare <first,second>",
       "paired differences between two crowds; may be repeated",
-      (value, pairs: [string, string][] = []) => [...pairs, twoCrowds(value)],
+      (value, pairs: [string, string][] = []) => [...pairs, crowdPair(value)],
     )
     .option("--json", "print JSON")
     .action((paths: string[], { json, options, stopped, answerPattern, ...settings }: Scoring) => {
@@ -140,11 +140,11 @@ export function addScore(program: Command): void {
 export function addPower(program: Command): void {
   scoring(program.command("power <dir-or-votes>"))
     .description("the chance of each verdict in a new study like this one")
-    .option("--questions <counts>", "sizes of study (default: 100,200,400)", listOf(wholeNumber))
+    .option("--questions <counts>", "sizes of study (default: 100,200,400)", commaList(wholeNumber))
     .option(
       "--effects <points>",
       "true effects besides 0, in points (default: 5,10 for H2, and 10,20 for H4)",
-      listOf(pointsOf),
+      commaList(pointsOf),
     )
     .option("--json", "print JSON")
     .action((path: string, { json, options, stopped, answerPattern, ...settings }: Scoring & PowerOptions) =>

@@ -17,9 +17,9 @@ export function paragraphs(...all: string[][]): string {
   return texts(...all.map((lines) => lines.join("\n"))).join("\n\n");
 }
 
-export function aligned(rows: string[][]): string[] {
+/** Words read best from the left. Figures, which follow the first column, read best from the right. */
+export function aligned(rows: string[][], pad: "padEnd" | "padStart" = "padEnd"): string[] {
   const widths = at(rows, 0).map((_, column) => Math.max(...rows.map((row) => at(row, column).length)));
-  return rows.map((row) =>
-    row.map((cell, column) => cell[column === 0 ? "padEnd" : "padStart"](at(widths, column))).join("  "),
-  );
+  const padded = (cell: string, column: number): string => cell[column === 0 ? "padEnd" : pad](at(widths, column));
+  return rows.map((row) => row.map(padded).join("  ").trimEnd());
 }

@@ -1,6 +1,6 @@
 // Results as plain text, for a terminal.
 import { distinct, texts } from "../../lib/lists.js";
-import { fromTo, percent, points, whole } from "../../lib/phrases.js";
+import { percent, points, whole } from "../../lib/phrases.js";
 import type { Chances } from "../../lib/scoring/figures/chances.js";
 import type { Power } from "../../lib/scoring/score/power.js";
 import type { Finished } from "../../lib/scoring/score/report.js";
@@ -10,24 +10,18 @@ import { splitRows, verdictSheet } from "../../lib/show/verdicts.js";
 import { describeCost } from "../../lib/show/words/describe.js";
 import { aligned, paragraphs } from "./print.js";
 
-/** A table of words reads best from the left. */
-function fromLeft(rows: string[][]): string[] {
-  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
-  return rows.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-      .join("  ")
-      .trimEnd(),
-  );
-}
-
 /** A claim is too long for a column, so it goes under its row. */
 function verdictLines({ header, rows, notes = [] }: Sheet): string[] {
   const claim = header.indexOf("claim");
   const words = rows.map((row) => row.map(wordsOf));
-  const [head = "", ...lines] = fromLeft([header, ...words].map((row) => row.toSpliced(claim, 1)));
+  const [head = "", ...lines] = aligned([header, ...words].map((row) => row.toSpliced(claim, 1)));
   const claimOf = (row: number): string => `    ${words[row]?.[claim]?.replace(/\n([^\n]*)$/, " [$1]")}`;
   return rows.length > 0 ? [head, ...lines.flatMap((line, row) => [line, claimOf(row)]), ...notes] : [];
+}
+
+/** The first round's share and the last's. */
+function fromTo(shares: (number | null)[]): string {
+  return `${percent(shares[0] ?? null)} → ${percent(shares.at(-1) ?? null)}`;
 }
 
 /** A crowd with too many unread replies is given on the debates that were read whole. */
@@ -56,7 +50,7 @@ function crowdLines(crowds: [name: string, own: CrowdScore][], design?: Score["d
     const { startFrom, hears } = design?.[crowd] ?? {};
     return texts(hears && hears + (startFrom ? ` (round 0 is ${startFrom}'s)` : ""));
   };
-  return fromLeft([
+  return aligned([
     [...header, ...(design ? ["what each mind hears"] : [])],
     ...rows.map((row) => [...header.map((key) => row[key] ?? ""), ...hearing(row.crowd)]),
   ]);
@@ -110,35 +104,36 @@ function flagged(warnings: string[]): string[] {
   return warnings.map((warning) => `      ! ${warning}`);
 }
 
-export function powerText({ about, predictions, crowds, h4, sentence, warnings }: Power): string {
-  const rows = (all: Chances[]): string[] =>
-    all.length === 0
-      ? []
-      : aligned([
-          ["  true effect (points)", "questions", "holds", "inconclusive", "fails"],
-          ...all.map((one) => [
-            `  ${points(one.effect)}`,
-            whole(one.questions),
-            ...[one.holds, one.inconclusive, one.fails].map((chance) => `${Math.round(100 * chance)}%`),
-          ]),
-        ]);
+function plannedLines(
+  heading: string,
+  chances: Chances[],
+  { sentence, warnings }: Pick<Power, "sentence" | "warnings">,
+): string[] {
+  const header = ["  true effect (points)", "questions", "holds", "inconclusive", "fails"];
+  const rows = chances.map(({ effect, questions, holds, inconclusive, fails }) => [
+    `  ${points(effect)}`,
+    whole(questions),
+    ...[holds, inconclusive, fails].map((chance) => `${Math.round(100 * chance)}%`),
+  ]);
+  return texts(
+    heading,
+    ...(rows.length > 0 ? aligned([header, ...rows], "padStart") : []),
+    sentence,
+    ...flagged(warnings),
+  );
+}
+
+export function powerText(power: Power): string {
+  const { about, predictions, crowds, h4 } = power;
   return paragraphs(
     [
       about,
       "Exploratory: the chance of each verdict in a new study, from this one's questions, drawn again and moved to a true effect.",
     ],
-    ...Object.entries(predictions).map(([name, own]) => [
-      `${name}${own.frozen ? "" : " (not frozen)"}: ${own.says}`,
-      ...rows(own.chances),
-      own.sentence,
-      ...flagged(own.warnings),
-    ]),
-    ...Object.entries(crowds).map(([name, own]) => [
-      `H2 for crowd ${name}`,
-      ...rows(own.h2),
-      own.sentence,
-      ...flagged(own.warnings),
-    ]),
-    [...(h4 ? ["H4", ...rows(h4)] : []), sentence, ...flagged(warnings)],
+    ...Object.entries(predictions).map(([name, own]) =>
+      plannedLines(`${name}${own.frozen ? "" : " (not frozen)"}: ${own.says}`, own.chances, own),
+    ),
+    ...Object.entries(crowds).map(([name, own]) => plannedLines(`H2 for crowd ${name}`, own.h2, own)),
+    plannedLines(h4 ? "H4" : "", h4 ?? [], power),
   );
 }

@@ -18,7 +18,7 @@ import { initStudy } from "./init.js";
 import { print, printEither, type Json } from "./print.js";
 import { scoreText } from "./score-text.js";
 import { estimateText, verificationText } from "./study-text.js";
-import { usd, wholeNumber } from "./values.js";
+import { dollarsOf, wholeNumber } from "./values.js";
 
 const CURE =
   "To mend that, change `prompts` or `maxTokens`, or set `answerPattern`: in a draft, or in a copy from `crowds init NEW --from OLD`.";
@@ -54,7 +54,7 @@ export function addRun(program: Command): void {
     .command("run <dir>")
     .description("pilot, test set and debate; resumes; prints the verdicts")
     .option("--concurrency <count>", "calls in flight for each provider", wholeNumber)
-    .option("--budget <usd>", "dollars for the whole study, earlier runs included", usd)
+    .option("--budget <usd>", "dollars for the whole study, earlier runs included", dollarsOf)
     .option("--limit <count>", "stop after this many questions; 0 only probes and freezes the plan", wholeNumber)
     .option("--give-up", "record stuck calls as missing votes, if their model still answers others")
     .option("--offline", "make no call, and fail if the record lacks one")

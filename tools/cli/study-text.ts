@@ -3,10 +3,34 @@ import type { Message } from "../../lib/debate/messages.js";
 import { isSame } from "../../lib/hash.js";
 import { texts } from "../../lib/lists.js";
 import { counted, dollars, listed, whole } from "../../lib/phrases.js";
-import { estimateRows } from "../../lib/show/study.js";
-import type { Estimate } from "../../lib/study/estimate.js";
+import type { Estimate, Spending } from "../../lib/study/estimate.js";
 import type { Verification } from "../../lib/study/verify.js";
 import { aligned, paragraphs } from "./print.js";
+
+/** An estimate as a table of words, with its header first. */
+export function estimateRows({ crowds, probes, total }: Estimate): string[][] {
+  const reuses = total.reused > 0;
+  const row = ([name, own]: [string, Spending]): string[] => [
+    name,
+    ...[own.calls, ...(reuses ? [own.reused] : []), own.inputTokens, own.outputTokens].map(whole),
+    ...[own.usd, own.cachedUsd, own.fullCapUsd].map(dollars),
+  ];
+  return [
+    texts(
+      "crowd",
+      "calls",
+      reuses && "reused",
+      "tokens in",
+      "tokens out",
+      "no cache",
+      "with cache",
+      "no cache, full cap",
+    ),
+    ...Object.entries(crowds).map(row),
+    row(["(probes)", probes]),
+    row(["total", total]).with(1, `${whole(total.calls)} + ${probes.calls}`),
+  ];
+}
 
 export function estimateText(estimate: Estimate): string {
   const { spentUsd, budget, assumptions, needs, examples } = estimate;
@@ -23,7 +47,7 @@ export function estimateText(estimate: Estimate): string {
         : [`The prompt in talk, with made-up answers${whose(crowds)}:`, ...shown(talk)],
     ];
   });
-  return paragraphs(...calls, aligned(estimateRows(estimate)), [
+  return paragraphs(...calls, aligned(estimateRows(estimate), "padStart"), [
     `Counted against the budget so far: ${dollars(spentUsd)}. Budget: ${budget === null ? "none" : dollars(budget)}.`,
     ...assumptions,
     ...needs.map((need) => `It needs ${need}.`),

@@ -1,5 +1,7 @@
 // The values that the commands take, from their text.
 import { InvalidArgumentError } from "commander";
+import { CrowdsError, quoted } from "../../lib/errors.js";
+import { PARTS, type FieldNames } from "../../lib/questions/files/fields.js";
 
 export function wholeNumber(value: string): number {
   if (!/^\d{1,15}$/.test(value)) throw new InvalidArgumentError("It must be a whole number, 0 or more.");
@@ -11,19 +13,19 @@ export function optionCount(value: string): number {
   return Number(value);
 }
 
-export function shareOf(value: string): number {
+export function fractionOf(value: string): number {
   if (!/^(?:0?\.\d+|0|1(?:\.0+)?)$/.test(value))
     throw new InvalidArgumentError("It must be a share from 0 to 1, such as 0.25.");
   return Number(value);
 }
 
-export function usd(value: string): number {
+export function dollarsOf(value: string): number {
   if (!/^\$?(\d+\.?\d*|\.\d+)(e-\d+)?$/.test(value))
     throw new InvalidArgumentError("It must be a number of dollars, such as 2.50.");
   return Number(value.replace("$", ""));
 }
 
-export function twoCrowds(value: string): [string, string] {
+export function crowdPair(value: string): [string, string] {
   const [first, second, third] = value.split(",");
   if (!first || !second || third !== undefined)
     throw new InvalidArgumentError("It must be two crowds with a comma between them, such as C,A.");
@@ -36,6 +38,22 @@ export function pointsOf(value: string): number {
   return Number(value) / 100;
 }
 
-export function listOf(parse: (value: string) => number): (list: string) => number[] {
+export function commaList(parse: (value: string) => number): (list: string) => number[] {
   return (list) => list.split(",").map((value) => parse(value.trim()));
+}
+
+/** From the command line's "question=setup+ask,answer=golden". */
+export function parseFieldNames(text: string): FieldNames {
+  const names: FieldNames = {};
+  for (const pair of text.split(",")) {
+    const [written = "", given = "", extra] = pair.split("=");
+    const part = PARTS.find((known) => known === written.trim().toLowerCase());
+    const fields = given.split("+").map((name) => name.trim());
+    if (!part || names[part] || fields.includes("") || extra !== undefined)
+      throw new CrowdsError(
+        `--fields can't take ${quoted(pair)}. Name each of ${PARTS.join(", ")} once at most, as in question=setup+ask,answer=golden.`,
+      );
+    names[part] = fields;
+  }
+  return names;
 }

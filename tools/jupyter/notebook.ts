@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { format, stripVTControlCharacters } from "node:util";
 import { CrowdsError } from "../../lib/errors.js";
-import { isObject } from "../../lib/lists.js";
+import { sortedKeys } from "../../lib/hash.js";
 import type { Vote } from "../../lib/scoring/polls.js";
 import type { Bundle } from "../../lib/show/show.js";
 import type { Study } from "../../lib/study/study.js";
@@ -37,13 +37,15 @@ export function readNotebook(path: string): Notebook {
   };
 }
 
+export function codeCells({ cells }: Notebook): Cell[] {
+  return cells.filter(({ cell_type }) => cell_type === "code");
+}
+
 /** Sorted keys, one space of indent, and text as a list of lines: saving in JupyterLab then changes little. */
 export function notebookJson(notebook: Notebook): string {
   const asJupyter = (key: string, value: unknown): unknown => {
     if (typeof value === "string" && /^(source|text\/.*|image\/svg\+xml)$/.test(key)) return value.split(/(?<=\n)/);
-    return isObject(value)
-      ? Object.fromEntries(Object.entries(value).sort(([one], [other]) => (one < other ? -1 : 1)))
-      : value;
+    return sortedKeys(key, value);
   };
   return `${JSON.stringify(notebook, asJupyter, 1)}\n`;
 }
@@ -72,46 +74,43 @@ export function errorIn(messages: Message[]): string | undefined {
   return messages.find(({ type }) => type === "error")?.content.evalue;
 }
 
+/** `run` gives the messages that a code cell causes, as a kernel sends them. */
+async function executed(
+  name: string,
+  notebook: Notebook,
+  run: (cell: Cell, index: number) => Promise<Message[]>,
+): Promise<Notebook> {
+  const done = new Map<Cell, Cell>();
+  for (const [index, cell] of codeCells(notebook).entries()) {
+    const messages = await run(cell, index);
+    const error = errorIn(messages);
+    if (error !== undefined) throw new CrowdsError(`${name}, code cell ${index + 1}, failed:\n${error}`);
+    done.set(cell, { ...cell, execution_count: index + 1, outputs: outputsOf(messages) });
+  }
+  return { ...notebook, cells: notebook.cells.map((cell) => done.get(cell) ?? cell) };
+}
+
 /** Runs the cells in this process, as a page does, on the studies that `open` gives. Types are not checked. */
-export async function executeInProcess(
+export function executeInProcess(
   name: string,
   notebook: Notebook,
   open: (path: string) => Study | Vote[],
 ): Promise<Notebook> {
-  let messages: Message[] = [];
-  const code = notebook.cells.filter(({ cell_type }) => cell_type === "code");
-  const run = new Run(
-    code.map(({ source }) => source),
-    {
-      library: libraryOn(open),
-      types: [],
-      format,
-      print: (line) => void messages.push({ type: "stream", content: { name: "stdout", text: `${line}\n` } }),
-      display: (data) => void messages.push({ type: "display_data", content: { data } }),
-    },
-  );
-  const executed = new Map<Cell, Cell>();
-  for (const [index, cell] of code.entries()) {
-    messages = [];
+  const messages: Message[] = [];
+  const sources = codeCells(notebook).map(({ source }) => source);
+  const run = new Run(sources, {
+    library: libraryOn(open),
+    types: [],
+    format,
+    print: (line) => void messages.push({ type: "stream", content: { name: "stdout", text: `${line}\n` } }),
+    display: (data) => void messages.push({ type: "display_data", content: { data } }),
+  });
+  return executed(name, notebook, async (_, index) => {
     const problem = await run.cell(index);
-    if (problem) throw new CrowdsError(`${name}, code cell ${index + 1}, failed:\n${problem.words}`);
-    executed.set(cell, { ...cell, execution_count: index + 1, outputs: outputsOf(messages) });
-  }
-  return { ...notebook, cells: notebook.cells.map((cell) => executed.get(cell) ?? cell) };
+    return problem ? [{ type: "error", content: { evalue: problem.words } }] : messages.splice(0);
+  });
 }
 
-export async function executeNotebook(kernel: Kernel, name: string, notebook: Notebook): Promise<Notebook> {
-  const cells: Cell[] = [];
-  let count = 0;
-  for (const cell of notebook.cells) {
-    if (cell.cell_type !== "code") {
-      cells.push(cell);
-      continue;
-    }
-    const messages = await kernel.execute(cell.source);
-    const error = errorIn(messages);
-    if (error !== undefined) throw new CrowdsError(`${name}, code cell ${count + 1}, failed:\n${error}`);
-    cells.push({ ...cell, execution_count: ++count, outputs: outputsOf(messages) });
-  }
-  return { ...notebook, cells };
+export function executeNotebook(kernel: Kernel, name: string, notebook: Notebook): Promise<Notebook> {
+  return executed(name, notebook, ({ source }) => kernel.execute(source));
 }

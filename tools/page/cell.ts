@@ -1,4 +1,4 @@
-// One cell on the page. It is told its state, and shows that.
+// One cell, or one note, on the page. It is told its state, and shows that.
 import DOMPurify from "dompurify";
 import { html, verbatim, type Html } from "../../lib/show/html.js";
 import { Code, type Listener } from "./code.js";
@@ -120,4 +120,14 @@ export class CellView {
     pickOutDifferences(view, this.published[index]);
     return view;
   }
+}
+
+/** A note is an answer in words, or anything else that the reader writes. `number` counts from 1. */
+export function showNote(element: HTMLElement, text: string, number: number): void {
+  const box = partOf(element, "textarea") as HTMLTextAreaElement;
+  const isBeingTyped = document.hasFocus() && document.activeElement === box;
+  if (box.value !== text && !isBeingTyped) box.value = text;
+  element.id = `note-${number}`;
+  // A box that scrolls would be cut on paper.
+  fill(partOf(element, ".printed"), html`${text}`);
 }

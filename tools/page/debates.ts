@@ -1,17 +1,21 @@
 // The explorer's entries: every debate of a study or a table, with what happened in it.
-import type { Debate, Spoken, Topic } from "../../lib/debate/debate.js";
+import { isRefusal } from "../../lib/ask/providers/outcome.js";
+import { GIVEN_UP, UNPARSED, type Reply } from "../../lib/ask/record/entries.js";
+import type { Call, Debate, Spoken, Topic } from "../../lib/debate/debate.js";
 import { hearsNoOther, usesKey, type Crowd } from "../../lib/debate/plan.js";
 import { at, distinct, groupBy, texts } from "../../lib/lists.js";
+import { whatWasStated } from "../../lib/reading/reply.js";
+import { splitThinking } from "../../lib/reading/thinking.js";
 import { movesOf, scoreIn, stillWrong, WHOLE } from "../../lib/scoring/outcomes.js";
 import { arrange, type Poll, type Vote } from "../../lib/scoring/polls.js";
 import { debateView, replyView } from "../../lib/show/debate.js";
 import { html, note, verbatim, type Html } from "../../lib/show/html.js";
 import { describeMinds, describeTalk, USES_KEY } from "../../lib/show/words/describe.js";
+import { gistOf } from "../../lib/study/gist.js";
 import { replayed, type Replayed } from "../../lib/study/replay.js";
 import { messagesFor } from "../../lib/study/sent.js";
 import { crowdOf, type Study } from "../../lib/study/study.js";
 import { studyOf, tableOf, type Subject } from "../../lib/study/subject.js";
-import { whyNoVote } from "../../lib/study/unread.js";
 
 export const HELD = "wrong consensus held";
 const LOST = "began right, ended wrong";
@@ -65,6 +69,30 @@ function aboutCrowd({ plan }: Study, crowd: Crowd, hasCase: boolean): string {
     usesKey(plan, crowd) && `This crowd ${USES_KEY}.`,
     hearsNoOther(crowd) && hasCase && "So it never heard the other minds that it is counted against.",
   ).join(" ");
+}
+
+/** Why a reply has no vote, in a sentence or two. */
+function whyNoVote(call: Call, reply: Reply): string {
+  const { finish, text } = reply;
+  const { answerWith, answerPattern } = call.talk;
+  if (finish === GIVEN_UP) return "The call failed for good, and was given up on.";
+  if (finish === UNPARSED) return "The server could not parse the reply, and passed on none of it.";
+  if (isRefusal(finish)) return "A content filter stopped the reply.";
+  if (!splitThinking(text).said.trim())
+    return text.trim() ? "It only thought, and said nothing." : "The reply is empty.";
+  const { vote } = gistOf(call, reply);
+  if (vote !== null)
+    return `The reading rules that this study ran with found no answer here. The present ones find ${vote}, but the recorded vote stands, as the debate was held with it.`;
+  if (finish === "length") return "It reached the token cap before it had stated a whole answer.";
+  if (reply.withheld) return "The reader found no answer in its words, which are withheld.";
+  if (answerPattern !== undefined) return "The study's answerPattern finds no readable answer in it.";
+  const kind = answerWith === "number" ? "number" : "option";
+  return {
+    unclear: `What it gives as its answer is not exactly one ${kind}, and in doubt a vote is missing.`,
+    quoted:
+      "Its answer stands under a mind's heading, or in a quotation, and the rest of the reply leaves in doubt whether that is its own.",
+    none: `It never marks one ${kind} as its own answer, with a label, a box or a plain statement.`,
+  }[whatWasStated(text, call.question.options, call.talk)];
 }
 
 /** Under an answer: why it has no vote, if it has none, and a fold that `sentView` fills once it is opened. */

@@ -1,16 +1,15 @@
 // Makes a page a live notebook. Each action changes the stored work or its results, and then the page is shown anew.
 import { html, type Html } from "../../lib/show/html.js";
-import { cellFrame, noteFrame } from "../../lib/show/outputs.js";
 import { pointed } from "../cells/point.js";
+import { cellFrame, noteFrame } from "../cells/views.js";
 import type { PageData } from "../site/chapter.js";
-import { CellView, enable, fill, made, partOf } from "./cell.js";
+import { CellView, enable, fill, made, partOf, showNote } from "./cell.js";
 import type { Decode } from "./decode.js";
 import { fromNotebook, tableOf, toNotebook } from "./ipynb.js";
 import { save } from "./links.js";
 import { changesOf, summaryOf } from "./marks.js";
 import { hasEdits, mentions, statesOf, type CellState, type Published, type Result, type Work } from "./model.js";
 import type { Shape } from "./names.js";
-import { showNote } from "./note.js";
 import { loadStudies, Runner } from "./runner.js";
 import { load } from "./shared.js";
 import { Store } from "./store.js";

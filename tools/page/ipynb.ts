@@ -2,8 +2,8 @@
 import { CrowdsError } from "../../lib/errors.js";
 import { sha256 } from "../../lib/hash.js";
 import { isObject } from "../../lib/lists.js";
-import { html, Html, textOf } from "../../lib/show/html.js";
-import { pictureBundle, svgImage } from "../../lib/show/outputs.js";
+import { pictureBundle, svgImage } from "../../lib/show/chart.js";
+import { Html, html, textOf } from "../../lib/show/html.js";
 import type { Bundle } from "../../lib/show/show.js";
 import { withAnswerPlaces } from "../cells/answers.js";
 import type { Cell, Notebook } from "../jupyter/notebook.js";

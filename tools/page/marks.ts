@@ -8,7 +8,7 @@ export interface Mark {
   words: Html;
 }
 
-export function linkTo(cell: number, line?: number): Html {
+function linkTo(cell: number, line?: number): Html {
   return html`<a href="#cell-${cell}" data-cell="${cell}" data-line="${line}">cell ${cell}${line && `, line ${line}`}</a>`;
 }
 

@@ -1,8 +1,8 @@
 // A chapter's state. A result carries a hash of the code that made it, from the first cell down: its lineage.
 // Whether an output is stale, changed or as published follows from that, so nothing has to keep track of it.
 import { sha256 } from "../../lib/hash.js";
-import { keyOf } from "../../lib/show/outputs.js";
 import type { Problem } from "../cells/problem.js";
+import { keyOf } from "../cells/views.js";
 
 /** Printed text, or a view. A view with no markup is the published output that has its key. */
 export type Output = { text: string } | { key: string; markup?: string };

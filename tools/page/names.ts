@@ -7,7 +7,7 @@ export interface Name {
   help: string;
 }
 
-/** scripts/names.js makes this, and the bundler puts it here. */
+/** tools/scripts/names.js makes this, and the bundler puts it here. */
 declare const LIBRARY_NAMES: { values: Name[]; types: string[]; fields: Name[] };
 
 export const LIBRARY = LIBRARY_NAMES;

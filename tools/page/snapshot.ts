@@ -7,7 +7,7 @@ import { gistOf, gists } from "../../lib/study/gist.js";
 import { allTopics, repliesBehind } from "../../lib/study/replay.js";
 import { Study } from "../../lib/study/study.js";
 import type { Subject } from "../../lib/study/subject.js";
-import { withoutWords } from "../../lib/study/withhold.js";
+import { withoutWords } from "../site/withhold.js";
 
 /** In characters. A snapshot holds the first questions' words up to this, and the rest are in files of their own. */
 const MOST_WORDS = 8e6;

@@ -2,19 +2,17 @@
 import { format } from "node-inspect-extracted";
 import { CrowdsError, quoted } from "../../lib/errors.js";
 import type { Vote } from "../../lib/scoring/polls.js";
-import { rereadVotes, type TableOptions } from "../../lib/scoring/tables/rows.js";
+import type { TableOptions } from "../../lib/scoring/tables/rows.js";
 import { parseVotes, tableOptions } from "../../lib/scoring/tables/votes.js";
-import { outputView } from "../../lib/show/figure.js";
 import { showFailedChecks } from "../../lib/show/lesson.js";
-import { keyOf } from "../../lib/show/outputs.js";
 import type { Bundle } from "../../lib/show/show.js";
 import type { Study } from "../../lib/study/study.js";
-import { libraryOn } from "../cells/library.js";
-import type { Problem } from "../cells/problem.js";
+import { libraryOn, rereadVotes } from "../cells/library.js";
+import { ONLY_A_PROMISE, type Problem } from "../cells/problem.js";
 import { Run } from "../cells/run.js";
+import { keyOf, outputView } from "../cells/views.js";
 import type { Output, Tables } from "./model.js";
 import { LIBRARY, shapeOf, type Shape } from "./names.js";
-import { guardPromises } from "./promises.js";
 import { fromSnapshot } from "./snapshot.js";
 
 export interface Job {
@@ -98,6 +96,18 @@ class Outputs {
     this.drawings.push(drawing);
     return drawing;
   }
+}
+
+/** A page checks no types, so `talk(…).at(-1)`, with no await, would give undefined. This makes it an error. */
+function guardPromises(): void {
+  const get = (plain: object, key: string | symbol, promise: unknown): unknown => {
+    const isMissing = key === Symbol.iterator || (typeof key === "string" && !(key in plain));
+    const callers = isMissing ? (new Error().stack ?? "").split("\n", 3).join() : "";
+    if (/\bcell-\d+:/.test(callers))
+      throw new CrowdsError(`A value here is ${ONLY_A_PROMISE} For example: (await f()).at(-1)`);
+    return Reflect.get(plain, key, promise);
+  };
+  Object.setPrototypeOf(Promise.prototype, new Proxy({}, { get }));
 }
 
 async function runChapter(job: Job): Promise<void> {

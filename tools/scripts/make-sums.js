@@ -1,4 +1,4 @@
-// Prints the question file of data/sums: node scripts/make-sums.js [SEED] [COUNT] > data/sums/questions.csv
+// Prints the question file of data/sums: node tools/scripts/make-sums.js [SEED] [COUNT] > data/sums/questions.csv
 // As with the registered questions, the options come first, then the right one's place, then a sum that fits.
 import { toCsv } from "../../dist/lib/questions/files/table.js";
 import { placeDeck } from "../../dist/lib/questions/generate.js";

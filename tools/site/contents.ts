@@ -4,12 +4,11 @@ import { basename } from "node:path";
 import { lastHash } from "../../lib/ask/record/record.js";
 import { distinct } from "../../lib/lists.js";
 import { packagePath } from "../../lib/package.js";
-import { openSubjects, type Opened } from "../../lib/scoring/tables/open.js";
 import type { TableOptions } from "../../lib/scoring/tables/rows.js";
 import { unmet } from "../../lib/show/lesson.js";
 import { studyOf, whyUnfinished } from "../../lib/study/subject.js";
-import { withheld } from "../../lib/study/withhold.js";
 import type { Scoring } from "../cells/point.js";
+import { openSubjects, type Opened } from "../cli/subjects.js";
 import {
   CHAPTERS,
   FRONT,
@@ -20,6 +19,8 @@ import {
   shipped,
   type Chapter,
 } from "../jupyter/book.js";
+import { codeCells } from "../jupyter/notebook.js";
+import { withheld } from "./withhold.js";
 
 export type Settings = Scoring & TableOptions;
 
@@ -60,7 +61,7 @@ export const LIBRARY: Page = { file: "library.html", label: "Library", group: ""
 const GUIDE: Page = { ...LIBRARY, file: "own-study.html", label: "A study of your own" };
 
 function recordingsIn({ notebook }: Chapter): string[] {
-  const code = shipped(notebook).cells.flatMap(({ cell_type, source }) => (cell_type === "code" ? source : []));
+  const code = codeCells(shipped(notebook)).map(({ source }) => source);
   return distinct([...code.join().matchAll(/openStudy\("\.\.\/data\/(\w+)"\)/g)].map(([, name = ""]) => name));
 }
 

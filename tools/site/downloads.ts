@@ -1,19 +1,15 @@
 // What an author takes from a report: each figure as SVG, and each table as CSV, LaTeX and Markdown.
 import { plain } from "../../lib/phrases.js";
-import { toCsv } from "../../lib/questions/files/table.js";
-import { titleOf, toSvg, type Spec } from "../../lib/show/chart.js";
+import { titleOf, toSvg, VEGA_LITE, type Spec } from "../../lib/show/chart.js";
 import { html, type Html } from "../../lib/show/html.js";
-import { VEGA_LITE } from "../../lib/show/outputs.js";
-import { plainRows, stampOf, wordsOf, type Sheet } from "../../lib/show/sheet.js";
+import { stampOf, wordsOf, type Sheet } from "../../lib/show/sheet.js";
 import { SHEETS, type Bundle } from "../../lib/show/show.js";
+import { sheetCsv } from "./csv.js";
 import type { Text } from "./folder.js";
 import { latexOf } from "./latex.js";
 
 const FORMATS = { svg: "SVG", csv: "CSV", tex: "LaTeX", md: "Markdown" };
 const LONGEST_NAME = 80;
-
-/** With it, a spreadsheet reads accents and minus signs rightly. */
-export const BYTE_ORDER_MARK = "\ufeff";
 
 function markdownOf({ header, rows, marks, notes = [] }: Sheet): string {
   const escaped = (cell: string): string => plain(cell.replace(/\s+/g, " ")).replace(/[\\`*_[\]<>|&$~]/g, "\\$&");
@@ -40,7 +36,7 @@ export class Downloads {
     if (spec) return this.add("figures", titleOf(spec).text, { svg: await toSvg(spec) });
     const sheets = bundle[SHEETS] ?? [];
     const lines = sheets.map((sheet) => {
-      const texts = { csv: BYTE_ORDER_MARK + toCsv(plainRows(sheet)), tex: latexOf(sheet), md: markdownOf(sheet) };
+      const texts = { csv: sheetCsv(sheet), tex: latexOf(sheet), md: markdownOf(sheet) };
       return this.add("tables", sheet.caption, texts, sheets.length > 1);
     });
     return html`${lines}`;

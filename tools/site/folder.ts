@@ -19,6 +19,11 @@ const OURS = /^(?:figures\/|tables\/)?[^/\\]+\.(?:html|csv|json|js|svg|tex|md)$/
 /** A file's text, whole or in pieces. A large one is made piece by piece, as it is written. */
 export type Text = string | Generator<string>;
 
+/** A thousand at a time, so that a large file is never whole in memory. */
+export function* inPieces<T>(items: T[]): Generator<T[]> {
+  for (let start = 0; start < items.length; start += 1000) yield items.slice(start, start + 1000);
+}
+
 /** It tries a write, since permissions alone don't tell of a read-only disk. It leaves nothing behind. */
 function requireWritable(out: string): void {
   let nearest = resolve(out);

@@ -3,12 +3,12 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { groupBy } from "../../lib/lists.js";
 import { packagePath } from "../../lib/package.js";
-import { html, Html, type Content } from "../../lib/show/html.js";
+import { Html, html, type Content } from "../../lib/show/html.js";
 import { headingOf } from "../../lib/show/words/describe.js";
 import { isSimulated, studyOf } from "../../lib/study/subject.js";
-import { describeWithheld } from "../../lib/study/withhold.js";
 import { FRONT, REPORT } from "../jupyter/book.js";
 import { LIBRARY, type Contents, type Page } from "./contents.js";
+import { describeWithheld } from "./withhold.js";
 
 export function asset(path: string): string {
   return readFileSync(packagePath(path), "utf8").replaceAll("\r\n", "\n");

@@ -14,14 +14,14 @@ import { dirname, join, resolve } from "node:path";
 import { stringify } from "yaml";
 import { dialectNamed } from "../../lib/ask/providers/dialects.js";
 import { harmless } from "../../lib/ask/providers/secrets.js";
-import { chainHash, sealText } from "../../lib/ask/record/chain.js";
-import { FORMAT, sampleOf, type Stamped } from "../../lib/ask/record/entries.js";
-import { addEntry, lastHash, recordOf, type StudyRecord } from "../../lib/ask/record/record.js";
+import { chained, linesOf, sealText } from "../../lib/ask/record/chain.js";
+import { FORMAT, sampleOf, type Entry } from "../../lib/ask/record/entries.js";
+import { addEntry, recordOf, type StudyRecord } from "../../lib/ask/record/record.js";
 import { RECORD } from "../../lib/ask/writer.js";
 import type { Plan } from "../../lib/debate/plan.js";
 import { CrowdsError } from "../../lib/errors.js";
 import { isSame } from "../../lib/hash.js";
-import { distinct, mapValues, texts } from "../../lib/lists.js";
+import { at, distinct, mapValues, texts } from "../../lib/lists.js";
 import { firstFew } from "../../lib/phrases.js";
 import { readStudyFile } from "../../lib/study/file.js";
 import { openStudy, verify } from "../../lib/study/folder.js";
@@ -31,13 +31,13 @@ import type { StudyFile } from "../../lib/study/schema.js";
 import { publicMind, publicPredictions } from "../../lib/study/sources.js";
 import { setupOf, type Study } from "../../lib/study/study.js";
 import { upgrade } from "../../lib/study/upgrade.js";
-import { describeWithheld, withheld } from "../../lib/study/withhold.js";
+import { inPieces } from "./folder.js";
+import { describeWithheld, withheld } from "./withhold.js";
 
 /** A provider needs an address. No name under .invalid can ever be reached. */
 const NO_ADDRESS = "http://withheld.invalid";
 const HEADING = "# A shared copy, written by `crowds share`. Its calibrations, addresses and keys are left out.\n";
 const QUESTIONS = "questions.jsonl";
-const ENTRIES_IN_A_PIECE = 1000;
 
 /** It is written afresh, since a comment may hold anything. */
 function publicFile(file: StudyFile, { crowds }: Plan): StudyFile {
@@ -70,20 +70,14 @@ function sharedRecord(study: Study, copy: Study): StudyRecord {
   const { entries, isDraft } = copy.record;
   if (!isDraft && entries.every((entry, index) => isSame(entry, study.record.entries[index]))) return study.record;
   const record = recordOf([]);
-  const append = (entry: object): void => {
-    const content = { ...entry, hash: undefined };
-    addEntry(record, { ...content, hash: chainHash(lastHash(record), content) } as Stamped);
-  };
-  const time = entries.at(-1)?.time;
-  const original = study.record.shared ?? { plan: study.fingerprint ?? "", record: lastHash(study.record) };
-  append({ type: "format", version: FORMAT, time });
-  append({ type: "shared", plan: original.plan, record: original.record, time });
+  const append = (entry: Entry, time = at(entries, -1).time): void => addEntry(record, chained(record, entry, time));
+  const original = study.record.shared ?? { plan: study.fingerprint ?? "", record: at(study.record.entries, -1).hash };
+  append({ type: "format", version: FORMAT });
+  append({ type: "shared", plan: original.plan, record: original.record });
   // A draft's copy can't be edited, so it holds its plan, which says that it is a draft's.
-  if (isDraft) append({ type: "plan", plan: copy.plan, time });
-  for (const entry of entries) {
-    if (entry.type === "reply") append({ ...entry, sample: sampleOf(entry) });
-    else if (!["format", "shared", "draft"].includes(entry.type)) append(entry);
-  }
+  if (isDraft) append({ type: "plan", plan: copy.plan });
+  for (const entry of entries.filter(({ type }) => !["format", "shared", "draft"].includes(type)))
+    append(entry.type === "reply" ? { ...entry, sample: sampleOf(entry) } : entry, entry.time);
   return record;
 }
 
@@ -95,10 +89,7 @@ function writeCopy(study: Study, { plan, remarks }: Study, record: StudyRecord, 
   if ("items" in plan.questions) writeFileSync(join(out, QUESTIONS), questionsText(plan.questions.items, plan.crowds));
   if (remarks?.predictions)
     writeFileSync(join(out, WRITTEN), yaml({ predictions: publicPredictions(remarks.predictions) }));
-  for (let start = 0; start < record.entries.length; start += ENTRIES_IN_A_PIECE) {
-    const lines = record.entries.slice(start, start + ENTRIES_IN_A_PIECE).map((entry) => `${JSON.stringify(entry)}\n`);
-    appendFileSync(join(out, RECORD), lines.join(""));
-  }
+  for (const piece of inPieces(record.entries)) appendFileSync(join(out, RECORD), linesOf(piece));
   if (folder.has("seal.json")) writeFileSync(join(out, "seal.json"), sealText(record));
 }
 

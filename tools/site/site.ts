@@ -10,14 +10,14 @@ import { votesCsv } from "../../lib/scoring/tables/csv.js";
 import { tell } from "../../lib/show/display.js";
 import { headingOf } from "../../lib/show/words/describe.js";
 import { studyOf, tableOf, whyUnfinished } from "../../lib/study/subject.js";
-import { describeWithheld } from "../../lib/study/withhold.js";
 import { snapshotOf, wordsFile } from "../page/snapshot.js";
-import { answersCsv } from "./answers.js";
 import { chapterPage, docPage } from "./chapter.js";
 import { contentsOf, type Contents, type Page, type Part, type Settings } from "./contents.js";
+import { answersCsv } from "./csv.js";
 import { explorerPage } from "./explorer.js";
 import { writeSite, type Text } from "./folder.js";
 import { asset } from "./frame.js";
+import { describeWithheld } from "./withhold.js";
 
 type File = [name: string, text: Text];
 

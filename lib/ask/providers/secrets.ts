@@ -24,7 +24,7 @@ const KEY_NAME =
   /(?:^|[_.-]|api|access|auth|secret)(?:key|secret|password|credentials?|authorization)$|(?:^|\.|api|access|auth|bearer|session|hf|secret)[_-]?token$/i;
 const KEY_FORM = /^(?:Bearer \S|(?:sk|gsk|hf|xai|pk)[-_][\w-]{12}|AIza[\w-]{20})/;
 const HIDDEN = /^\[(?:key|sha256:[\da-f]{16})\]$/;
-export const BLANK = "[key]";
+const BLANK = "[key]";
 
 function hidden(value: unknown, path: string, found: (secret: string) => void): unknown {
   if (Array.isArray(value)) return value.map((item) => hidden(item, path, found));

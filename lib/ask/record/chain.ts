@@ -2,7 +2,7 @@
 import { CrowdsError } from "../../errors.js";
 import { sha256 } from "../../hash.js";
 import { isObject } from "../../lists.js";
-import { describeSlot, FORMAT, slotKey, type Stamped } from "./entries.js";
+import { describeSlot, FORMAT, slotKey, type Entry, type Stamped } from "./entries.js";
 import { addEntry, lastHash, recordOf, type StudyRecord } from "./record.js";
 
 export interface Chain {
@@ -16,6 +16,16 @@ export interface Chain {
 /** Over the parsed entry, so that spacing and CRLF don't matter. */
 export function chainHash(previous: string | undefined, entry: object): string {
   return sha256((previous ?? "") + JSON.stringify(entry));
+}
+
+/** The entry as it follows the record's last. */
+export function chained(record: StudyRecord, entry: Entry, time: string): Stamped {
+  const content = { ...entry, time, hash: undefined };
+  return { ...content, hash: chainHash(lastHash(record), content) };
+}
+
+export function linesOf(entries: Stamped[]): string {
+  return entries.map((entry) => `${JSON.stringify(entry)}\n`).join("");
 }
 
 function parseEntry(line: string): Stamped | undefined {
@@ -48,7 +58,7 @@ function problemWith(record: StudyRecord, entry: Stamped): string | undefined {
     : undefined;
 }
 
-function* linesOf(saved: Uint8Array): Generator<{ text: string; end: number }> {
+function* linesIn(saved: Uint8Array): Generator<{ text: string; end: number }> {
   // A power cut may leave zeros at the end.
   const bytes = saved.subarray(0, saved.findLastIndex((byte) => byte !== 0) + 1);
   const decoder = new TextDecoder();
@@ -67,7 +77,7 @@ export function readChain(path: string, bytes: Uint8Array, chain = emptyChain())
   const { record, size: offset } = chain;
   let line = record.entries.length;
   let endsTorn = false;
-  for (const { text, end } of linesOf(bytes)) {
+  for (const { text, end } of linesIn(bytes)) {
     line++;
     if (!text) continue;
     const entry = parseEntry(text);

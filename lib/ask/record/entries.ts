@@ -15,8 +15,6 @@ export const FORMAT = 3;
 export const GIVEN_UP = "given_up";
 /** The `finish` of a reply that its server could not parse, and so didn't pass on. */
 export const UNPARSED = "unparsed";
-/** What stands in place of a reply's words, once they are withheld. */
-export const WITHHELD = "(Withheld.)";
 
 /** Where a reply belongs. `mind` is the seat. A lone call has its provider, its request's hash and its sample in their place. */
 export interface Slot {

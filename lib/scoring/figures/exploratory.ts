@@ -43,16 +43,16 @@ export interface Exploratory {
   };
 }
 
-/** For each number of allies. */
+/** For each number of allies. A mind that was not asked again had no chance to switch. */
 function switchingIn(crowd: CrowdPolls): Figures[] {
   const byAllies = new Map<number, Figures>();
   const none = noFigures(crowd);
   crowd.questions.forEach((runs, index) => {
-    for (const { votes } of runs)
+    for (const { votes, carried } of runs)
       for (let round = 1; round < votes.length; round++)
         at(votes, round - 1).forEach((vote, seat, before) => {
           const next = at(votes, round)[seat];
-          if (vote === null || next === null) return;
+          if (vote === null || next === null || carried?.[round]?.[seat]) return;
           const allies = countOf(before, (other) => other === vote) - 1;
           const { events, cases } = ensure(byAllies, allies, () => noFigures(crowd));
           cases[index] = (cases[index] ?? 0) + 1 / runs.length;

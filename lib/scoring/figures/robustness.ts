@@ -45,7 +45,7 @@ export function rivalReadings(crowds: CrowdPolls[], study?: Study): Reading[] {
   return study ? [rivalReader(study), ...ofRules] : ofRules;
 }
 
-export function verdictUnder(claim: Claim, crowds: CrowdPolls[], bootstrap: Bootstrap): Verdict {
+function verdictUnder(claim: Claim, crowds: CrowdPolls[], bootstrap: Bootstrap): Verdict {
   return verdictOf(claim, endsFor(claim, pairedFor(claim, crowds), bootstrap));
 }
 

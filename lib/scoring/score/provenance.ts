@@ -3,7 +3,7 @@ import type { Reply } from "../../ask/record/entries.js";
 import { costOf, type Cost } from "../../ask/record/record.js";
 import { votesIn, type Debate } from "../../debate/debate.js";
 import { usesKey, type Crowd } from "../../debate/plan.js";
-import { at, countOf, distinct, groupBy, sumOf, texts } from "../../lists.js";
+import { at, byName, countOf, distinct, groupBy, sumOf, texts } from "../../lists.js";
 import { listed, percent, whole } from "../../phrases.js";
 import { balanceWarnings } from "../../questions/files/balance.js";
 import { designOf, isStandIn, whyExploratory, type CrowdDesign } from "../../show/words/describe.js";
@@ -12,7 +12,7 @@ import { RIVAL_READERS, rivalDebates } from "../../study/gist.js";
 import { healthOf, type Health } from "../../study/health.js";
 import { idInStudy } from "../../study/pool.js";
 import { repliesBehind, testTopics } from "../../study/replay.js";
-import { crowdOf, type Study } from "../../study/study.js";
+import { crowdOf, formerText, type Study } from "../../study/study.js";
 import { finishedDebates, leastRoundIn, pendingAmendments } from "../../study/subject.js";
 import { positionOf, type Position } from "../figures/position.js";
 import type { Quantity } from "../measures.js";
@@ -149,7 +149,7 @@ export function provenanceOf(studies: Study[], names: string[], votes: readonly 
   return {
     facts: {
       notes: notesOf(study, votes),
-      design: Object.fromEntries(crowds.map((crowd) => [crowd.name, designOf(study, crowd)])),
+      design: byName(crowds, (crowd) => designOf(study, crowd)),
       caveats: study.remarks?.caveats ?? [],
       cost: costOf(studies.map(({ record }) => record)),
       planFingerprint: study.fingerprint,
@@ -163,6 +163,11 @@ export function provenanceOf(studies: Study[], names: string[], votes: readonly 
       return {
         warnings: [
           ...when(usesKey(plan, crowd), "usesKey", "It uses the answer key, as no real method could."),
+          ...when(
+            studies.some((one) => formerText(one, crowdOf(one, name) ?? crowd)),
+            "editedProtocol",
+            "Its protocol's text was edited after the freeze, so it may not be what was planned.",
+          ),
           ...when(why, "exploratory", `Exploratory: ${why}.`),
         ],
         faults: checked.get(name)?.faults ?? [],

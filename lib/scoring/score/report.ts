@@ -7,7 +7,7 @@ import { areRepeats, pooledVotes } from "../../study/pool.js";
 import { crowdOf, type Study } from "../../study/study.js";
 import { studyOf, tableOf, whyUnfinished, type Subject } from "../../study/subject.js";
 import type { Vote } from "../polls.js";
-import { pooledLogs } from "../tables/pool.js";
+import { pooledLogs } from "../tables/logs.js";
 import { scoreOptions, scoreVotes, type CrowdScore, type Score, type ScoreOptions } from "./score.js";
 
 export interface Finished {

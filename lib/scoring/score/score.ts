@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { requireKind, SUBJECT } from "../../options.js";
 import { REGISTERED } from "../../registered.js";
-import { map, readGiven } from "../../schemas.js";
+import { map, readGiven, oneOf } from "../../schemas.js";
 import { aboutOf, tableTitle } from "../../show/words/describe.js";
 import { predictions } from "../../study/predictions.js";
 import type { Study } from "../../study/study.js";
@@ -55,7 +55,7 @@ export const scoreOptions = map({
   ...givenRules.shape,
   compare: z.array(twoCrowds),
   predictions,
-  stopped: z.enum(STOPPED),
+  stopped: oneOf(STOPPED),
 }).partial();
 
 const NO_FACTS: CrowdFacts = { warnings: [], faults: [], position: null };

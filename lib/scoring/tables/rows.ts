@@ -48,21 +48,8 @@ function areReplies(rows: readonly unknown[], { name, placeOf }: Origin): boolea
   throw new CrowdsError(`${name}: none of the rows has: ${missing.join(", ")}. ${shape}.${hint}`);
 }
 
-function voteIn(text: string, { options }: Asked, answerPattern: string | undefined): string | null {
+export function voteIn(text: string, { options }: Asked, answerPattern: string | undefined): string | null {
   return readVote(text, options, { answerWith: options.length > 0 ? "letter" : "number", answerPattern });
-}
-
-/** A log's votes, read again by another rule. A carried vote follows the reply that it stands from. */
-export function rereadVotes(votes: readonly Vote[], answerPattern: string): Vote[] {
-  const latest = new Map<string, string | null>();
-  return votes.map((vote) => {
-    const { crowd, run, question, mind, text, asked, carried } = vote;
-    const seat = JSON.stringify([crowd, run, question, mind]);
-    if (asked && text !== undefined) latest.set(seat, voteIn(text, asked, answerPattern));
-    else if (!carried) return vote;
-    const answer = latest.get(seat) ?? null;
-    return { ...vote, answer, unread: answer === null || undefined };
-  });
 }
 
 /** Gives each reply's row as it would be in a table that has its vote. */

@@ -1,9 +1,8 @@
 // From a file's text to votes, whether it is a table of votes, a table of replies or a debate log.
-import * as z from "zod";
 import { CrowdsError } from "../../errors.js";
 import { isJson, jsonItems } from "../../questions/files/json.js";
 import { answerPattern } from "../../reading/pattern.js";
-import { integer, map, readGiven } from "../../schemas.js";
+import { integer, map, readGiven, oneOf } from "../../schemas.js";
 import type { Vote } from "../polls.js";
 import { impliedOptions, votesInCsv } from "./csv.js";
 import { rowsIn } from "./logs.js";
@@ -12,7 +11,7 @@ import { STOPPED } from "./stopped.js";
 
 export const VOTE_FILE_MIB = 128;
 
-const reading = map({ options: integer(2, 100), stopped: z.enum(STOPPED), answerPattern }).partial();
+const reading = map({ options: integer(2, 1_000_000), stopped: oneOf(STOPPED), answerPattern }).partial();
 
 /** A number alone is how many options the questions have. */
 export function tableOptions(given: TableOptions | number = {}): TableOptions {

@@ -1,8 +1,8 @@
 // A study and its crowds, in words.
 import { bareName, isSameModel, TRUE_NAMES } from "../../ask/providers/names.js";
 import type { Cost } from "../../ask/record/record.js";
+import { ORDER_WORDS } from "../../debate/controls.js";
 import { keepsChat } from "../../debate/debate.js";
-import { ORDER_WORDS } from "../../debate/order.js";
 import {
   hearsNoOther,
   isControl,
@@ -20,7 +20,7 @@ import { counted, dollars, listed, whole } from "../../phrases.js";
 import { REGISTERED } from "../../registered.js";
 import type { Vote } from "../../scoring/polls.js";
 import { placesOf, sourcesOf, withoutPath, type Responder } from "../../study/sources.js";
-import { crowdOf, isAmendment, seatsOf, type Study } from "../../study/study.js";
+import { crowdOf, formerText, isAmendment, seatsOf, type Study } from "../../study/study.js";
 import { isSimulated, studyOf, tableOf, type Subject } from "../../study/subject.js";
 
 export function tableTitle(votes: readonly Vote[]): string {
@@ -92,6 +92,8 @@ export interface CrowdDesign {
   exploratory?: string;
   /** The text of its function, where it has one. */
   protocol?: string;
+  /** The text that froze, where that is another. */
+  frozenProtocol?: string;
 }
 
 /** A comment on the first line of a function's body. */
@@ -118,6 +120,7 @@ export function designOf(study: Study, crowd: Crowd): CrowdDesign {
     role: usesKey(plan, crowd) ? "uses the key" : protocol ? "own protocol" : isControl(crowd) ? "control" : "debate",
     exploratory: whyExploratory(study, crowd),
     protocol: protocol?.text,
+    frozenProtocol: formerText(study, crowd),
   };
 }
 
@@ -201,4 +204,8 @@ function whoseResults(studies: Study[], votes: readonly Vote[]): string {
       ? "The table of differences says where this study departs from the registration."
       : not,
   ).join(" ");
+}
+
+export function describeBody({ body = {} }: Mind): string[] {
+  return Object.entries(body).map(([key, value]) => `${key} ${JSON.stringify(value)}`);
 }

@@ -1,8 +1,7 @@
 // How a study differs from the registered one, derived from its plan and its record.
 import { capOf } from "../../ask/providers/request.js";
-import { harmless } from "../../ask/providers/secrets.js";
 import { GIVEN_UP } from "../../ask/record/entries.js";
-import { talkOf, type Mind, type Plan, type Prompts } from "../../debate/plan.js";
+import { talkOf, type Crowd, type Mind, type Plan, type Prompts } from "../../debate/plan.js";
 import { at, countOf, distinct, texts } from "../../lists.js";
 import { counted, listed, whole } from "../../phrases.js";
 import { REGISTERED } from "../../registered.js";
@@ -19,7 +18,7 @@ export interface Deviation {
 }
 
 /** A row that has nothing under "here", or just what was registered, is left out. */
-type Row = [what: string, registered: string, here: string | undefined];
+type Row = [what: string, registered: string, here: string | false | undefined];
 
 /** Services that host only their own models, where no temperature means the maker's default. */
 const MAKERS = ["deepseek", "moonshot", "zai", "openai"];
@@ -66,14 +65,13 @@ function designRows({ plan }: Study): Row[] {
       .map((name) => `${name.toUpperCase()} ${thresholds[name].holds} and ${thresholds[name].fails}`)
       .join(", ");
   return [
-    ["Wording", "not given", "The word list, the generator and the prompts' wording are this project's."],
     ["Questions", describeQuestions(REGISTERED.questions), describeQuestions(questions)],
     ["Pilot", takers(REGISTERED.pilot), pilot ? takers(pilot) : noPilot],
     ["Thresholds", bands(REGISTERED), bands(plan)],
     [
       "H4's crowds",
       REGISTERED.h4.join(" minus "),
-      h4.join().toUpperCase() === REGISTERED.h4.join() ? undefined : h4.join(" minus "),
+      h4.join().toUpperCase() !== REGISTERED.h4.join() && h4.join(" minus "),
     ],
   ];
 }
@@ -118,28 +116,18 @@ function mindRows({ plan }: Study): Row[] {
     if (typeof request.temperature === "number") return `${request.temperature}, from the study file`;
     return MAKERS.includes(dialect) ? undefined : "none sent, so the host's default";
   };
-  const fields = ({ body = {} }: Mind): string =>
-    Object.entries(harmless(body))
-      .map(([key, value]) => `${key} ${JSON.stringify(value)}`)
-      .join(", ");
-  const crowdCaps = new Map(
-    plan.crowds.flatMap((crowd) =>
-      seatsOf(crowd).map((mind) => [mind, talkOf(plan, crowd).maxTokens ?? REGISTERED.maxTokens]),
-    ),
-  );
+  const hasOwnCap = (crowd: Crowd, mind: Mind): boolean =>
+    capOf(mind) !== (talkOf(plan, crowd).maxTokens ?? REGISTERED.maxTokens);
+  const capped = plan.crowds.flatMap((crowd) => seatsOf(crowd).filter((mind) => hasOwnCap(crowd, mind)));
   const personas = plan.crowds.flatMap(({ name, minds }) =>
-    texts(
-      ...minds.map(
-        ({ seat, instruction }) =>
-          instruction !== undefined &&
-          `${name}, mind ${seat}: ${instruction ? `"${instruction}"` : "no system message"}`,
-      ),
+    minds.flatMap(({ seat, instruction: own }) =>
+      own === undefined ? [] : `${name}, mind ${seat}: ${own ? `"${own}"` : "no system message"}`,
     ),
   );
   return [
     ["Minds' own instructions", "none", personas.join("; ")],
     ["Temperature", "each maker's default", each(temperature)],
-    ["Other request fields", "none", each(fields)],
+    ["Other request fields", "none", each((mind) => words.describeBody(mind).join(", "))],
     ...settingsAt("mind").flatMap(([name, { report }]): Row[] => {
       if (!report) return [];
       const here = minds
@@ -147,7 +135,7 @@ function mindRows({ plan }: Study): Row[] {
         .map((mind) => texts(withoutPath(mind.model), report.words(valueIn(mind, name))).join(": "));
       return [[report.what, report.registered ?? "none", distinct(here).join("; ")]];
     }),
-    ["A model's own token cap", "none", each((mind) => capOf(mind) !== crowdCaps.get(mind) && String(capOf(mind)))],
+    ["A model's own token cap", "none", each((mind) => capped.includes(mind) && String(capOf(mind)))],
   ];
 }
 
@@ -159,32 +147,27 @@ function runRows(studies: Study[]): Row[] {
   const statuses = distinct(
     givenUp.map(({ cause = "" }) => /^HTTP \d+/.exec(cause)?.[0] ?? "a reply past the size limit"),
   );
+  const lost = `${counted(givenUp.length, "call")}, as missing votes, after ${listed(statuses)}`;
   const sources = sourcesOf(studies);
   return [
-    ["Reasoning seen", "none", reasoned > 0 ? `in ${counted(reasoned, "reply", "replies")}` : undefined],
+    ["Reasoning seen", "none", reasoned > 0 && `in ${counted(reasoned, "reply", "replies")}`],
     ["Reasoning in a probe", "none", distinct(probed.map(({ model }) => withoutPath(model ?? "a model"))).join("; ")],
     ["Model that answers", "the one asked for", words.describeSwaps(sources).join("; ")],
     ["Where it ran", "not given", listed(placesOf(sources))],
-    [
-      "Calls given up on",
-      "none",
-      givenUp.length > 0
-        ? `${counted(givenUp.length, "call")}, as missing votes, after ${listed(statuses)}`
-        : undefined,
-    ],
+    ["Calls given up on", "none", givenUp.length > 0 && lost],
   ];
 }
 
 /** `studies` are runs of one plan. */
 export function deviationsOf(studies: Study[]): Deviation[] {
   const study = at(studies, 0);
-  const [wording, ...design] = designRows(study);
-  return [
-    wording as Row,
+  const rows: Row[] = [
+    ["Wording", "not given", "The word list, the generator and the prompts' wording are this project's."],
     ...crowdRows(study),
-    ...design,
+    ...designRows(study),
     ...settingRows(study),
     ...mindRows(study),
     ...runRows(studies),
-  ].flatMap(([what, registered, here]) => (here && here !== registered ? [{ what, registered, here }] : []));
+  ];
+  return rows.flatMap(([what, registered, here]) => (here && here !== registered ? [{ what, registered, here }] : []));
 }

@@ -1,6 +1,5 @@
 // What was done: in brief, and as methods to paste into a paper.
-import { harmless } from "../../ask/providers/secrets.js";
-import { ORDER_WORDS } from "../../debate/order.js";
+import { ORDER_WORDS } from "../../debate/controls.js";
 import { isControl, talkOf, type Crowd, type Mind, type Talk } from "../../debate/plan.js";
 import { at, distinct, groupBy, sumOf, texts } from "../../lists.js";
 import { counted, either, listed, percent, whole } from "../../phrases.js";
@@ -10,7 +9,7 @@ import type { Finished } from "../../scoring/score/report.js";
 import type { CrowdScore, Score } from "../../scoring/score/score.js";
 import { placesOf, sourcesOf, withoutPath } from "../../study/sources.js";
 import { seatsOf, type Study } from "../../study/study.js";
-import { describeCost } from "./describe.js";
+import { describeBody, describeCost } from "./describe.js";
 import { describeQuestions } from "./deviations.js";
 
 const MOST_WORDS_OF_EXAMPLE = 30;
@@ -19,13 +18,8 @@ const GENERATED_TASK = "to count a letter in a passage, or the numbers divisible
 
 /** The different values of a figure among the crowds, as "3 or 4". */
 function among({ crowds }: Score, figure: (own: CrowdScore) => number): string {
-  return either(
-    distinct(
-      Object.values(crowds)
-        .map(figure)
-        .sort((one, other) => one - other),
-    ).map(whole),
-  );
+  const figures = distinct(Object.values(crowds).map(figure));
+  return either(figures.sort((one, other) => one - other).map(whole));
 }
 
 function decides({ crowds }: Score): boolean {
@@ -70,11 +64,8 @@ function mindWords(studies: Study[]): string[] {
     const { temperature = "the host's default" } = request;
     return `${withoutPath(model)} (${simulate ? "simulated" : `temperature ${String(temperature)}`})`;
   };
-  const fieldsOf = ({ body = {}, constrain }: Mind): string =>
-    texts(
-      ...Object.entries(harmless(body)).map(([key, value]) => `${key} ${JSON.stringify(value)}`),
-      constrain && "a grammar that fixed the reply's form",
-    ).join(", ");
+  const fieldsOf = (mind: Mind): string =>
+    texts(...describeBody(mind), mind.constrain && "a grammar that fixed the reply's form").join(", ");
   const byFields = [...groupBy(minds, fieldsOf)];
   const whose = (own: Mind[]): string => listed(distinct(own.map(({ model }) => withoutPath(model))));
   const places = placesOf(sourcesOf(studies));
@@ -163,13 +154,15 @@ export function methodsOf(finished: Finished): [heading: string, text: string][]
   const freeze = planFingerprint
     ? `The plan (${planFingerprint.slice(0, 12)}) was frozen before its first pilot or test call.`
     : "The plan was a draft, and was never frozen.";
+  const edited = Object.entries(score.design ?? {}).flatMap(([name, own]) => (own.frozenProtocol ? name : []));
+  const edit = edited.length > 0 && `The protocol of ${listed(edited)} was edited after that; both texts are given.`;
   const parts = {
     Questions: study ? questionWords(studies) : [],
     Minds: study ? mindWords(studies) : [score.about],
     Debate: study ? debateWords(study) : [],
     Reading: study ? readingWords(studies) : [],
     Scoring: scoringWords(finished),
-    Record: cost ? [freeze, `There were ${describeCost(cost)}`] : [],
+    Record: cost ? texts(freeze, edit, `There were ${describeCost(cost)}`) : [],
     Caveats: caveats,
   };
   return Object.entries(parts).flatMap(([heading, words]) => (words.length > 0 ? [[heading, words.join(" ")]] : []));

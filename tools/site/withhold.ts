@@ -1,27 +1,21 @@
 // A study as it may be published. Pages, downloads and shared copies are all made from this. It scores the same.
-import { debateKey, slotKey, WITHHELD, type Held, type Reply, type Stamped } from "../ask/record/entries.js";
-import { recordOf } from "../ask/record/record.js";
-import type { Call } from "../debate/debate.js";
-import type { Crowd } from "../debate/plan.js";
-import { CrowdsError } from "../errors.js";
-import { countOf, isObject } from "../lists.js";
-import { counted } from "../phrases.js";
-import { gistOf } from "./gist.js";
-import { quoteFinder } from "./quotes.js";
-import { allTopics, repliesBehind } from "./replay.js";
-import { publicRequests, publicStudy } from "./sources.js";
-import { crowdOf, Study } from "./study.js";
+import { slotKey, type Held, type Reply, type Stamped } from "../../lib/ask/record/entries.js";
+import { recordOf } from "../../lib/ask/record/record.js";
+import type { Call } from "../../lib/debate/debate.js";
+import { CrowdsError } from "../../lib/errors.js";
+import { countOf, isObject, mapValues } from "../../lib/lists.js";
+import { counted } from "../../lib/phrases.js";
+import { gistOf } from "../../lib/study/gist.js";
+import { allTopics, repliesBehind } from "../../lib/study/replay.js";
+import { publicCrowd, publicHost, publicPlan, publicRequests, withoutPath } from "../../lib/study/sources.js";
+import { crowdOf, formerText, isPrivate, mindOf, Study } from "../../lib/study/study.js";
 
-/** The SHA-256 of data/local/stand-in.md, which is this project's own. */
-const OUR_STAND_IN = "cb2923c44cba9e5940028ea2078c65ebf32187b8ad4377a016061c471cd33df3";
+/** What stands in place of a reply's words, once they are withheld. */
+export const WITHHELD = "(Withheld.)";
 
-/** A crowd that takes over another's replies has its calibration too, so this covers all who hear them. */
-export function isPrivate({ setup }: Study, { calibration }: Crowd): boolean {
-  return !!calibration && ![OUR_STAND_IN, ...(setup?.publicCalibrations ?? [])].includes(calibration.sha256);
-}
-
-function withEntries(study: Study, entries: Stamped[]): Study {
-  return new Study({ ...study, record: recordOf(entries) });
+/** Its entries keep their old hashes. */
+function withEntries(study: Study, change: (entry: Stamped) => Stamped | Stamped[]): Study {
+  return new Study({ ...study, record: recordOf(study.record.entries.flatMap(change)) });
 }
 
 /** `change` is what stands in place of a reply's words, or undefined where they stay. */
@@ -31,7 +25,7 @@ export function withoutWords(
 ): Study {
   const behind = repliesBehind(study, allTopics(study));
   const calls = new Map<Reply, Call>(behind.map(({ reply, call }) => [reply, call]));
-  const entries = study.record.entries.map((entry): Stamped => {
+  return withEntries(study, (entry) => {
     if (entry.type !== "reply" && entry.type !== "retelling") return entry;
     const reply = entry.type === "reply" ? entry : study.record.replies.get(slotKey(entry));
     const words = reply?.text ? change(reply) : undefined;
@@ -41,7 +35,6 @@ export function withoutWords(
     const call = calls.get(entry);
     return { ...entry, ...words, reason, logprobs: undefined, gist: call && gistOf(call, entry) };
   });
-  return withEntries(study, entries);
 }
 
 /** A protocol may put what was said into a prompt, a note or a made-up answer. */
@@ -49,11 +42,7 @@ function withoutTexts(held: Stamped<Held>): Stamped<Held> {
   const turns = held.turns.map((turn) => ({
     ...turn,
     hears: turn.hears?.map((one) => (typeof one === "number" ? one : { ...one, vote: null, reason: WITHHELD })),
-    notes:
-      turn.notes &&
-      Object.fromEntries(
-        Object.entries(turn.notes).map(([name, value]) => [name, typeof value === "string" ? WITHHELD : value]),
-      ),
+    notes: turn.notes && mapValues(turn.notes, (value) => (typeof value === "string" ? WITHHELD : value)),
   }));
   return { ...held, turns, paragraphs: held.paragraphs?.map(() => WITHHELD) };
 }
@@ -62,21 +51,47 @@ function withoutTexts(held: Stamped<Held>): Stamped<Held> {
 function current(study: Study): Study {
   const { record } = study;
   const inUse = new Map([...record.replies.values()].map((reply) => [reply.hash, reply]));
-  const entries = record.entries.flatMap((entry): Stamped[] => {
-    if (entry.type === "reuse") return entry.spares?.length ? [{ ...entry, spares: [] }] : [entry];
-    if (!record.isDraft) return [entry];
-    if (entry.type === "draft")
-      return record.decision ? [entry, { ...entry, type: "pilot", decision: record.decision }] : [entry];
-    if (entry.type === "protocol")
-      return record.protocols.get(entry.crowd) === entry.protocol && crowdOf(study, entry.crowd) ? [entry] : [];
-    if (entry.type === "debate")
-      return record.debates.get(debateKey(entry.crowd, entry.question)) === entry && crowdOf(study, entry.crowd)
-        ? [entry]
-        : [];
-    if (entry.type !== "reply") return [entry];
-    return [inUse.get(entry.hash) ?? { ...entry, text: "", reason: "", logprobs: undefined, outdated: true }];
+  const stands = new Set([...record.protocols.values(), ...record.debates.values()]);
+  return withEntries(study, (entry) => {
+    if (entry.type === "reuse" && entry.spares?.length) return { ...entry, spares: [] };
+    if (!record.isDraft) return entry;
+    if (entry.type === "draft" && record.decision)
+      return [entry, { ...entry, type: "pilot", decision: record.decision }];
+    if (entry.type === "reply")
+      return inUse.get(entry.hash) ?? { ...entry, text: "", reason: "", logprobs: undefined, outdated: true };
+    if (entry.type !== "protocol" && entry.type !== "debate") return entry;
+    return stands.has(entry.type === "debate" ? entry : entry.protocol) && crowdOf(study, entry.crowd) ? entry : [];
   });
-  return withEntries(study, entries);
+}
+
+/** A server's error may repeat an address, or the prompt. Only its status is kept. */
+function publicEntry(study: Study, entry: Stamped): Stamped {
+  if (entry.type === "plan") return { ...entry, plan: publicPlan(entry.plan) };
+  if (entry.type === "amendment") return { ...entry, crowd: publicCrowd(entry.crowd) };
+  if (entry.type !== "reply") return entry;
+  return {
+    ...entry,
+    model: entry.model && withoutPath(entry.model),
+    host: publicHost(entry, mindOf(study, entry)),
+    cause: entry.cause?.match(/^HTTP \d+/)?.[0],
+  };
+}
+
+const RUN_OF_WORDS = 8;
+
+function wordsOf(text: string): string[] {
+  return text.toLowerCase().match(/[\p{Ideographic}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{N}]+/gu) ?? [];
+}
+
+/** Tells whether a text has eight words in a row from the calibration, or the whole of a shorter one. */
+function quoteFinder(calibration: string): (text: string) => boolean {
+  const length = Math.min(RUN_OF_WORDS, wordsOf(calibration).length);
+  const runsOf = (text: string): string[] =>
+    wordsOf(text).flatMap((_, start, words) =>
+      start + length <= words.length ? words.slice(start, start + length).join(" ") : [],
+    );
+  const runs = new Set(runsOf(calibration));
+  return (text) => runsOf(text).some((run) => runs.has(run));
 }
 
 function* textsIn(value: unknown): Generator<string> {
@@ -89,6 +104,7 @@ function requireNoQuote(study: Study, copy: Study): void {
   const { title, remarks, plan, record } = copy;
   const written = {
     "The study's settings": [title, remarks, { ...plan, questions: undefined }, [...record.protocols.values()]],
+    "A protocol as it froze": plan.crowds.map((crowd) => formerText(copy, crowd)),
     "A question": plan.questions,
     "A protocol's prompt": [...record.debates.values()],
   };
@@ -109,11 +125,8 @@ export function withheld(study: Study): Study {
   let copy = current(study);
   if (hidden.size > 0) {
     copy = withoutWords(copy, ({ crowd }) => (hidden.has(crowd) ? { text: WITHHELD, withheld: true } : undefined));
-    copy = withEntries(
-      copy,
-      copy.record.entries.map((entry) =>
-        entry.type === "debate" && hidden.has(entry.crowd) ? withoutTexts(entry) : entry,
-      ),
+    copy = withEntries(copy, (entry) =>
+      entry.type === "debate" && hidden.has(entry.crowd) ? withoutTexts(entry) : entry,
     );
   }
   // The old hashes could confirm a guess at what was left out.
@@ -122,7 +135,8 @@ export function withheld(study: Study): Study {
     entry.type === "reply" && requests.size > 0
       ? { ...entry, request: requests.get(entry) ?? "", probed: undefined }
       : entry;
-  copy = publicStudy(withEntries(copy, copy.record.entries.map(rehashed)));
+  copy = withEntries(copy, (entry) => publicEntry(study, rehashed(entry)));
+  copy.plan = publicPlan(study.plan);
   requireNoQuote(study, copy);
   return copy;
 }

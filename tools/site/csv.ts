@@ -1,0 +1,67 @@
+// A report's tables and a study's answers, as CSV files that pandas, R and a spreadsheet take as they are.
+import type { Notes } from "../../lib/debate/protocol.js";
+import { isObject } from "../../lib/lists.js";
+import { toCsv } from "../../lib/questions/files/table.js";
+import { figureOf, type Figure, type Plain, type Sheet, type Value } from "../../lib/show/sheet.js";
+import type { Study } from "../../lib/study/study.js";
+import { answersOf } from "../../lib/study/subject.js";
+import { inPieces } from "./folder.js";
+
+/** With it, a spreadsheet reads accents and minus signs rightly. */
+const BYTE_ORDER_MARK = "\ufeff";
+
+type Cell = string | number;
+
+function plainCell(value: Plain): Cell {
+  if (typeof value === "number") return Number.isFinite(value) ? Number(value.toFixed(6)) : "";
+  return typeof value === "boolean" ? String(value).toUpperCase() : (value ?? "");
+}
+
+/** One column, as one or more of plain cells, each headed by its name. Words in a column of numbers are left out. */
+function plainColumns(name: string, given: Value[]): Cell[][] {
+  const values = given.map((value) => (isObject(value) && "full" in value ? value.full : value));
+  if (!values.some((value) => isObject(value) || typeof value === "number"))
+    return [[name, ...values.map((value) => plainCell(value as Plain))]];
+  const figures = values.map((value): Figure =>
+    isObject(value) ? value : typeof value === "number" ? { d: value } : {},
+  );
+  const parts = (["low", "high", "events", "cases"] as const).filter((part) => figures.some((one) => part in one));
+  return [
+    [name, ...figures.map((figure) => plainCell(figureOf(figure)))],
+    ...parts.map((part) => [`${name}_${part}`, ...figures.map((figure) => plainCell(figure[part]))]),
+  ];
+}
+
+/** With its header first. Columns have names that pandas and R take as they are. */
+export function plainRows({ header, rows, marks }: Sheet): Cell[][] {
+  const columns = header.flatMap((words, column) => {
+    const bare = words.toLowerCase().replaceAll("−", "minus").replaceAll("'", "");
+    const values = rows.map((row) => row[column]);
+    return plainColumns(bare.match(/[\p{L}\p{N}]+/gu)?.join("_") ?? "value", values);
+  });
+  for (const mark of marks) columns.push([mark, ...rows.map(() => "TRUE")]);
+  return [header, ...rows].map((_, row) => columns.map((cells) => cells[row] ?? ""));
+}
+
+export function sheetCsv(sheet: Sheet): string {
+  return BYTE_ORDER_MARK + toCsv(plainRows(sheet));
+}
+
+const ANSWER_COLUMNS = [
+  ...(["crowd", "question", "round", "mind", "answer", "truth", "role", "simulated", "options"] as const),
+  ...(["model", "kind", "reason", "finish", "inputTokens", "outputTokens", "borrowed"] as const),
+];
+
+/** TRUE and FALSE are read as such by both pandas and R. */
+export function* answersCsv(study: Study): Generator<string> {
+  const cell = (value: Notes[string] | undefined): string | number =>
+    typeof value === "boolean" ? String(value).toUpperCase() : (value ?? "");
+  const answers = answersOf(study);
+  // Notes, and marks such as `carried`, follow the columns that every study has.
+  const names = new Set<string>(ANSWER_COLUMNS);
+  for (const row of answers) for (const name of Object.keys(row)) if (name !== "text") names.add(name);
+  const columns = [...names];
+  yield BYTE_ORDER_MARK + toCsv([columns]);
+  for (const piece of inPieces(answers))
+    yield toCsv(piece.map((row) => columns.map((name) => cell(row[name] as Notes[string]))));
+}
