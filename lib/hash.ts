@@ -1,5 +1,4 @@
-import { sha256 as digest } from "@noble/hashes/sha2.js";
-import { bytesToHex } from "@noble/hashes/utils.js";
+import { hash } from "node:crypto";
 import { isObject } from "./lists.js";
 
 const encoder = new TextEncoder();
@@ -9,7 +8,7 @@ export function bytesIn(text: string): number {
 }
 
 export function sha256(text: string): string {
-  return bytesToHex(digest(encoder.encode(text)));
+  return hash("sha256", text);
 }
 
 export function sortedKeys(_key: string, value: unknown): unknown {
