@@ -4,15 +4,15 @@ import { PATH, requireKind, STUDY } from "./options.js";
 import { orRecording } from "./package.js";
 import { listener, screen } from "./show/display.js";
 import { showOn } from "./show/show.js";
-import { advance } from "./study/advance.js";
+import { advance } from "./study/run/advance.js";
 import { openStudy as openFolder, refresh } from "./study/folder.js";
-import { debatesWithoutCalls, readRunOptions, type RunOptions } from "./study/offline.js";
+import { debatesWithoutCalls, readRunOptions, type RunOptions } from "./study/run/offline.js";
 import { debatesOf, pilotTopics, testTopics } from "./study/replay.js";
 import type { Study } from "./study/study.js";
 
 export * from "./common.js";
 export { readVotes } from "./scoring/tables/open.js";
-export { estimate } from "./study/estimate.js";
+export { estimate } from "./study/run/estimate.js";
 export { declareStudy } from "./study/folder.js";
 export { model } from "./study/model.js";
 

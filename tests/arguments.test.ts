@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import * as library from "../lib/index.js";
-import { votesCsv } from "../lib/scoring/tables/csv.js";
+import { votesCsv } from "../tools/site/csv.js";
 import { fileWith } from "./helpers/study.js";
 
 const { CrowdsError, crowdScore, openStudy, pollsOf, power, readVotes, reportOn, score, simulate } = library;

@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { readVotes, score } from "../lib/index.js";
 import { balanceWarnings } from "../lib/questions/files/balance.js";
 import { parseQuestions } from "../lib/questions/files/questions.js";
-import { votesCsv } from "../lib/scoring/tables/csv.js";
+import { votesCsv } from "../tools/site/csv.js";
 import { readText } from "../lib/text.js";
 import { crowds, fileWith } from "./helpers/study.js";
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { estimate } from "../lib/study/estimate.js";
+import { estimate } from "../lib/study/run/estimate.js";
 import { openStudy } from "../lib/study/folder.js";
 import { completion, testServer } from "./helpers/server.js";
 import { editStudy, minds, report, run, smallStudy } from "./helpers/study.js";

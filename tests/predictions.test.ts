@@ -8,7 +8,7 @@ import { criteriaTable, openStudy, power, reportOn, score, simulate } from "../l
 import { estimateOf } from "../lib/scoring/compare.js";
 import { arrange } from "../lib/scoring/polls.js";
 import { pairedFor } from "../lib/scoring/predictions.js";
-import { votesCsv } from "../lib/scoring/tables/csv.js";
+import { votesCsv } from "../tools/site/csv.js";
 import { verdictOn } from "../lib/scoring/verdict.js";
 import { textOf } from "../lib/show/html.js";
 import { testServer } from "./helpers/server.js";

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { openStudy, power, range, reportOn, score, seeded, simulate } from "../lib/index.js";
 import { shareOfRates } from "../lib/scoring/compare.js";
 import { rescorings } from "../lib/scoring/figures/robustness.js";
-import { votesCsv } from "../lib/scoring/tables/csv.js";
+import { votesCsv } from "../tools/site/csv.js";
 import { aboutOf } from "../lib/show/words/describe.js";
 import { completion, testServer } from "./helpers/server.js";
 import { crowds, fileWith, folderWith, minds, report, run, smallStudy } from "./helpers/study.js";

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { estimate } from "../lib/study/estimate.js";
+import { estimate } from "../lib/study/run/estimate.js";
 import { initStudy } from "../tools/cli/init.js";
 import { openStudy } from "../lib/study/folder.js";
 import { testServer } from "./helpers/server.js";

@@ -4,7 +4,7 @@ import type { Heard } from "../debate/prompts.js";
 import { at, texts } from "../lists.js";
 import { DEBATE, requireKind } from "../options.js";
 import { lettersOf, optionAt, type Question } from "../questions/question.js";
-import { withoutPath } from "../study/sources.js";
+import { withoutPath } from "../study/results/sources.js";
 import { grid, html, stamp, verbatim, type Content, type Html } from "./html.js";
 import { marksIn } from "./sheet.js";
 

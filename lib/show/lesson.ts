@@ -3,7 +3,7 @@ import { CrowdsError } from "../errors.js";
 import { isObject } from "../lists.js";
 import { requireKind, SUBJECT } from "../options.js";
 import type { Vote } from "../scoring/polls.js";
-import { studyOf, tableOf, whyUnfinished, type Subject } from "../study/subject.js";
+import { studyOf, tableOf, whyUnfinished, type Subject } from "../study/results/subject.js";
 import { html, note } from "./html.js";
 import { show } from "./show.js";
 import { banner } from "./study.js";

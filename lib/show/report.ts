@@ -8,7 +8,7 @@ import { rescorings } from "../scoring/figures/robustness.js";
 import type { Finished, Report } from "../scoring/score/report.js";
 import type { Score } from "../scoring/score/score.js";
 import type { Study } from "../study/study.js";
-import { unreadOf } from "../study/unread.js";
+import { unreadOf } from "../study/results/unread.js";
 import { headlineChart, verdictChart } from "./charts.js";
 import { folded, html, note, sentence, sheetView, verbatim, type Content, type Html } from "./html.js";
 import { sheetOf } from "./sheet.js";

@@ -1,7 +1,7 @@
 // Which study this is, and who is in it.
 import { requireKind, STUDY } from "../options.js";
 import { isAmendment, type Study } from "../study/study.js";
-import { isSimulated, whyUnfinished, type Subject } from "../study/subject.js";
+import { isSimulated, whyUnfinished, type Subject } from "../study/results/subject.js";
 import { html, sheetView, type Html } from "./html.js";
 import { sheetOf, type Sheet } from "./sheet.js";
 import { designOf, headingOf } from "./words/describe.js";

@@ -8,7 +8,7 @@ import type { Result } from "../scoring/score/judged.js";
 import type { CrowdScore, Score } from "../scoring/score/score.js";
 import { withDetail } from "../scoring/score/warnings.js";
 import { failings, type Condition } from "../scoring/verdict.js";
-import { withoutPath } from "../study/sources.js";
+import { withoutPath } from "../study/results/sources.js";
 import { html, note, sheetView, type Content, type Html } from "./html.js";
 import { sheetOf, type Sheet } from "./sheet.js";
 

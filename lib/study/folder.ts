@@ -9,10 +9,10 @@ import { isObject, mapValues } from "../lists.js";
 import { PATH, requireKind, SETTINGS } from "../options.js";
 import { firstFew } from "../phrases.js";
 import { readText } from "../text.js";
-import { asDeclared, DECLARED, declaredIn, type DeclaredStudy, type StudySettings } from "./declare.js";
-import type { Folder } from "./file.js";
+import { asDeclared, DECLARED, declaredIn, type DeclaredStudy, type StudySettings } from "./file/declare.js";
+import type { Folder } from "./file/file.js";
 import { inspectStudy } from "./inspect.js";
-import { offersFrom, type Reusable } from "./shelf.js";
+import { offersFrom, type Reusable } from "./run/shelf.js";
 import { setupOf, type Study } from "./study.js";
 import { verifyStudy, type Verification } from "./verify.js";
 

@@ -2,16 +2,16 @@
 import { planFingerprint, type StudyRecord } from "../ask/record/record.js";
 import type { Crowd } from "../debate/plan.js";
 import { hashOfAnswers } from "../debate/transcript.js";
-import { changesFrom } from "./changes.js";
-import { resolveCrowds } from "./crowds.js";
-import { readStudyFile, type Folder } from "./file.js";
-import { plannedFrom } from "./planned.js";
-import { predictionsFile } from "./predictions.js";
+import { changesFrom } from "./file/changes.js";
+import { resolveCrowds } from "./file/crowds.js";
+import { readStudyFile, type Folder } from "./file/file.js";
+import { plannedFrom } from "./file/planned.js";
+import { predictionsFile } from "./file/predictions.js";
 import { debatesOf } from "./replay.js";
-import { Shelf } from "./shelf.js";
+import { Shelf } from "./run/shelf.js";
 import { crowdOf, Study, testQuestions } from "./study.js";
 import { upgrade } from "./upgrade.js";
-import { readYaml } from "./yaml.js";
+import { readYaml } from "./file/yaml.js";
 
 /** Predictions that were written down, and not frozen with the plan. */
 export const WRITTEN = "predictions.yaml";

@@ -18,8 +18,8 @@ import { firstFew } from "../phrases.js";
 import { REGISTERED } from "../registered.js";
 import { flag, inPlace, integer, map, readGiven, refusing, text, usd } from "../schemas.js";
 import { listener } from "../show/display.js";
-import { resolveMind } from "./minds.js";
-import { loneMind, type MindFile } from "./schema.js";
+import { resolveMind } from "./file/minds.js";
+import { loneMind, type MindFile } from "./file/schema.js";
 
 const cacheOptions = map({ cache: text.default("replies"), live: flag.optional(), budget: usd.optional() });
 const askOptions = map({ sample: integer(0, 1e9).default(1) });

@@ -11,7 +11,7 @@ import type { PilotDecision } from "../questions/pilot.js";
 import type { Question, Sizes } from "../questions/question.js";
 import { ANSWER_KINDS } from "../reading/kinds.js";
 import type { Predictions } from "../scoring/predictions.js";
-import type { Folder } from "./file.js";
+import type { Folder } from "./file/file.js";
 
 /** What a crowd needs in order to make calls, and what the record never holds. */
 export interface Access {

@@ -9,7 +9,7 @@ import { CrowdsError, messageOf } from "../errors.js";
 import { fingerprint, isSame } from "../hash.js";
 import { byName, countOf, distinct } from "../lists.js";
 import { READER } from "../reading/reply.js";
-import type { Folder } from "./file.js";
+import type { Folder } from "./file/file.js";
 import { inspectStudy } from "./inspect.js";
 import { heardAs, pilotDecision, pilotTopics, readingOf, replyTo, retold, testTopics, walk } from "./replay.js";
 import { isAmendment, type Study } from "./study.js";

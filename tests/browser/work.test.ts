@@ -3,7 +3,7 @@ import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, inject, test } from "vitest";
 import { simulate } from "../../lib/index.js";
-import { votesCsv } from "../../lib/scoring/tables/csv.js";
+import { votesCsv } from "../../tools/site/csv.js";
 import { CHAPTERS } from "../../tools/jupyter/book.js";
 import { Kernel } from "../../tools/jupyter/kernel.js";
 import { executeNotebook, readNotebook } from "../../tools/jupyter/notebook.js";

@@ -10,7 +10,7 @@ import { simulate } from "../../dist/lib/debate/simulated.js";
 import { packagePath } from "../../dist/lib/package.js";
 import { WORDS } from "../../dist/lib/questions/words.js";
 import { pick, seeded } from "../../dist/lib/random.js";
-import { votesCsv } from "../../dist/lib/scoring/tables/csv.js";
+import { votesCsv } from "../../dist/tools/site/csv.js";
 
 const CLI = packagePath("dist/tools/cli/main.js");
 const scratch = mkdtempSync(join(tmpdir(), "crowds-bench-"));

@@ -7,9 +7,9 @@ import type * as Surface from "../../lib/index.js";
 import { PATH, requireKind } from "../../lib/options.js";
 import type { Vote } from "../../lib/scoring/polls.js";
 import { voteIn, type TableOptions } from "../../lib/scoring/tables/rows.js";
-import { asDeclared, declaredIn, type DeclaredStudy, type StudySettings } from "../../lib/study/declare.js";
+import { asDeclared, declaredIn, type DeclaredStudy, type StudySettings } from "../../lib/study/file/declare.js";
 import { inspectStudy } from "../../lib/study/inspect.js";
-import { debatesWithoutCalls, readRunOptions, type RunOptions } from "../../lib/study/offline.js";
+import { debatesWithoutCalls, readRunOptions, type RunOptions } from "../../lib/study/run/offline.js";
 import type { Study } from "../../lib/study/study.js";
 
 const NO_CALLS = "A page never calls a model. To make calls, use `crowds lab`.";

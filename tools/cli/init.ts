@@ -4,7 +4,7 @@ import { dirname, isAbsolute, join, normalize, sep } from "node:path";
 import { CrowdsError } from "../../lib/errors.js";
 import { distinct } from "../../lib/lists.js";
 import { packagePath } from "../../lib/package.js";
-import { readStudyFile } from "../../lib/study/file.js";
+import { readStudyFile } from "../../lib/study/file/file.js";
 import { folderAt } from "../../lib/study/folder.js";
 
 function isInside(path: string): boolean {

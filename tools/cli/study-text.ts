@@ -3,7 +3,7 @@ import type { Message } from "../../lib/debate/messages.js";
 import { isSame } from "../../lib/hash.js";
 import { texts } from "../../lib/lists.js";
 import { counted, dollars, listed, whole } from "../../lib/phrases.js";
-import type { Estimate, Spending } from "../../lib/study/estimate.js";
+import type { Estimate, Spending } from "../../lib/study/run/estimate.js";
 import type { Verification } from "../../lib/study/verify.js";
 import { aligned, paragraphs } from "./print.js";
 

@@ -11,11 +11,11 @@ import { arrange, type Poll, type Vote } from "../../lib/scoring/polls.js";
 import { debateView, replyView } from "../../lib/show/debate.js";
 import { html, note, verbatim, type Html } from "../../lib/show/html.js";
 import { describeMinds, describeTalk, USES_KEY } from "../../lib/show/words/describe.js";
-import { gistOf } from "../../lib/study/gist.js";
+import { gistOf } from "../../lib/study/results/gist.js";
 import { replayed, type Replayed } from "../../lib/study/replay.js";
-import { messagesFor } from "../../lib/study/sent.js";
+import { messagesFor } from "../../lib/study/results/sent.js";
 import { crowdOf, type Study } from "../../lib/study/study.js";
-import { studyOf, tableOf, type Subject } from "../../lib/study/subject.js";
+import { studyOf, tableOf, type Subject } from "../../lib/study/results/subject.js";
 
 export const HELD = "wrong consensus held";
 const LOST = "began right, ended wrong";

@@ -2,7 +2,7 @@
 import { distinct, sumOf } from "../../lib/lists.js";
 import type { Vote } from "../../lib/scoring/polls.js";
 import type { Study } from "../../lib/study/study.js";
-import { studyOf } from "../../lib/study/subject.js";
+import { studyOf } from "../../lib/study/results/subject.js";
 import { entriesOf, EVENTS, HELD, sentView, type Listing } from "./debates.js";
 import { listenToLinks } from "./links.js";
 import { load } from "./shared.js";

@@ -3,10 +3,10 @@ import { SAMPLE_DIGITS, type Gist, type Reply, type Retelling, type Stamped } fr
 import { addEntry, recordOf } from "../../lib/ask/record/record.js";
 import { at, distinct, groupBy, sumOf } from "../../lib/lists.js";
 import { VOTE_FIELDS, type Vote } from "../../lib/scoring/polls.js";
-import { gistOf, gists } from "../../lib/study/gist.js";
+import { gistOf, gists } from "../../lib/study/results/gist.js";
 import { allTopics, repliesBehind } from "../../lib/study/replay.js";
 import { Study } from "../../lib/study/study.js";
-import type { Subject } from "../../lib/study/subject.js";
+import type { Subject } from "../../lib/study/results/subject.js";
 import { withoutWords } from "../site/withhold.js";
 
 /** In characters. A snapshot holds the first questions' words up to this, and the rest are in files of their own. */

@@ -6,7 +6,7 @@ import { distinct } from "../../lib/lists.js";
 import { packagePath } from "../../lib/package.js";
 import type { TableOptions } from "../../lib/scoring/tables/rows.js";
 import { unmet } from "../../lib/show/lesson.js";
-import { studyOf, whyUnfinished } from "../../lib/study/subject.js";
+import { studyOf, whyUnfinished } from "../../lib/study/results/subject.js";
 import type { Scoring } from "../cells/point.js";
 import { openSubjects, type Opened } from "../cli/subjects.js";
 import {

@@ -1,10 +1,12 @@
-// A report's tables and a study's answers, as CSV files that pandas, R and a spreadsheet take as they are.
+// Votes, a report's tables and a study's answers, as CSV files that pandas, R and a spreadsheet take as they are.
 import type { Notes } from "../../lib/debate/protocol.js";
 import { isObject } from "../../lib/lists.js";
 import { toCsv } from "../../lib/questions/files/table.js";
+import { COLUMNS, type Vote } from "../../lib/scoring/polls.js";
+import { impliedOptions } from "../../lib/scoring/tables/csv.js";
 import { figureOf, type Figure, type Plain, type Sheet, type Value } from "../../lib/show/sheet.js";
 import type { Study } from "../../lib/study/study.js";
-import { answersOf } from "../../lib/study/subject.js";
+import { answersOf } from "../../lib/study/results/subject.js";
 import { inPieces } from "./folder.js";
 
 /** With it, a spreadsheet reads accents and minus signs rightly. */
@@ -45,6 +47,23 @@ export function plainRows({ header, rows, marks }: Sheet): Cell[][] {
 
 export function sheetCsv(sheet: Sheet): string {
   return BYTE_ORDER_MARK + toCsv(plainRows(sheet));
+}
+
+/** An optional column is written only where the table would lose something without it. */
+export function votesCsv(votes: readonly Vote[]): string {
+  const implied = impliedOptions(votes);
+  const extras: [string, (vote: Vote) => unknown, (vote: Vote) => string | number][] = [
+    ["role", ({ role = "member" }) => role !== "member", ({ role = "member" }) => role],
+    ["simulated", ({ simulated }) => simulated, ({ simulated }) => (simulated ? "yes" : "no")],
+    ["options", ({ options }) => options && options !== implied, ({ options }) => options ?? ""],
+    ["model", ({ model }) => model, ({ model = "" }) => model],
+    ["run", ({ run }) => run !== undefined, ({ run = "" }) => run],
+    ["carried", ({ carried }) => carried, ({ carried }) => (carried ? "yes" : "no")],
+    ["draft", ({ draft }) => draft, ({ draft }) => (draft ? "yes" : "no")],
+  ];
+  const needed = extras.filter(([, isNeeded]) => votes.some(isNeeded));
+  const rows = votes.map((vote) => [...COLUMNS.map((name) => vote[name] ?? ""), ...needed.map(([, , of]) => of(vote))]);
+  return toCsv([[...COLUMNS, ...needed.map(([name]) => name)], ...rows]);
 }
 
 const ANSWER_COLUMNS = [

@@ -5,7 +5,7 @@ import { groupBy } from "../../lib/lists.js";
 import { packagePath } from "../../lib/package.js";
 import { Html, html, type Content } from "../../lib/show/html.js";
 import { headingOf } from "../../lib/show/words/describe.js";
-import { isSimulated, studyOf } from "../../lib/study/subject.js";
+import { isSimulated, studyOf } from "../../lib/study/results/subject.js";
 import { FRONT, REPORT } from "../jupyter/book.js";
 import { LIBRARY, type Contents, type Page } from "./contents.js";
 import { describeWithheld } from "./withhold.js";

@@ -5,9 +5,9 @@ import type { Call } from "../../lib/debate/debate.js";
 import { CrowdsError } from "../../lib/errors.js";
 import { countOf, isObject, mapValues } from "../../lib/lists.js";
 import { counted } from "../../lib/phrases.js";
-import { gistOf } from "../../lib/study/gist.js";
+import { gistOf } from "../../lib/study/results/gist.js";
 import { allTopics, repliesBehind } from "../../lib/study/replay.js";
-import { publicCrowd, publicHost, publicPlan, publicRequests, withoutPath } from "../../lib/study/sources.js";
+import { publicCrowd, publicHost, publicPlan, publicRequests, withoutPath } from "../../lib/study/results/sources.js";
 import { crowdOf, formerText, isPrivate, mindOf, Study } from "../../lib/study/study.js";
 
 /** What stands in place of a reply's words, once they are withheld. */

@@ -1,7 +1,7 @@
 // What a crowd did, before any verdict is drawn from it.
 import { sampleStandardDeviation } from "simple-statistics";
 import { at, countOf, distinct, ensure, groupBy, sumOf } from "../../lists.js";
-import { withoutPath } from "../../study/sources.js";
+import { withoutPath } from "../../study/results/sources.js";
 import { differenceOf, pair, shareIn, valueOf, type Difference, type Share } from "../compare.js";
 import type { Rules } from "../hypotheses.js";
 import { decides, figuresOf, MEASURES, totalOf, type MeasureName } from "../measures.js";

@@ -2,7 +2,7 @@
 import { isSame } from "../../hash.js";
 import { at, countOf, distinct, groupBy } from "../../lists.js";
 import { counted, percent, points } from "../../phrases.js";
-import { idInStudy } from "../../study/pool.js";
+import { idInStudy } from "../../study/results/pool.js";
 import { estimateOf, questionsWithCases, sizeOf } from "../compare.js";
 import { cavingCounts, type CavingCounts, type Exploratory } from "../figures/exploratory.js";
 import type { Position } from "../figures/position.js";

@@ -7,7 +7,7 @@ import { MOST_QUESTIONS } from "../../questions/question.js";
 import { REGISTERED } from "../../registered.js";
 import { fraction, integer, map, readGiven } from "../../schemas.js";
 import { aboutOf } from "../../show/words/describe.js";
-import { studyOf, tableOf, type Subject } from "../../study/subject.js";
+import { studyOf, tableOf, type Subject } from "../../study/results/subject.js";
 import { questionsWithCases, valueOf } from "../compare.js";
 import { chancesOf, needOf, type Chances, type Need } from "../figures/chances.js";
 import { unreadRounds } from "../figures/summary.js";

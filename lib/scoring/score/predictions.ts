@@ -1,7 +1,7 @@
 // A researcher's own predictions, scored: those that froze with the plan, those written beside it, and any given afterwards.
 import { isSame } from "../../hash.js";
 import { inPlace, refusing } from "../../schemas.js";
-import { requirePredictions, type Roster } from "../../study/predictions.js";
+import { requirePredictions, type Roster } from "../../study/file/predictions.js";
 import type { Study } from "../../study/study.js";
 import type { CrowdPolls } from "../polls.js";
 import { endsFor, pairedFor, sidesOf, verdictOf, type Claim, type Predictions } from "../predictions.js";

@@ -1,7 +1,7 @@
 // What qualifies a result. A warning is a sentence for people and a code for programs.
 import { at, countOf } from "../../lists.js";
 import { counted, percent } from "../../phrases.js";
-import { withoutPath } from "../../study/sources.js";
+import { withoutPath } from "../../study/results/sources.js";
 import type { Exploratory } from "../figures/exploratory.js";
 import type { Position } from "../figures/position.js";
 import type { Measures } from "../figures/summary.js";

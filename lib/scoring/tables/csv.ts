@@ -1,15 +1,8 @@
-// A table of votes as CSV, in both directions.
+// A table of votes as CSV, as people save it.
 import { CrowdsError } from "../../errors.js";
 import { at } from "../../lists.js";
 import { whole } from "../../phrases.js";
-import {
-  columnName,
-  delimiterOf,
-  eachRow,
-  toCsv,
-  unguarded,
-  withoutSpaceBeforeQuotes,
-} from "../../questions/files/table.js";
+import { columnName, delimiterOf, eachRow, unguarded, withoutSpaceBeforeQuotes } from "../../questions/files/table.js";
 import { LETTERS } from "../../questions/question.js";
 import { COLUMNS, VOTE_FIELDS, type Vote } from "../polls.js";
 import { LETTER, VoteChecker } from "./check.js";
@@ -28,23 +21,6 @@ export function impliedOptions(votes: readonly Vote[]): number | undefined {
     if (answer !== null && answer > last && LETTER.test(answer)) last = answer;
   }
   return LETTERS.indexOf(last) + 1;
-}
-
-/** An optional column is written only where the table would lose something without it. */
-export function votesCsv(votes: readonly Vote[]): string {
-  const implied = impliedOptions(votes);
-  const extras: [string, (vote: Vote) => unknown, (vote: Vote) => string | number][] = [
-    ["role", ({ role = "member" }) => role !== "member", ({ role = "member" }) => role],
-    ["simulated", ({ simulated }) => simulated, ({ simulated }) => (simulated ? "yes" : "no")],
-    ["options", ({ options }) => options && options !== implied, ({ options }) => options ?? ""],
-    ["model", ({ model }) => model, ({ model = "" }) => model],
-    ["run", ({ run }) => run !== undefined, ({ run = "" }) => run],
-    ["carried", ({ carried }) => carried, ({ carried }) => (carried ? "yes" : "no")],
-    ["draft", ({ draft }) => draft, ({ draft }) => (draft ? "yes" : "no")],
-  ];
-  const needed = extras.filter(([, isNeeded]) => votes.some(isNeeded));
-  const rows = votes.map((vote) => [...COLUMNS.map((name) => vote[name] ?? ""), ...needed.map(([, , of]) => of(vote))]);
-  return toCsv([[...COLUMNS, ...needed.map(([name]) => name)], ...rows]);
 }
 
 interface Header {

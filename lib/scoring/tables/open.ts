@@ -6,7 +6,7 @@ import { PATH, requireKind } from "../../options.js";
 import { orRecording } from "../../package.js";
 import { isStudyPath, openStudy } from "../../study/folder.js";
 import type { Study } from "../../study/study.js";
-import { votesOf } from "../../study/subject.js";
+import { votesOf } from "../../study/results/subject.js";
 import { readText } from "../../text.js";
 import type { Vote } from "../polls.js";
 import type { TableOptions } from "./rows.js";

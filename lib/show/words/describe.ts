@@ -19,9 +19,9 @@ import { distinct, groupBy, texts } from "../../lists.js";
 import { counted, dollars, listed, whole } from "../../phrases.js";
 import { REGISTERED } from "../../registered.js";
 import type { Vote } from "../../scoring/polls.js";
-import { placesOf, sourcesOf, withoutPath, type Responder } from "../../study/sources.js";
+import { placesOf, sourcesOf, withoutPath, type Responder } from "../../study/results/sources.js";
 import { crowdOf, formerText, isAmendment, seatsOf, type Study } from "../../study/study.js";
-import { isSimulated, studyOf, tableOf, type Subject } from "../../study/subject.js";
+import { isSimulated, studyOf, tableOf, type Subject } from "../../study/results/subject.js";
 
 export function tableTitle(votes: readonly Vote[]): string {
   return votes[0]?.asked ? "A debate log" : "A table of votes";

@@ -6,8 +6,8 @@ import { at, countOf, distinct, texts } from "../../lists.js";
 import { counted, listed, whole } from "../../phrases.js";
 import { REGISTERED } from "../../registered.js";
 import type { Rules } from "../../scoring/hypotheses.js";
-import { settingsAt, valueIn, type Level } from "../../study/settings.js";
-import { placesOf, sourcesOf, withoutPath } from "../../study/sources.js";
+import { settingsAt, valueIn, type Level } from "../../study/file/settings.js";
+import { placesOf, sourcesOf, withoutPath } from "../../study/results/sources.js";
 import { seatsOf, type Study } from "../../study/study.js";
 import * as words from "./describe.js";
 

@@ -7,7 +7,7 @@ import { ANSWER_KINDS, oneLine } from "../../reading/kinds.js";
 import { REGISTERED } from "../../registered.js";
 import type { Finished } from "../../scoring/score/report.js";
 import type { CrowdScore, Score } from "../../scoring/score/score.js";
-import { placesOf, sourcesOf, withoutPath } from "../../study/sources.js";
+import { placesOf, sourcesOf, withoutPath } from "../../study/results/sources.js";
 import { seatsOf, type Study } from "../../study/study.js";
 import { describeBody, describeCost } from "./describe.js";
 import { describeQuestions } from "./deviations.js";

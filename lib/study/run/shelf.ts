@@ -1,5 +1,5 @@
 // Finds a call's reply without paying for it: in its slot, among a draft's earlier replies, or in a study that is reused.
-import { requestHash } from "../ask/providers/request.js";
+import { requestHash } from "../../ask/providers/request.js";
 import {
   GIVEN_UP,
   placeOf,
@@ -10,13 +10,13 @@ import {
   type Reply,
   type Slot,
   type Stamped,
-} from "../ask/record/entries.js";
-import { repliesIn } from "../ask/record/record.js";
-import type { Call } from "../debate/debate.js";
-import { talkOf, type Talk } from "../debate/plan.js";
-import { CrowdsError } from "../errors.js";
-import { ensure, groupBy } from "../lists.js";
-import { READER } from "../reading/reply.js";
+} from "../../ask/record/entries.js";
+import { repliesIn } from "../../ask/record/record.js";
+import type { Call } from "../../debate/debate.js";
+import { talkOf, type Talk } from "../../debate/plan.js";
+import { CrowdsError } from "../../errors.js";
+import { ensure, groupBy } from "../../lists.js";
+import { READER } from "../../reading/reply.js";
 import {
   heardAs,
   hearsAGap,
@@ -27,9 +27,9 @@ import {
   replyTo,
   testTopics,
   walk,
-} from "./replay.js";
-import { publicRequests } from "./sources.js";
-import { crowdOf, Study } from "./study.js";
+} from "../replay.js";
+import { publicRequests } from "../results/sources.js";
+import { crowdOf, Study } from "../study.js";
 
 /** A protocol asks otherwise than the record says that it did. */
 export class AsksOtherwise extends CrowdsError {

@@ -1,13 +1,13 @@
 // From a mind in the study file to its frozen request and its route.
-import { dialectNamed, dialectOf, DIALECTS, SIMULATED } from "../ask/providers/dialects.js";
-import { capOf } from "../ask/providers/request.js";
-import { isLoopback, type Provider, type Route } from "../ask/providers/route.js";
-import { harmless, secretsIn } from "../ask/providers/secrets.js";
-import type { Fields, Mind } from "../debate/plan.js";
-import { GRAMMAR } from "../debate/prompts.js";
-import { DEFAULT_TRAITS } from "../debate/simulated.js";
-import { isSame } from "../hash.js";
-import type { Path } from "../schemas.js";
+import { dialectNamed, dialectOf, DIALECTS, SIMULATED } from "../../ask/providers/dialects.js";
+import { capOf } from "../../ask/providers/request.js";
+import { isLoopback, type Provider, type Route } from "../../ask/providers/route.js";
+import { harmless, secretsIn } from "../../ask/providers/secrets.js";
+import type { Fields, Mind } from "../../debate/plan.js";
+import { GRAMMAR } from "../../debate/prompts.js";
+import { DEFAULT_TRAITS } from "../../debate/simulated.js";
+import { isSame } from "../../hash.js";
+import type { Path } from "../../schemas.js";
 import type { Source } from "./file.js";
 import type { MindFile } from "./schema.js";
 import { planned } from "./settings.js";

@@ -1,23 +1,23 @@
 // What is still to be spent, without making a call.
 import { relative } from "node:path";
-import { needsOf } from "../ask/job.js";
-import { priceOf, roundedUsd, type Usage } from "../ask/providers/price.js";
-import { bytesOf, capOf, publicRequest } from "../ask/providers/request.js";
-import { spentOf } from "../ask/record/record.js";
-import type { Call } from "../debate/debate.js";
-import { calibrationOf } from "../debate/messages.js";
-import type { Crowd, Talk } from "../debate/plan.js";
-import { byName, countOf, distinct, mapValues, sumOf, texts } from "../lists.js";
-import { requireKind, STUDY } from "../options.js";
-import { counted, whole } from "../phrases.js";
-import { REGISTERED } from "../registered.js";
-import { PROSE_BYTES_PER_TOKEN } from "./crowds.js";
-import type { DeclaredStudy } from "./declare.js";
+import { needsOf } from "../../ask/job.js";
+import { priceOf, roundedUsd, type Usage } from "../../ask/providers/price.js";
+import { bytesOf, capOf, publicRequest } from "../../ask/providers/request.js";
+import { spentOf } from "../../ask/record/record.js";
+import type { Call } from "../../debate/debate.js";
+import { calibrationOf } from "../../debate/messages.js";
+import type { Crowd, Talk } from "../../debate/plan.js";
+import { byName, countOf, distinct, mapValues, sumOf, texts } from "../../lists.js";
+import { requireKind, STUDY } from "../../options.js";
+import { counted, whole } from "../../phrases.js";
+import { REGISTERED } from "../../registered.js";
+import { PROSE_BYTES_PER_TOKEN } from "../file/crowds.js";
+import type { DeclaredStudy } from "../file/declare.js";
 import { examplesOf, type Example } from "./examples.js";
-import { sourcesToReuse } from "./folder.js";
+import { sourcesToReuse } from "../folder.js";
 import { holdFromShelf, requireFunctions } from "./holding.js";
 import { probesDue } from "./probe.js";
-import { allTopics, heardAs, isByFunction, replyTo, walk } from "./replay.js";
+import { allTopics, heardAs, isByFunction, replyTo, walk } from "../replay.js";
 import {
   assumedTokens,
   BYTES_PER_TOKEN,
@@ -29,8 +29,8 @@ import {
   type Trial,
 } from "./scripted.js";
 import { lookAhead, type Shelf } from "./shelf.js";
-import { accessOf, routeOf, seatsOf, setupOf, unfrozenCrowds, type Study } from "./study.js";
-import { whyUnfinished } from "./subject.js";
+import { accessOf, routeOf, seatsOf, setupOf, unfrozenCrowds, type Study } from "../study.js";
+import { whyUnfinished } from "../results/subject.js";
 
 interface Bill {
   calls: number;

@@ -1,15 +1,15 @@
 // Several runs of one design, as one table of votes.
-import { sampleOf } from "../ask/record/entries.js";
-import { lastHash } from "../ask/record/record.js";
-import { castOf, type Debate } from "../debate/debate.js";
-import type { Given, Plan } from "../debate/plan.js";
-import { isSame } from "../hash.js";
-import { at, distinct, ensure, texts } from "../lists.js";
-import { counted } from "../phrases.js";
-import type { Question } from "../questions/question.js";
-import type { Vote } from "../scoring/polls.js";
-import { repliesBehind } from "./replay.js";
-import { crowdOf, requireStudyCrowd, type Study } from "./study.js";
+import { sampleOf } from "../../ask/record/entries.js";
+import { lastHash } from "../../ask/record/record.js";
+import { castOf, type Debate } from "../../debate/debate.js";
+import type { Given, Plan } from "../../debate/plan.js";
+import { isSame } from "../../hash.js";
+import { at, distinct, ensure, texts } from "../../lists.js";
+import { counted } from "../../phrases.js";
+import type { Question } from "../../questions/question.js";
+import type { Vote } from "../../scoring/polls.js";
+import { repliesBehind } from "../replay.js";
+import { crowdOf, requireStudyCrowd, type Study } from "../study.js";
 import { finishedDebates, leastRoundIn, pendingAmendments } from "./subject.js";
 
 /** The same questions, or draws from one generator or one file that differ only in their seed. */

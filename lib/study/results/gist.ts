@@ -1,16 +1,16 @@
 // All that a score takes from a reply's words. A reply that is published without them carries this in their place.
-import { isRefusal } from "../ask/providers/outcome.js";
-import type { Gist, Reply } from "../ask/record/entries.js";
-import { breaksGrammar } from "../ask/record/flags.js";
-import type { Call, Debate } from "../debate/debate.js";
-import type { AnswerWith } from "../debate/plan.js";
-import type { Answered } from "../debate/sitting.js";
-import { spelledNumber } from "../questions/number.js";
-import type { Question } from "../questions/question.js";
-import { ANSWER_KINDS } from "../reading/kinds.js";
-import { splitThinking } from "../reading/thinking.js";
-import { heardAs, readingOf, replyTo, testTopics, walk } from "./replay.js";
-import type { Study } from "./study.js";
+import { isRefusal } from "../../ask/providers/outcome.js";
+import type { Gist, Reply } from "../../ask/record/entries.js";
+import { breaksGrammar } from "../../ask/record/flags.js";
+import type { Call, Debate } from "../../debate/debate.js";
+import type { AnswerWith } from "../../debate/plan.js";
+import type { Answered } from "../../debate/sitting.js";
+import { spelledNumber } from "../../questions/number.js";
+import type { Question } from "../../questions/question.js";
+import { ANSWER_KINDS } from "../../reading/kinds.js";
+import { splitThinking } from "../../reading/thinking.js";
+import { heardAs, readingOf, replyTo, testTopics, walk } from "../replay.js";
+import type { Study } from "../study.js";
 
 interface RivalReader {
   reading: string;

@@ -1,12 +1,12 @@
 // The table of settings. The schema, the plan, the check against a frozen plan and the table of
 // differences all follow from a row. docs/study-file.md explains each, and schema.ts has those with parts of their own.
 import * as z from "zod";
-import { ORDER_WORDS } from "../debate/controls.js";
-import { ANSWER_WITH, ORDERS, type AnswerWith } from "../debate/plan.js";
-import { NEUTRAL_INSTRUCTION } from "../debate/prompts.js";
-import { answerPattern } from "../reading/pattern.js";
-import { MAX_UNREAD, REGISTERED } from "../registered.js";
-import { between, flag, integer, share, text, textOrEmpty, usd, oneOf } from "../schemas.js";
+import { ORDER_WORDS } from "../../debate/controls.js";
+import { ANSWER_WITH, ORDERS, type AnswerWith } from "../../debate/plan.js";
+import { NEUTRAL_INSTRUCTION } from "../../debate/prompts.js";
+import { answerPattern } from "../../reading/pattern.js";
+import { MAX_UNREAD, REGISTERED } from "../../registered.js";
+import { between, flag, integer, share, text, textOrEmpty, usd, oneOf } from "../../schemas.js";
 
 export interface Setting<T = unknown> {
   schema: z.ZodType<T>;

@@ -1,14 +1,14 @@
 // From a crowd in the study file to its frozen form, its routes and its calibration.
-import { PLANTED_REASONS } from "../debate/controls.js";
-import type { Crowd, Planted, Talk } from "../debate/plan.js";
-import { bytesIn, isSame, sha256 } from "../hash.js";
-import { range, sumOf } from "../lists.js";
-import { REGISTERED } from "../registered.js";
+import { PLANTED_REASONS } from "../../debate/controls.js";
+import type { Crowd, Planted, Talk } from "../../debate/plan.js";
+import { bytesIn, isSame, sha256 } from "../../hash.js";
+import { range, sumOf } from "../../lists.js";
+import { REGISTERED } from "../../registered.js";
 import type { Source } from "./file.js";
 import { resolveMind } from "./minds.js";
 import { MOST_SEATS, type CrowdFile } from "./schema.js";
 import { settingsAt, valueIn } from "./settings.js";
-import type { Access } from "./study.js";
+import type { Access } from "../study.js";
 import { crowdTalk, studyTalk } from "./talk.js";
 
 export const PROSE_BYTES_PER_TOKEN = 4.15;

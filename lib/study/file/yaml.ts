@@ -1,8 +1,8 @@
 // Reads a YAML file against a schema, and names the line and the field of anything wrong in it.
 import { isMap, isNode, isScalar, LineCounter, parseDocument, visit, type Document } from "yaml";
 import type * as z from "zod";
-import { CrowdsError, messageOf } from "../errors.js";
-import { checked, fieldName, refusing, TypedNumber, type Describe, type Path, type Refuse } from "../schemas.js";
+import { CrowdsError, messageOf } from "../../errors.js";
+import { checked, fieldName, refusing, TypedNumber, type Describe, type Path, type Refuse } from "../../schemas.js";
 
 /** Where the field starts, or else the nearest one above it. */
 function offsetOf(document: Document, path: Path): number {

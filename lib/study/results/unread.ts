@@ -1,16 +1,16 @@
 // Replies that gave no vote: how a few of them end, which shows what to mend in a prompt, and when they stop a run.
-import { isRefusal } from "../ask/providers/outcome.js";
-import { GIVEN_UP, placeOf, slotKey, slotOf, type Reply } from "../ask/record/entries.js";
-import type { Call } from "../debate/debate.js";
-import { isUnread, type Answered } from "../debate/sitting.js";
-import { CrowdsError } from "../errors.js";
-import { ensure, groupBy, texts } from "../lists.js";
-import { counted, firstFew, percent, whole } from "../phrases.js";
-import { oneLine } from "../reading/kinds.js";
-import { splitThinking } from "../reading/thinking.js";
-import { MAX_UNREAD } from "../registered.js";
-import { heardAs, repliesBehind, testTopics } from "./replay.js";
-import { isPrivate, namedRounds, setupOf, type Study } from "./study.js";
+import { isRefusal } from "../../ask/providers/outcome.js";
+import { GIVEN_UP, placeOf, slotKey, slotOf, type Reply } from "../../ask/record/entries.js";
+import type { Call } from "../../debate/debate.js";
+import { isUnread, type Answered } from "../../debate/sitting.js";
+import { CrowdsError } from "../../errors.js";
+import { ensure, groupBy, texts } from "../../lists.js";
+import { counted, firstFew, percent, whole } from "../../phrases.js";
+import { oneLine } from "../../reading/kinds.js";
+import { splitThinking } from "../../reading/thinking.js";
+import { MAX_UNREAD } from "../../registered.js";
+import { heardAs, repliesBehind, testTopics } from "../replay.js";
+import { isPrivate, namedRounds, setupOf, type Study } from "../study.js";
 
 const MOST_SHOWN = 5;
 const ENDING_CHARACTERS = 120;

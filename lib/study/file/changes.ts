@@ -1,10 +1,10 @@
 // How today's study file differs from the plan that was frozen. All of a plan is compared, but for what is named here.
 import diff from "microdiff";
-import type { Crowd, Plan, Talk } from "../debate/plan.js";
-import { quoted } from "../errors.js";
-import { isSame } from "../hash.js";
-import { byName } from "../lists.js";
-import { fieldName } from "../schemas.js";
+import type { Crowd, Plan, Talk } from "../../debate/plan.js";
+import { quoted } from "../../errors.js";
+import { isSame } from "../../hash.js";
+import { byName } from "../../lists.js";
+import { fieldName } from "../../schemas.js";
 import { ABSENT_CALIBRATION } from "./crowds.js";
 import type { StudyFile } from "./schema.js";
 import { settingsAt, valueIn } from "./settings.js";

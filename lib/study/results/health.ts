@@ -1,14 +1,14 @@
 // What the replies show about the run itself: reasoning, changed models and hosts, cut-off replies, truncated prompts.
-import type { Gist, Reply } from "../ask/record/entries.js";
-import { FLAGS, flagsOf, type Flag } from "../ask/record/flags.js";
-import type { Mind } from "../debate/plan.js";
-import { at, countOf, distinct, groupBy, mapValues, sumOf } from "../lists.js";
-import { counted, listed, whole } from "../phrases.js";
-import { warned, type Fault, type Warned } from "../scoring/score/warnings.js";
+import type { Gist, Reply } from "../../ask/record/entries.js";
+import { FLAGS, flagsOf, type Flag } from "../../ask/record/flags.js";
+import type { Mind } from "../../debate/plan.js";
+import { at, countOf, distinct, groupBy, mapValues, sumOf } from "../../lists.js";
+import { counted, listed, whole } from "../../phrases.js";
+import { warned, type Fault, type Warned } from "../../scoring/score/warnings.js";
 import { gistOf } from "./gist.js";
-import { allTopics, repliesBehind } from "./replay.js";
+import { allTopics, repliesBehind } from "../replay.js";
 import { publicHost, withoutPath } from "./sources.js";
-import type { Study } from "./study.js";
+import type { Study } from "../study.js";
 
 /** Counts over the replies that a crowd's results rest on, its pilot and a borrowed round 0 included. */
 export interface Health extends Record<Flag, number>, Warned {

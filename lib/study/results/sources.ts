@@ -1,15 +1,15 @@
 // Who answered, and where, in words that may be published: with no path, and no address of a private server.
-import { dialectOf } from "../ask/providers/dialects.js";
-import { requestHash } from "../ask/providers/request.js";
-import { harmless } from "../ask/providers/secrets.js";
-import type { Reply } from "../ask/record/entries.js";
-import type { Crowd, Mind, Plan } from "../debate/plan.js";
-import { isSame, sha256 } from "../hash.js";
-import { distinct, ensure, mapValues } from "../lists.js";
-import type { Quantity } from "../scoring/measures.js";
-import type { Predictions } from "../scoring/predictions.js";
-import { allTopics, repliesBehind } from "./replay.js";
-import { mindOf, Study } from "./study.js";
+import { dialectOf } from "../../ask/providers/dialects.js";
+import { requestHash } from "../../ask/providers/request.js";
+import { harmless } from "../../ask/providers/secrets.js";
+import type { Reply } from "../../ask/record/entries.js";
+import type { Crowd, Mind, Plan } from "../../debate/plan.js";
+import { isSame, sha256 } from "../../hash.js";
+import { distinct, ensure, mapValues } from "../../lists.js";
+import type { Quantity } from "../../scoring/measures.js";
+import type { Predictions } from "../../scoring/predictions.js";
+import { allTopics, repliesBehind } from "../replay.js";
+import { mindOf, Study } from "../study.js";
 
 /** Local servers name a model by its file. */
 export function withoutPath(model: string): string {

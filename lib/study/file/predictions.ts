@@ -1,11 +1,11 @@
 // What a prediction may say, and whether the crowds, rounds and minds that it names are there.
 import * as z from "zod";
-import { quoted } from "../errors.js";
-import { isSame } from "../hash.js";
-import { at, distinct } from "../lists.js";
-import { fraction, integer, map, text, type Path, type Refuse } from "../schemas.js";
-import { MEASURES, type MeasureName, type Quantity } from "../scoring/measures.js";
-import type { Predictions } from "../scoring/predictions.js";
+import { quoted } from "../../errors.js";
+import { isSame } from "../../hash.js";
+import { at, distinct } from "../../lists.js";
+import { fraction, integer, map, text, type Path, type Refuse } from "../../schemas.js";
+import { MEASURES, type MeasureName, type Quantity } from "../../scoring/measures.js";
+import type { Predictions } from "../../scoring/predictions.js";
 
 const MOST_PREDICTIONS = 100;
 const MEASURE_NAMES = Object.keys(MEASURES) as MeasureName[];

@@ -1,12 +1,12 @@
 // What study.yaml may say: the table in settings.ts, and the settings that have parts of their own.
 import * as z from "zod";
-import { HEARINGS } from "../debate/plan.js";
-import { givenTraits } from "../debate/simulated.js";
-import { KEY_FORMS } from "../questions/files/keys.js";
-import { sizes } from "../questions/generate.js";
-import { MOST_QUESTIONS } from "../questions/question.js";
-import { between, flag, integer, map, seed, text, usd, oneOf } from "../schemas.js";
-import { givenRules } from "../scoring/hypotheses.js";
+import { HEARINGS } from "../../debate/plan.js";
+import { givenTraits } from "../../debate/simulated.js";
+import { KEY_FORMS } from "../../questions/files/keys.js";
+import { sizes } from "../../questions/generate.js";
+import { MOST_QUESTIONS } from "../../questions/question.js";
+import { between, flag, integer, map, seed, text, usd, oneOf } from "../../schemas.js";
+import { givenRules } from "../../scoring/hypotheses.js";
 import { predictions } from "./predictions.js";
 import { shapeAt } from "./settings.js";
 

@@ -1,16 +1,16 @@
 // From the study file to the plan that it asks for.
-import { LAST_ROUND } from "../debate/hold.js";
-import { isControl, type Crowd, type Generated, type Given, type Plan } from "../debate/plan.js";
-import { CrowdsError, quoted } from "../errors.js";
-import { isSame, sha256 } from "../hash.js";
-import { distinct, range, sumOf } from "../lists.js";
-import { whole } from "../phrases.js";
-import { hasTwinOptions } from "../questions/files/balance.js";
-import { parseQuestions, QUESTION_FILE_MIB } from "../questions/files/questions.js";
-import { GENERATOR } from "../questions/generate.js";
-import type { Question } from "../questions/question.js";
-import { READER } from "../reading/reply.js";
-import { REGISTERED } from "../registered.js";
+import { LAST_ROUND } from "../../debate/hold.js";
+import { isControl, type Crowd, type Generated, type Given, type Plan } from "../../debate/plan.js";
+import { CrowdsError, quoted } from "../../errors.js";
+import { isSame, sha256 } from "../../hash.js";
+import { distinct, range, sumOf } from "../../lists.js";
+import { whole } from "../../phrases.js";
+import { hasTwinOptions } from "../../questions/files/balance.js";
+import { parseQuestions, QUESTION_FILE_MIB } from "../../questions/files/questions.js";
+import { GENERATOR } from "../../questions/generate.js";
+import type { Question } from "../../questions/question.js";
+import { READER } from "../../reading/reply.js";
+import { REGISTERED } from "../../registered.js";
 import type { Source } from "./file.js";
 import { requirePredictions } from "./predictions.js";
 import { planned, settingsAt, valueIn } from "./settings.js";

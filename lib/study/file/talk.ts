@@ -1,11 +1,11 @@
 // From the study file to how each crowd talks. A crowd's own settings come first, then its origin's, then the study's.
 // A user's own prompts are checked before any call is made with them.
-import type { Prompts, Talk, Templates } from "../debate/plan.js";
-import { templatesFor } from "../debate/prompts.js";
-import { isSame } from "../hash.js";
-import { mapValues } from "../lists.js";
-import { ANSWER_KINDS } from "../reading/kinds.js";
-import type { Path } from "../schemas.js";
+import type { Prompts, Talk, Templates } from "../../debate/plan.js";
+import { templatesFor } from "../../debate/prompts.js";
+import { isSame } from "../../hash.js";
+import { mapValues } from "../../lists.js";
+import { ANSWER_KINDS } from "../../reading/kinds.js";
+import type { Path } from "../../schemas.js";
 import type { Source } from "./file.js";
 import { planned } from "./settings.js";
 

@@ -1,11 +1,11 @@
 // A study whose settings are written in a cell. They are study.yaml's, and a crowd's protocol may be a function.
 import { stringify } from "yaml";
-import type { Protocol } from "../debate/protocol.js";
-import { CrowdsError } from "../errors.js";
-import { isObject, mapValues } from "../lists.js";
-import { requireKind, SETTINGS } from "../options.js";
+import type { Protocol } from "../../debate/protocol.js";
+import { CrowdsError } from "../../errors.js";
+import { isObject, mapValues } from "../../lists.js";
+import { requireKind, SETTINGS } from "../../options.js";
 import type { Folder } from "./file.js";
-import type { Study } from "./study.js";
+import type { Study } from "../study.js";
 
 /** Starts a study.yaml that may be written again. */
 export const DECLARED =

@@ -1,15 +1,15 @@
 // What there is to score: a study, or anyone's table of votes. Either comes as plain rows too.
-import { castOf, votesIn, type Debate, type Topic } from "../debate/debate.js";
-import type { Notes } from "../debate/protocol.js";
-import { CrowdsError } from "../errors.js";
-import { distinct, groupBy, sumOf, texts } from "../lists.js";
-import { anyOf, DEBATE, listOf, requireKind, STUDY, SUBJECT } from "../options.js";
-import { counted, listed, whole } from "../phrases.js";
-import { arrange, type Poll, type Vote } from "../scoring/polls.js";
-import { checkedVotes } from "../scoring/tables/rows.js";
-import type { Stopped } from "../scoring/tables/stopped.js";
-import { allTopics, isByFunction, replayed, testTopics } from "./replay.js";
-import { isAmendment, namedRounds, requireStudyCrowd, seatsOf, Study } from "./study.js";
+import { castOf, votesIn, type Debate, type Topic } from "../../debate/debate.js";
+import type { Notes } from "../../debate/protocol.js";
+import { CrowdsError } from "../../errors.js";
+import { distinct, groupBy, sumOf, texts } from "../../lists.js";
+import { anyOf, DEBATE, listOf, requireKind, STUDY, SUBJECT } from "../../options.js";
+import { counted, listed, whole } from "../../phrases.js";
+import { arrange, type Poll, type Vote } from "../../scoring/polls.js";
+import { checkedVotes } from "../../scoring/tables/rows.js";
+import type { Stopped } from "../../scoring/tables/stopped.js";
+import { allTopics, isByFunction, replayed, testTopics } from "../replay.js";
+import { isAmendment, namedRounds, requireStudyCrowd, seatsOf, Study } from "../study.js";
 
 /** A study, or a table of votes. */
 export type Subject = Study | readonly Vote[];

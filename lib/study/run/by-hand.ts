@@ -1,21 +1,21 @@
 // One debate, for a user who brings their own way of asking.
 import * as z from "zod";
-import type { Debate } from "../debate/debate.js";
-import { hold } from "../debate/hold.js";
-import { messagesOf } from "../debate/messages.js";
-import type { Crowd, Design } from "../debate/plan.js";
-import { NEUTRAL_INSTRUCTION, templatesFor, type Heard } from "../debate/prompts.js";
-import { inTurn, type Protocol } from "../debate/protocol.js";
-import { inRounds } from "../debate/rounds.js";
-import { Sitting } from "../debate/sitting.js";
-import { CrowdsError, quoted } from "../errors.js";
-import { at, range } from "../lists.js";
-import { FUNCTION, QUESTION, requireKind } from "../options.js";
-import type { Question } from "../questions/question.js";
-import { REGISTERED } from "../registered.js";
-import { flag, integer, map, readGiven, text } from "../schemas.js";
-import { readingOf } from "./replay.js";
-import { MOST_SEATS } from "./schema.js";
+import type { Debate } from "../../debate/debate.js";
+import { hold } from "../../debate/hold.js";
+import { messagesOf } from "../../debate/messages.js";
+import type { Crowd, Design } from "../../debate/plan.js";
+import { NEUTRAL_INSTRUCTION, templatesFor, type Heard } from "../../debate/prompts.js";
+import { inTurn, type Protocol } from "../../debate/protocol.js";
+import { inRounds } from "../../debate/rounds.js";
+import { Sitting } from "../../debate/sitting.js";
+import { CrowdsError, quoted } from "../../errors.js";
+import { at, range } from "../../lists.js";
+import { FUNCTION, QUESTION, requireKind } from "../../options.js";
+import type { Question } from "../../questions/question.js";
+import { REGISTERED } from "../../registered.js";
+import { flag, integer, map, readGiven, text } from "../../schemas.js";
+import { readingOf } from "../replay.js";
+import { MOST_SEATS } from "../file/schema.js";
 
 /** One mind's turn to answer. `heard` is the round before, and is empty in round 0. */
 export interface Turn {

@@ -1,9 +1,9 @@
 // A study's folder, and its study.yaml.
-import type { Fields, Plan } from "../debate/plan.js";
-import type { Protocol } from "../debate/protocol.js";
-import { inPlace, readGiven, refusing, type Refuse } from "../schemas.js";
+import type { Fields, Plan } from "../../debate/plan.js";
+import type { Protocol } from "../../debate/protocol.js";
+import { inPlace, readGiven, refusing, type Refuse } from "../../schemas.js";
 import { studyFile, type StudyFile } from "./schema.js";
-import type { Frozen } from "./upgrade.js";
+import type { Frozen } from "../upgrade.js";
 import { readYaml } from "./yaml.js";
 
 /** A study's folder. Names are relative to it, and `read` gives text with LF line ends. */

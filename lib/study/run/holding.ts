@@ -1,19 +1,19 @@
 // Holds a study's debates, each by its crowd's protocol, with whoever answers.
-import { debateKey, placeOf, slotOf, type Entry, type Held } from "../ask/record/entries.js";
-import { keepsChat, type Call, type Topic } from "../debate/debate.js";
-import { hold } from "../debate/hold.js";
-import type { Fields } from "../debate/plan.js";
-import { inTurn, type Protocol } from "../debate/protocol.js";
-import { inRounds } from "../debate/rounds.js";
-import { isFirstAnswer, Sitting, type Answered, type Borrows } from "../debate/sitting.js";
-import { askingOf, isSameDebate, transcriptOf, type Transcript } from "../debate/transcript.js";
-import { CrowdsError } from "../errors.js";
-import { isSame } from "../hash.js";
-import { at, ensure } from "../lists.js";
-import { listed } from "../phrases.js";
-import { heardAs, isByFunction, pilotDecision, pilotTopics, testTopics } from "./replay.js";
+import { debateKey, placeOf, slotOf, type Entry, type Held } from "../../ask/record/entries.js";
+import { keepsChat, type Call, type Topic } from "../../debate/debate.js";
+import { hold } from "../../debate/hold.js";
+import type { Fields } from "../../debate/plan.js";
+import { inTurn, type Protocol } from "../../debate/protocol.js";
+import { inRounds } from "../../debate/rounds.js";
+import { isFirstAnswer, Sitting, type Answered, type Borrows } from "../../debate/sitting.js";
+import { askingOf, isSameDebate, transcriptOf, type Transcript } from "../../debate/transcript.js";
+import { CrowdsError } from "../../errors.js";
+import { isSame } from "../../hash.js";
+import { at, ensure } from "../../lists.js";
+import { listed } from "../../phrases.js";
+import { heardAs, isByFunction, pilotDecision, pilotTopics, testTopics } from "../replay.js";
 import { AsksOtherwise, type Shelf } from "./shelf.js";
-import { crowdOf, testQuestions, type Study } from "./study.js";
+import { crowdOf, testQuestions, type Study } from "../study.js";
 
 /** `rank` is the debate's place in line. */
 export type Answerer = (call: Call, rank: number) => Answered | Promise<Answered>;

@@ -1,13 +1,13 @@
 // What a study's calls will look like, before any is made.
-import type { Call } from "../debate/debate.js";
-import { messagesOf, type Message } from "../debate/messages.js";
-import type { Crowd } from "../debate/plan.js";
-import { at, groupBy } from "../lists.js";
-import { ANSWER_KINDS } from "../reading/kinds.js";
+import type { Call } from "../../debate/debate.js";
+import { messagesOf, type Message } from "../../debate/messages.js";
+import type { Crowd } from "../../debate/plan.js";
+import { at, groupBy } from "../../lists.js";
+import { ANSWER_KINDS } from "../../reading/kinds.js";
 import { probeQuestion } from "./probe.js";
-import { walk } from "./replay.js";
+import { walk } from "../replay.js";
 import type { Trial } from "./scripted.js";
-import { testQuestions, type Study } from "./study.js";
+import { testQuestions, type Study } from "../study.js";
 
 /** A first call and a later one, with made-up answers, and the crowds whose calls are just like them. */
 export interface Example {

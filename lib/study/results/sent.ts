@@ -1,17 +1,17 @@
 // What a mind is sent: rebuilt from the record, or after any answers that a cell makes up.
 import * as z from "zod";
-import { describeTurn } from "../debate/debate.js";
-import { messagesOf, type Message } from "../debate/messages.js";
-import { talkOf } from "../debate/plan.js";
-import { promptOf, type Heard } from "../debate/prompts.js";
-import { heardBy } from "../debate/rounds.js";
-import { CrowdsError, quoted } from "../errors.js";
-import { at } from "../lists.js";
-import { QUESTION, requireKind, STUDY } from "../options.js";
-import type { Question } from "../questions/question.js";
-import { map, readGiven, text } from "../schemas.js";
-import { heardAs, hearsAGap, replyTo, walk } from "./replay.js";
-import { requireStudyCrowd, testQuestions, type Study } from "./study.js";
+import { describeTurn } from "../../debate/debate.js";
+import { messagesOf, type Message } from "../../debate/messages.js";
+import { talkOf } from "../../debate/plan.js";
+import { promptOf, type Heard } from "../../debate/prompts.js";
+import { heardBy } from "../../debate/rounds.js";
+import { CrowdsError, quoted } from "../../errors.js";
+import { at } from "../../lists.js";
+import { QUESTION, requireKind, STUDY } from "../../options.js";
+import type { Question } from "../../questions/question.js";
+import { map, readGiven, text } from "../../schemas.js";
+import { heardAs, hearsAGap, replyTo, walk } from "../replay.js";
+import { requireStudyCrowd, testQuestions, type Study } from "../study.js";
 
 const whichCall = map({
   crowd: text,

@@ -1,20 +1,20 @@
 // Scripted minds, which always agree or never do. They show what a protocol asks before any real mind is paid.
-import { requestHash } from "../ask/providers/request.js";
-import { placeOf, SAMPLE_DIGITS, slotOf } from "../ask/record/entries.js";
-import type { Call, Topic } from "../debate/debate.js";
-import { BrokenRule, ProtocolFault } from "../debate/hold.js";
-import type { Fields, FrozenProtocol, Plan, Talk } from "../debate/plan.js";
-import type { Answered, Sitting } from "../debate/sitting.js";
-import { transcriptOf } from "../debate/transcript.js";
-import { bytesIn, fingerprint, isSame } from "../hash.js";
-import { at, distinct, ensure } from "../lists.js";
-import type { Question } from "../questions/question.js";
-import { ANSWER_KINDS } from "../reading/kinds.js";
-import { REGISTERED } from "../registered.js";
+import { requestHash } from "../../ask/providers/request.js";
+import { placeOf, SAMPLE_DIGITS, slotOf } from "../../ask/record/entries.js";
+import type { Call, Topic } from "../../debate/debate.js";
+import { BrokenRule, ProtocolFault } from "../../debate/hold.js";
+import type { Fields, FrozenProtocol, Plan, Talk } from "../../debate/plan.js";
+import type { Answered, Sitting } from "../../debate/sitting.js";
+import { transcriptOf } from "../../debate/transcript.js";
+import { bytesIn, fingerprint, isSame } from "../../hash.js";
+import { at, distinct, ensure } from "../../lists.js";
+import type { Question } from "../../questions/question.js";
+import { ANSWER_KINDS } from "../../reading/kinds.js";
+import { REGISTERED } from "../../registered.js";
 import { fieldsOf, holdEach } from "./holding.js";
-import { isByFunction, testTopics } from "./replay.js";
+import { isByFunction, testTopics } from "../replay.js";
 import { AsksOtherwise } from "./shelf.js";
-import { drawQuestions, testQuestions, type Study } from "./study.js";
+import { drawQuestions, testQuestions, type Study } from "../study.js";
 
 export const SCRIPTS = ["agree", "disagree"] as const;
 export type Script = (typeof SCRIPTS)[number];

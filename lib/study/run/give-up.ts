@@ -1,15 +1,15 @@
 // Stuck calls. Giving up on one makes it a missing vote for good, so it must be the call that fails, and not its model.
-import type { Asker } from "../ask/ask.js";
-import type { Job } from "../ask/job.js";
-import { isRefusal } from "../ask/providers/outcome.js";
-import { describeSlot, GIVEN_UP, type Slot } from "../ask/record/entries.js";
-import { OWN_FAULTS, Stuck } from "../ask/retry.js";
-import type { Call } from "../debate/debate.js";
-import { CrowdsError } from "../errors.js";
-import { at, groupBy } from "../lists.js";
-import { counted, firstFew } from "../phrases.js";
+import type { Asker } from "../../ask/ask.js";
+import type { Job } from "../../ask/job.js";
+import { isRefusal } from "../../ask/providers/outcome.js";
+import { describeSlot, GIVEN_UP, type Slot } from "../../ask/record/entries.js";
+import { OWN_FAULTS, Stuck } from "../../ask/retry.js";
+import type { Call } from "../../debate/debate.js";
+import { CrowdsError } from "../../errors.js";
+import { at, groupBy } from "../../lists.js";
+import { counted, firstFew } from "../../phrases.js";
 import { probeOf } from "./probe.js";
-import { mindOf, requireStudyCrowd, routeOf, type Study } from "./study.js";
+import { mindOf, requireStudyCrowd, routeOf, type Study } from "../study.js";
 
 function mayGiveUp({ failure }: Stuck): boolean {
   return OWN_FAULTS.includes(failure.cause);

@@ -1,20 +1,20 @@
 // Debates that cost nothing: replayed from the record, or held by simulated minds. All of this runs in a page too.
-import { SIMULATED } from "../ask/providers/dialects.js";
-import { SAMPLE_DIGITS, slotOf, type Entry, type Reply } from "../ask/record/entries.js";
-import { addEntry, recordOf } from "../ask/record/record.js";
-import type { Debate } from "../debate/debate.js";
-import type { Crowd, Mind, Plan, Talk, Traits } from "../debate/plan.js";
-import type { Protocol } from "../debate/protocol.js";
-import { DEFAULT_TRAITS, givenTraits, simulatedReply } from "../debate/simulated.js";
-import { fingerprint } from "../hash.js";
-import { FUNCTION, requireKind, STUDY } from "../options.js";
-import { MOST_QUESTIONS } from "../questions/question.js";
-import { flag, integer, map, readGiven, usd } from "../schemas.js";
+import { SIMULATED } from "../../ask/providers/dialects.js";
+import { SAMPLE_DIGITS, slotOf, type Entry, type Reply } from "../../ask/record/entries.js";
+import { addEntry, recordOf } from "../../ask/record/record.js";
+import type { Debate } from "../../debate/debate.js";
+import type { Crowd, Mind, Plan, Talk, Traits } from "../../debate/plan.js";
+import type { Protocol } from "../../debate/protocol.js";
+import { DEFAULT_TRAITS, givenTraits, simulatedReply } from "../../debate/simulated.js";
+import { fingerprint } from "../../hash.js";
+import { FUNCTION, requireKind, STUDY } from "../../options.js";
+import { MOST_QUESTIONS } from "../../questions/question.js";
+import { flag, integer, map, readGiven, usd } from "../../schemas.js";
 import { fromShelf, holdEach, holdFromShelf, proceed, requireFunctions, type Answerer, type Goal } from "./holding.js";
-import { debatesOf, heardAs, pilotTopics, readingOf, replyTo, testTopics } from "./replay.js";
+import { debatesOf, heardAs, pilotTopics, readingOf, replyTo, testTopics } from "../replay.js";
 import { tryProtocols } from "./scripted.js";
 import { lookAhead } from "./shelf.js";
-import { requireStudyCrowd, Study } from "./study.js";
+import { requireStudyCrowd, Study } from "../study.js";
 
 export interface RunOptions {
   /** Make the calls that the record lacks. Without this, nothing is called and nothing is spent. */

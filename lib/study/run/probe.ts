@@ -1,24 +1,24 @@
 // Before a plan freezes, each model is tried: does it answer, as itself, with reasoning off, and hear the whole of a long prompt?
-import { dialectOf } from "../ask/providers/dialects.js";
-import { TRUE_NAMES } from "../ask/providers/names.js";
-import { isRefusal } from "../ask/providers/outcome.js";
-import { bytesOf, publicRequest } from "../ask/providers/request.js";
-import type { Reply } from "../ask/record/entries.js";
-import { FLAGS, flagsOf, isOtherModel, SHORT_BYTES } from "../ask/record/flags.js";
-import { LARGER_CONTEXT, WAYS_PAST_REASONING } from "../ask/retry.js";
-import type { Call, Topic } from "../debate/debate.js";
-import { calibrationOf } from "../debate/messages.js";
-import { talkOf, type Crowd, type Mind, type Plan } from "../debate/plan.js";
-import { CrowdsError, messageOf } from "../errors.js";
-import { fingerprint } from "../hash.js";
-import { at, distinct, groupBy, range, texts } from "../lists.js";
-import { whole } from "../phrases.js";
-import type { Question } from "../questions/question.js";
-import { WORDS } from "../questions/words.js";
-import { REGISTERED } from "../registered.js";
-import { isByFunction, testTopics, walk } from "./replay.js";
+import { dialectOf } from "../../ask/providers/dialects.js";
+import { TRUE_NAMES } from "../../ask/providers/names.js";
+import { isRefusal } from "../../ask/providers/outcome.js";
+import { bytesOf, publicRequest } from "../../ask/providers/request.js";
+import type { Reply } from "../../ask/record/entries.js";
+import { FLAGS, flagsOf, isOtherModel, SHORT_BYTES } from "../../ask/record/flags.js";
+import { LARGER_CONTEXT, WAYS_PAST_REASONING } from "../../ask/retry.js";
+import type { Call, Topic } from "../../debate/debate.js";
+import { calibrationOf } from "../../debate/messages.js";
+import { talkOf, type Crowd, type Mind, type Plan } from "../../debate/plan.js";
+import { CrowdsError, messageOf } from "../../errors.js";
+import { fingerprint } from "../../hash.js";
+import { at, distinct, groupBy, range, texts } from "../../lists.js";
+import { whole } from "../../phrases.js";
+import type { Question } from "../../questions/question.js";
+import { WORDS } from "../../questions/words.js";
+import { REGISTERED } from "../../registered.js";
+import { isByFunction, testTopics, walk } from "../replay.js";
 import { BYTES_PER_TOKEN, scriptedAnswer, trialQuestions } from "./scripted.js";
-import { drawQuestions, routeOf, seatsOf, unfrozenCrowds, type Study } from "./study.js";
+import { drawQuestions, routeOf, seatsOf, unfrozenCrowds, type Study } from "../study.js";
 
 /** A long prompt is sent twice, the second time with this many more words. A server that cuts it counts no more tokens. */
 const MORE_WORDS = 100;
