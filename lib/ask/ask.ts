@@ -1,4 +1,5 @@
 // The one call: queued, budgeted, retried and recorded. An Asker holds its folder's lock from `open` to `close`.
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { fingerprint } from "../hash.js";
 import { at, ensure } from "../lists.js";
 import { Budget } from "./budget.js";
@@ -142,8 +143,9 @@ export class Asker {
 
   private async send(job: Job, sent: number): Promise<Outcome> {
     const { mind, route, simulated: text } = job;
+    // It takes a turn of the event loop, as a real call does, so that Ctrl-C is heard.
     if (text !== undefined)
-      return { kind: "reply", text, finish: "stop", model: mind.model, host: "simulated", reasoning: false };
+      return nextTurn({ kind: "reply", text, finish: "stop", model: mind.model, host: "simulated", reasoning: false });
     const { provider } = route;
     const send = await ensure(this.senders, JSON.stringify(provider), () =>
       connect(provider, keyFor(provider, this.folder)),

@@ -1,6 +1,6 @@
 // One provider's calls: a few at a time, lowest rank first, retried, and fewer at a time under rate limits.
 import { setMaxListeners } from "node:events";
-import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
 import { CrowdsError } from "../errors.js";
 import type { Job } from "./job.js";
@@ -76,13 +76,13 @@ export class ProviderQueue {
     return cause === "passing" ? this.exhausted.add(question).size < 2 : OWN_FAULTS.includes(cause);
   }
 
-  /** The place is given up only after a turn of the event loop, so that the next round's calls are in line first. */
+  /** The place is given up only once all that waited for this reply has run, so that the next round's calls are in line first. */
   private inTurn<T>(rank: number, work: () => Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
       const task = async (): Promise<void> => {
         await work().then(resolve, (error) => this.fault.abort(error));
         if (this.stopped.aborted) reject(this.stopped.reason as Error);
-        else await nextTurn();
+        else await new Promise((settled) => process.nextTick(settled));
       };
       void this.queue.add(task, { priority: -rank });
     });
