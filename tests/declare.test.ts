@@ -224,6 +224,11 @@ test.each([
     /not the same twice.*round 0, mind 1/,
   ],
   ["misspells", (table) => all(table, { round: 0, hear: [] }), /mind 1.*"hear"/],
+  [
+    "reads a field that no question has",
+    async (table) => void (await all(table, { round: 0, tell: `${table.question.fields.passage}` })),
+    /field "passage", but `question.fields` has facts and unused.*questions.fields.question/,
+  ],
   ["gives the judge a vote", (table) => table.ask(table.judge, { round: 0 }), /needs a `step`/],
   ["has no round 0", async (table) => void (await all(table, { round: 1 })), /no member for a vote in round 0/],
   ["returns a list", (table) => all(table, { round: 0 }), /must return nothing, a reply, or \{ vote \}/],
@@ -453,4 +458,47 @@ test("a decision worked out from unread replies is unscored, and a draft's is wo
   expect((await crowds(["render", folder, "--out", folderWith()])).code).toBe(0);
   await runDebates(mended, live);
   expect(score(openStudy(folder)).predictions.P1.value).toBe(1);
+});
+
+const MANY = { questions: { count: 200, words: 5, numbers: 5 } };
+const mumblingJudge = () =>
+  testServer(({ user }) => ({ body: completion("one", user.includes("the judge") ? "Nimm ~A" : "ANSWER: A ~A") }));
+
+test("a judge that can't be read stops the run, is shown, and may be mended in a draft", async () => {
+  const server = await mumblingJudge();
+  const settings = { ...MANY, draft: true };
+  const { folder, study } = declare(server, judged, settings);
+  await expect(runDebates(study, live)).rejects.toThrow(/30 of crowd A's first 30 decisions.*verdict.*Nimm ~A/s);
+  const paid = server.calls.length;
+  expect(paid).toBeLessThan(200);
+  await expect(runDebates(declare(server, judged, settings, folder).study, live)).rejects.toThrow(/decisions/);
+  expect(server.calls).toHaveLength(paid);
+  const mended = declare(server, judged, { ...settings, answerPattern: "~(A)" }, folder).study;
+  expect(await runDebates(mended, live)).toHaveLength(200);
+});
+
+test("a protocol that abstains runs to its end, unless a prediction rests on its decision", async () => {
+  const server = await testServer();
+  const abstains = async (table) => (await all(table, { round: 0 }), { vote: null });
+  expect(await runDebates(declare(server, abstains, MANY).study, live)).toHaveLength(200);
+  const { study } = declare(server, abstains, { ...MANY, ...predicting({ measure: "decision" }) });
+  await expect(runDebates(study, live)).rejects.toThrow(/decisions are unread/);
+});
+
+test("the run's health counts a judge's unread replies, and no other step's", async () => {
+  const protocol = async (table) => {
+    await table.ask(table.judge, { step: "aside", prompt: "Think, as the judge." });
+    return judged(table);
+  };
+  const { study } = declare(await mumblingJudge(), protocol);
+  await runDebates(study, live);
+  expect(score(study).health.A).toMatchObject({ unreadable: 3, longReasons: null });
+});
+
+test("first answers at chance cast no doubt on a prediction about the decision", async () => {
+  const { study } = declare(await scripted(), judged, predicting({ measure: "decision" }));
+  await runDebates(study, live);
+  const { crowds, predictions } = score(study);
+  expect(crowds.A.h2.warningCodes).toContain("atChance");
+  expect(predictions.P1.warningCodes).not.toContain("atChance");
 });

@@ -48,7 +48,9 @@ async function findings(one: Finished, { named, table }: Labels, report: Report)
       ([label, text]) => (text ? [html`<p><strong>${label}</strong></p>`, verbatim(text)] : []),
     ),
   );
-  const helpers = note("Whatever else they call is in the notebook or script that declared the study.");
+  const helpers = note(
+    "Whatever else they call is in the notebook or script that declared the study, and is checked only through the calls that it leads to.",
+  );
   if (protocols.length > 0) show(folded(named("The protocols, as code"), protocols, helpers));
   const chart = headlineChart(score);
   await draw({

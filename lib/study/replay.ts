@@ -1,7 +1,7 @@
 // What the record says happened, and what is still to be asked. Nothing here makes a call, or runs a study's code.
 import { isRefusal } from "../ask/providers/outcome.js";
 import { capOf } from "../ask/providers/request.js";
-import { debateKey, GIVEN_UP, slotKey, slotOf, type Reply, type Stamped } from "../ask/record/entries.js";
+import { debateKey, GIVEN_UP, slotKey, slotOf, type Reply, type Slot, type Stamped } from "../ask/record/entries.js";
 import type { StudyRecord } from "../ask/record/record.js";
 import type { Call, Debate, Topic } from "../debate/debate.js";
 import { inRounds } from "../debate/rounds.js";
@@ -46,6 +46,14 @@ export function isByFunction({ phase, crowd }: Topic): boolean {
 
 export function replyTo({ record }: Study, call: Call): Stamped<Reply> | undefined {
   return record.replies.get(slotKey(slotOf(call)));
+}
+
+/** A step is no vote, unless its debate returned it as the decision. */
+export function isVote({ record }: Study, { crowd, question, mind, round, step }: Slot): boolean {
+  if (!step) return true;
+  const { turns = [], decision } = record.debates.get(debateKey(crowd, question)) ?? {};
+  const deciding = typeof decision === "number" ? turns[decision] : undefined;
+  return deciding?.seat === mind && deciding.round === round && deciding.step === step;
 }
 
 /** What the present reading rules make of a reply. */

@@ -110,11 +110,7 @@ export async function openLab(given: string | undefined, args: string[]): Promis
   const specs = mkdtempSync(join(tmpdir(), "crowds-lab-"));
   writeSpec(specs);
   const first = study ? WORKBENCH.notebook : FRONT.notebook;
-  const settings = [
-    `--ServerApp.root_dir=${home}`,
-    `--LabApp.default_url=/lab/tree/notebooks/${first}`,
-    "--MappingKernelManager.default_kernel_name=tslab",
-  ];
+  const settings = [`--ServerApp.root_dir=${home}`, `--LabApp.default_url=/lab/tree/notebooks/${first}`];
   const env = {
     INIT_CWD: process.cwd(),
     ...process.env,

@@ -12,7 +12,7 @@ import { debateView, replyView } from "../../lib/show/debate.js";
 import { html, note, verbatim, type Html } from "../../lib/show/html.js";
 import { describeMinds, describeTalk, USES_KEY } from "../../lib/show/words/describe.js";
 import { gistOf } from "../../lib/study/results/gist.js";
-import { replayed, type Replayed } from "../../lib/study/replay.js";
+import { isVote, replayed, type Replayed } from "../../lib/study/replay.js";
 import { messagesFor } from "../../lib/study/results/sent.js";
 import { crowdOf, type Study } from "../../lib/study/study.js";
 import { studyOf, tableOf, type Subject } from "../../lib/study/results/subject.js";
@@ -20,6 +20,7 @@ import { studyOf, tableOf, type Subject } from "../../lib/study/results/subject.
 export const HELD = "wrong consensus held";
 const LOST = "began right, ended wrong";
 export const EVENTS = [HELD, LOST, "caved", "corrected", "missing vote"];
+const MISJUDGED = "wrong decision";
 
 export interface Listing extends Poll {
   /** Absent for a table of votes. */
@@ -96,9 +97,10 @@ function whyNoVote(call: Call, reply: Reply): string {
 }
 
 /** Under an answer: why it has no vote, if it has none, and a fold that `sentView` fills once it is opened. */
-function underTurn({ crowd, question }: Topic, { call, reply }: Replayed["behind"][number]): Html {
+function underTurn(study: Study, { crowd, question }: Topic, { call, reply }: Replayed["behind"][number]): Html {
   const { round, step, mind, talk, retoldFor = talk } = call;
-  const why = reply.vote === null && !step && html`<p class="why"><small>${whyNoVote(call, reply)}</small></p>`;
+  const why =
+    reply.vote === null && isVote(study, reply) && html`<p class="why"><small>${whyNoVote(call, reply)}</small></p>`;
   const unshown = reply.text && !retoldFor.peersSee && !step && (reply.vote === null || reply.long);
   const which = JSON.stringify({ crowd: crowd.name, question: question.id, round, step, seat: mind.seat });
   return html`${why}${unshown && replyView(reply.text)}<details class="folded sent" data-call="${which}"><summary>what it was sent</summary></details>`;
@@ -134,8 +136,9 @@ export function entriesOf(subject: Subject): Listing[] {
       const held = poll.planted.length > 0 ? 0 : stillWrong(poll) / WHOLE;
       const isLost = scoreIn(poll, 0) === WHOLE && scoreIn(poll, -1) === 0;
       const turns = movesOf(poll).map((turn) => (turn === "caved" || turn === "corrected" ? turn : undefined));
-      const isMissing = poll.votes.flat().includes(null);
-      const events = distinct(texts(held > 0 && HELD, isLost && LOST, ...turns, isMissing && "missing vote"));
+      const missing = [...poll.votes.flat(), poll.decision].includes(null) && "missing vote";
+      const misjudged = poll.decision && poll.decision !== poll.truth && MISJUDGED;
+      const events = distinct(texts(held > 0 && HELD, isLost && LOST, ...turns, missing, misjudged));
       const own = rows.get(pollKey(poll)) ?? [];
       const entry = {
         ...poll,
@@ -150,7 +153,7 @@ export function entriesOf(subject: Subject): Listing[] {
         if (!study || !topic) return debateView(debateOf(poll, rounds, own), labels);
         const { debate, behind } = replayed(study, topic);
         if (!debate) return html``;
-        const under = (turn: Spoken): Html => underTurn(topic, at(behind, debate.turns.indexOf(turn)));
+        const under = (turn: Spoken): Html => underTurn(study, topic, at(behind, debate.turns.indexOf(turn)));
         const view = debateView(debate, { ...labels, under });
         return html`${note(aboutCrowd(study, topic.crowd, turns.some(Boolean)))}${view}`;
       };

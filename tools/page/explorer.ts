@@ -195,7 +195,7 @@ function start(json: string): Promise<void> {
   const choices = [
     entries.map(({ crowd }) => crowd),
     entries.flatMap(({ topic }) => topic?.question.kind || []),
-    EVENTS,
+    [...EVENTS, ...entries.flatMap(({ events }) => events)],
   ];
   choices.forEach((values, index) =>
     selects[index]?.append(...distinct(values).map((value) => new Option(value, value))),

@@ -67,6 +67,9 @@ function couldChange(faults: Fault[], { questions, cases }: Figures, verdictAt: 
   return faults.filter(tips).map(({ code, text }) => ({ code, text }));
 }
 
+/** These say nothing of a decision. */
+const OF_ROUNDS = ["atChance", "floor", "oneRound"];
+
 /** Each crowd's part in a claim's doubts. */
 function crowdDoubts(claim: Claim, ends: Ends, evidence: Evidence, more: MoreDoubts): Warning[] {
   const { crowds, rules } = evidence;
@@ -80,9 +83,12 @@ function crowdDoubts(claim: Claim, ends: Ends, evidence: Evidence, more: MoreDou
     const unread = unreadRounds(crowd, rules);
     const isUnread = rounds.some((round) => unread.has(round));
     const isOfAgreement = sides.some(({ measure }) => measure === "unanimity");
+    const isOfDecision = sides.every(({ measure }) => measure === "decision");
     const all = [
       ...(isUnread ? warn.unreadWarnings(unread, rules.maxUnread, known.figures) : []),
-      ...known.warnings.filter(({ code }) => !(isOfAgreement && code === "floor")),
+      ...known.warnings.filter(
+        ({ code }) => !(isOfAgreement && code === "floor") && !(isOfDecision && OF_ROUNDS.includes(code)),
+      ),
       ...more(known, verdictAt(0)),
       ...(isOfAgreement ? warn.agreementWarnings(crowd, known.figures) : []),
       ...couldChange(known.faults, figuresOf(crowd, at(sides, 0)), verdictAt),

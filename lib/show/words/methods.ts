@@ -1,7 +1,7 @@
 // What was done: in brief, and as methods to paste into a paper.
 import { ORDER_WORDS } from "../../debate/controls.js";
 import { isControl, talkOf, type Crowd, type Mind, type Talk } from "../../debate/plan.js";
-import { at, distinct, groupBy, sumOf, texts } from "../../lists.js";
+import { at, countOf, distinct, groupBy, sumOf, texts } from "../../lists.js";
 import { counted, either, listed, percent, whole } from "../../phrases.js";
 import { ANSWER_KINDS, oneLine } from "../../reading/kinds.js";
 import { REGISTERED } from "../../registered.js";
@@ -134,10 +134,12 @@ function scoringWords({ score, votes }: Finished): string[] {
   const own = Object.values(crowds);
   const frozen = Object.values(predictions).some(({ judgedBy }) => judgedBy === "percentile");
   const registered = listed(texts("H2", h4 && "H4", frozen && "the frozen predictions"));
+  const decisions = votes.filter(({ role }) => role === "decision");
   const missing = sumOf(own, (one) => one.missing.events) / sumOf(own, (one) => one.missing.cases);
   return texts(
     `${percent(missing)} of votes were missing. A tie scored as a random pick would. Unanimous means two or more votes, all alike.`,
-    decides(score) && "A protocol's decision was right or wrong by itself, and a missing one was wrong.",
+    decisions.length > 0 &&
+      `A protocol's decision was right or wrong by itself. Of ${whole(decisions.length)}, ${whole(countOf(decisions, ({ answer }) => answer === null))} were missing, and counted as wrong.`,
     ended.length > 0 &&
       `${counted(ended.length, "debate")} ended early, or passed over a mind, and the last votes were carried forward.`,
     h4 && "A mind caved where it began right, against a wrong plurality of the others, and ended wrong.",

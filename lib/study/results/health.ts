@@ -1,12 +1,12 @@
 // What the replies show about the run itself: reasoning, changed models and hosts, cut-off replies, truncated prompts.
 import type { Gist, Reply } from "../../ask/record/entries.js";
 import { FLAGS, flagsOf, type Flag } from "../../ask/record/flags.js";
-import type { Mind } from "../../debate/plan.js";
+import type { Call } from "../../debate/debate.js";
 import { at, countOf, distinct, groupBy, mapValues, sumOf } from "../../lists.js";
 import { counted, listed, whole } from "../../phrases.js";
 import { warned, type Fault, type Warned } from "../../scoring/score/warnings.js";
 import { gistOf } from "./gist.js";
-import { allTopics, repliesBehind } from "../replay.js";
+import { allTopics, isVote, repliesBehind } from "../replay.js";
 import { publicHost, withoutPath } from "./sources.js";
 import type { Study } from "../study.js";
 
@@ -14,8 +14,8 @@ import type { Study } from "../study.js";
 export interface Health extends Record<Flag, number>, Warned {
   replies: number;
   unreadable: number;
-  /** Replies of which other minds were shown less than they said. */
-  longReasons: number;
+  /** Replies of which other minds were shown less than they said. Null where a protocol words its own prompts. */
+  longReasons: number | null;
   /** Votes that the present reading rules would read otherwise. The recorded ones stand. */
   readOtherwise: number;
   /** By round, the tokens in and out that one test question took. Null where a server gave no count. */
@@ -36,8 +36,9 @@ function atCeiling(all: Reply[]): Set<Reply> {
 
 /** A reply that a crowd's results rest on, with what today's reader makes of it. */
 interface Checked {
-  mind: Mind;
+  call: Call;
   reply: Reply;
+  isVote: boolean;
   today: Gist;
 }
 
@@ -49,9 +50,9 @@ function tokensByRound(tested: Reply[], questions: number): number[] | null {
 
 function answerersOf(all: Checked[]): Health["answeredBy"] {
   const named = all.filter(({ reply }) => reply.model !== null);
-  const sourceOf = ({ mind, reply }: Checked): string =>
-    `${withoutPath(reply.model ?? "")} on ${publicHost(reply, mind)}`;
-  const byModel = Object.fromEntries(groupBy(named, ({ mind }) => withoutPath(mind.model)));
+  const sourceOf = ({ call, reply }: Checked): string =>
+    `${withoutPath(reply.model ?? "")} on ${publicHost(reply, call.mind)}`;
+  const byModel = Object.fromEntries(groupBy(named, ({ call }) => withoutPath(call.mind.model)));
   return mapValues(byModel, (own) => distinct(own.map(sourceOf)).sort());
 }
 
@@ -64,14 +65,15 @@ export function healthOf(studies: Study[], crowd: string): { health: Health; fau
   const all = studies.flatMap((study) => {
     const topics = allTopics(study).filter((topic) => topic.crowd.name === crowd);
     return repliesBehind(study, topics).map(({ call, reply }): Checked => ({
-      mind: call.mind,
+      call,
       reply,
+      isVote: isVote(study, reply),
       today: gistOf(call, reply),
     }));
   });
   const replies = all.map(({ reply }) => reply);
   const ceiling = atCeiling(replies);
-  const flags = all.map(({ mind, reply }) => [...flagsOf(reply, mind), ceiling.has(reply) && "truncated"]);
+  const flags = all.map(({ call, reply }) => [...flagsOf(reply, call.mind), ceiling.has(reply) && "truncated"]);
   const flagged = mapValues(FLAGS, (_, flag) => all.filter((_, index) => at(flags, index).includes(flag)));
   const misread = all.filter(({ reply, today }) => today.vote !== reply.vote);
   const answeredBy = answerersOf(all);
@@ -91,8 +93,10 @@ export function healthOf(studies: Study[], crowd: string): { health: Health; fau
   const tested = replies.filter(({ phase }) => phase === "test");
   const health = {
     replies: all.length,
-    unreadable: countOf(replies, ({ vote, step }) => vote === null && !step),
-    longReasons: countOf(all, ({ reply, today }) => reply.long ?? today.cut),
+    unreadable: countOf(all, (one) => one.isVote && one.reply.vote === null),
+    longReasons: all.some(({ call }) => call.prompt)
+      ? null
+      : countOf(all, ({ reply, today }) => reply.long ?? today.cut),
     readOtherwise: misread.length,
     ...mapValues(flagged, ({ length }) => length),
     tokens: tokensByRound(

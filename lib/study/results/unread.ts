@@ -1,7 +1,7 @@
 // Replies that gave no vote: how a few of them end, which shows what to mend in a prompt, and when they stop a run.
 import { isRefusal } from "../../ask/providers/outcome.js";
 import { GIVEN_UP, placeOf, slotKey, slotOf, type Reply } from "../../ask/record/entries.js";
-import type { Call } from "../../debate/debate.js";
+import type { Call, Debate } from "../../debate/debate.js";
 import { isUnread, type Answered } from "../../debate/sitting.js";
 import { CrowdsError } from "../../errors.js";
 import { ensure, groupBy, texts } from "../../lists.js";
@@ -9,7 +9,8 @@ import { counted, firstFew, percent, whole } from "../../phrases.js";
 import { oneLine } from "../../reading/kinds.js";
 import { splitThinking } from "../../reading/thinking.js";
 import { MAX_UNREAD } from "../../registered.js";
-import { heardAs, repliesBehind, testTopics } from "../replay.js";
+import { sidesOf } from "../../scoring/predictions.js";
+import { heardAs, isVote, replayed, testTopics } from "../replay.js";
 import { isPrivate, namedRounds, setupOf, type Study } from "../study.js";
 
 const MOST_SHOWN = 5;
@@ -33,9 +34,9 @@ export function unreadOf(studies: Study[]): Unread | undefined {
   const hidden = studies.flatMap((study) =>
     (study.setup ? study.plan.crowds : []).filter((crowd) => isPrivate(study, crowd)).map(({ name }) => name),
   );
-  const unread = replies.filter(
-    ({ vote, finish, step }) => vote === null && !step && finish !== GIVEN_UP && !isRefusal(finish),
-  );
+  const unread = studies
+    .flatMap((study) => [...study.record.replies.values()].filter((reply) => isVote(study, reply)))
+    .filter(({ vote, finish }) => vote === null && finish !== GIVEN_UP && !isRefusal(finish));
   const byModel = groupBy(
     unread.filter(({ withheld, crowd }) => !withheld && !hidden.includes(crowd)),
     ({ model }) => model,
@@ -65,30 +66,47 @@ const CLEAR = 4;
 
 /** Stops a run once it is clear that too many replies are unread for a verdict. */
 export class UnreadWatch {
-  private readonly tallies = new Map<string, { replies: Set<string>; unread: number }>();
+  private readonly tallies = new Map<string, { seen: Set<string>; unread: number }>();
   private excess?: string;
 
-  constructor(private readonly study: Study) {
-    for (const { call, reply } of repliesBehind(study, testTopics(study)))
-      this.count(call, heardAs(study, call, reply));
+  /** `ahead` is the study with all that it can get for nothing, held by today's functions. */
+  constructor(
+    private readonly study: Study,
+    ahead: Study,
+  ) {
+    for (const topic of testTopics(ahead)) {
+      const { behind, debate } = replayed(ahead, topic);
+      for (const { call, reply } of behind) this.count(call, heardAs(ahead, call, reply));
+      if (debate) this.countDecision(debate);
+    }
   }
 
   count(call: Call, answered: Answered): void {
     const { plan } = this.study;
     const { phase, crowd, round, step } = call;
     const bearsOnVerdict = crowd.protocol ?? [0, plan.rounds, ...namedRounds(plan, crowd.name)].includes(round ?? -1);
-    if (phase !== "test" || step !== undefined || !bearsOnVerdict) return;
-    const tally = ensure(this.tallies, `${crowd.name}/${round}`, () => ({ replies: new Set<string>(), unread: 0 }));
-    const slot = slotKey(slotOf(call));
-    if (tally.replies.has(slot)) return;
-    const { size } = tally.replies.add(slot);
-    if (isUnread(call, answered)) tally.unread++;
-    const { maxUnread = MAX_UNREAD } = plan;
+    if (phase === "test" && step === undefined && bearsOnVerdict)
+      this.tally(crowd.name, `replies in round ${round}`, slotKey(slotOf(call)), isUnread(call, answered));
+  }
+
+  /** A protocol may abstain on purpose, so a decision that is no reply counts only where a prediction rests on it. */
+  countDecision({ crowd, question, decision }: Debate): void {
+    const sides = Object.values(this.study.plan.predictions ?? {}).flatMap(sidesOf);
+    const isPredicted = sides.some((side) => side.crowd === crowd && side.measure === "decision");
+    if (decision && (decision.turn ?? isPredicted)) this.tally(crowd, "decisions", question.id, decision.vote === null);
+  }
+
+  private tally(crowd: string, what: string, which: string, isUnread: boolean): void {
+    const tally = ensure(this.tallies, `${crowd}/${what}`, () => ({ seen: new Set<string>(), unread: 0 }));
+    if (tally.seen.has(which)) return;
+    const { size } = tally.seen.add(which);
+    if (isUnread) tally.unread++;
+    const { maxUnread = MAX_UNREAD } = this.study.plan;
     if (
       size >= LEAST_REPLIES &&
       tally.unread > size * maxUnread + CLEAR * Math.sqrt(size * maxUnread * (1 - maxUnread))
     )
-      this.excess ??= `${whole(tally.unread)} of crowd ${crowd.name}'s first ${whole(size)} replies in round ${round} are unread, and maxUnread is ${percent(maxUnread)}`;
+      this.excess ??= `${whole(tally.unread)} of crowd ${crowd}'s first ${whole(size)} ${what} are unread, and maxUnread is ${percent(maxUnread)}`;
   }
 
   /** Throws where another call would be paid for in vain. */

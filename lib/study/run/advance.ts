@@ -11,6 +11,7 @@ import type { Call, Topic } from "../../debate/debate.js";
 import { calibrationOf } from "../../debate/messages.js";
 import type { Crowd, FrozenProtocol } from "../../debate/plan.js";
 import { simulatedReply } from "../../debate/simulated.js";
+import type { Sitting } from "../../debate/sitting.js";
 import { CrowdsError } from "../../errors.js";
 import { isSame } from "../../hash.js";
 import { distinct, sumOf } from "../../lists.js";
@@ -114,10 +115,9 @@ function takeReused(study: Study, ahead: Shelf, sources: Reusable[], asker: Aske
   for (const { source, offers } of sources) asker.append({ type: "reuse", source, spares: offers.filter(mayServe) });
 }
 
-async function makeCalls(shelf: Shelf, run: Run, asker: Asker): Promise<void> {
+async function makeCalls(shelf: Shelf, run: Run, asker: Asker, watch: UnreadWatch): Promise<void> {
   const { study } = shelf;
   const { record } = study;
-  const watch = new UnreadWatch(study);
   const stuck = new Map<string, Stuck>();
   const failed = (error: unknown): void =>
     error instanceof Stuck ? void stuck.set(slotKey(error.job.slot), error) : asker.stop.because(error);
@@ -135,12 +135,13 @@ async function makeCalls(shelf: Shelf, run: Run, asker: Asker): Promise<void> {
     watch.count(call, answered);
     return answered;
   };
-  await proceed(study, run, { answer, append: (entry) => asker.append(entry), failed });
+  const ended = (sitting: Sitting): void => sitting.decision && watch.countDecision(sitting.debate());
+  await proceed(study, run, { answer, append: (entry) => asker.append(entry), failed, ended });
   asker.stop.signal.throwIfAborted();
   if (stuck.size === 0) return;
   const hasAsked = run.giveUp && (await giveUpOn([...stuck.values()], study, asker, (call) => jobOf(study, run, call)));
   if (!hasAsked) throw stuckError([...stuck.values()], run.giveUp);
-  return makeCalls(shelf, run, asker);
+  return makeCalls(shelf, run, asker, watch);
 }
 
 async function runLocked(study: Study, run: Run, asker: Asker): Promise<void> {
@@ -166,7 +167,7 @@ async function runLocked(study: Study, run: Run, asker: Asker): Promise<void> {
   freeze(study, tried.protocols, asker);
   takeReused(study, ahead, sources, asker);
   const offers = plan.draft ? sources.flatMap((source) => source.offers) : [];
-  if (run.limit !== 0) await makeCalls(new Shelf(study, offers), run, asker);
+  if (run.limit !== 0) await makeCalls(new Shelf(study, offers), run, asker, new UnreadWatch(study, ahead.study));
 }
 
 /** Brings `study` up to date as it goes. Where nothing is left to ask, it needs no key and no calibration. */

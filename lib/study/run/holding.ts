@@ -123,13 +123,16 @@ export interface Venue {
   append: (entry: Entry) => void;
   /** Is told why a debate ended early. */
   failed: (error: unknown) => void;
+  ended?: (sitting: Sitting) => void;
 }
 
 /** The pilot, its decision, and then the test set. */
-export async function proceed(study: Study, { until, limit }: Goal, { answer, append, failed }: Venue): Promise<void> {
+export async function proceed(study: Study, { until, limit }: Goal, venue: Venue): Promise<void> {
+  const { answer, append, failed, ended } = venue;
   const keep = (sitting: Sitting): void => {
     const entry = isByFunction(sitting.topic) && entryFor(study, sitting);
     if (entry) append(entry);
+    ended?.(sitting);
   };
   const holdAll = (topics: Topic[]): Promise<unknown> =>
     Promise.all(holdEach(study, topics, answer).map((sitting) => sitting.then(keep).catch(failed)));

@@ -3,11 +3,13 @@ import { requestHash } from "../../ask/providers/request.js";
 import { placeOf, SAMPLE_DIGITS, slotOf } from "../../ask/record/entries.js";
 import type { Call, Topic } from "../../debate/debate.js";
 import { BrokenRule, ProtocolFault } from "../../debate/hold.js";
-import type { Fields, FrozenProtocol, Plan, Talk } from "../../debate/plan.js";
+import type { Crowd, Fields, FrozenProtocol, Plan, Talk } from "../../debate/plan.js";
 import type { Answered, Sitting } from "../../debate/sitting.js";
 import { transcriptOf } from "../../debate/transcript.js";
+import { quoted } from "../../errors.js";
 import { bytesIn, fingerprint, isSame } from "../../hash.js";
 import { at, distinct, ensure } from "../../lists.js";
+import { listed } from "../../phrases.js";
 import type { Question } from "../../questions/question.js";
 import { ANSWER_KINDS } from "../../reading/kinds.js";
 import { REGISTERED } from "../../registered.js";
@@ -146,11 +148,27 @@ export async function tryProtocols(study: Study): Promise<Tried> {
     };
     const fields = read.has(name) ? Object.fromEntries(testQuestions(study).map(fieldsIn)) : undefined;
     if (frozen.trials && !study.plan.draft) requireFrozen(frozen, outline, fields);
-    if (!frozen.trials || study.plan.draft) requirePredicted(study.plan, name, trials);
+    else {
+      requireFields(study, crowd, [...(read.get(name) ?? [])]);
+      requirePredicted(study.plan, name, trials);
+    }
     const usesKey = trials.some(({ topic, sitting }) => topic.crowd === crowd && sitting?.usesKey) || undefined;
     protocols.set(name, { text: String(study.protocols.get(name)), trials: outline, fields, usesKey });
   }
   return { protocols, calls: trials.flatMap(({ calls }) => calls) };
+}
+
+/** A field that no question has would put "undefined" in a paid prompt. Promises and JSON look for names of their own. */
+function requireFields(study: Study, crowd: Crowd, read: (string | symbol)[]): void {
+  const all =
+    read.length > 0 ? testQuestions(study).map((question) => fieldsOf(study, { phase: "test", crowd, question })) : [];
+  const names = read.filter((name) => typeof name === "string" && name !== "then" && name !== "toJSON");
+  const absent = names.find((name) => !all.some((fields) => name in fields));
+  if (absent !== undefined)
+    throw new BrokenRule(
+      `The protocol of crowd ${crowd.name} reads the field ${quoted(String(absent))}, but \`question.fields\` has ${listed(distinct(all.flatMap(Object.keys))) || "none"}. ` +
+        "A passage or context is joined to the question's text, unless questions.fields.question names the question's own field.",
+    );
 }
 
 /** A prediction may name only a round, or a decision, that the protocol comes to. A trial that threw shows nothing. */
