@@ -57,3 +57,8 @@ export function plain(text: string): string {
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 }
+
+/** With a full stop, unless it has its own end. */
+export function withFullStop(title: string): string {
+  return /[.?!]$/.test(title) ? title : `${title}.`;
+}

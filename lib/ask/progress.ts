@@ -1,6 +1,6 @@
 // How far a run is, and what it has met on the way, for whoever listens.
 import type { Mind } from "../debate/plan.js";
-import { dollars, whole } from "../phrases.js";
+import { counted, dollars, whole } from "../phrases.js";
 import type { Reply } from "./record/entries.js";
 import { FLAGS, flagsOf } from "./record/flags.js";
 
@@ -44,8 +44,9 @@ export class Progress {
 
   private show(isLast: boolean): void {
     const spent = this.usd > 0 ? `, ${dollars(this.usd)}` : "";
-    const total = this.total === undefined ? "" : ` of ${whole(this.total)}`;
-    this.listener.progress(`${whole(this.done)}${total} calls${spent}`, isLast);
+    const calls =
+      this.total === undefined ? counted(this.done, "call") : `${whole(this.done)} of ${whole(this.total)} calls`;
+    this.listener.progress(calls + spent, isLast);
     this.shownAt = Date.now();
   }
 }

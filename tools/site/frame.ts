@@ -58,8 +58,7 @@ export function framed(contents: Contents, page: Page, title: string, body: Cont
   const [only] = page.parts.length === 1 ? page.parts : [];
   const draft = page.parts.some(({ subject }) => studyOf(subject)?.plan.draft);
   // A report's own banner says what the footer would.
-  const abouts =
-    kind === "report" ? [] : page.parts.map(({ subject }) => html`<p>${headingOf(subject).join(". ")}</p>`);
+  const abouts = kind === "report" ? [] : page.parts.map(({ subject }) => html`<p>${headingOf(subject).join(" ")}</p>`);
   const fullTitle = [simulated && "SIMULATED", draft && "DRAFT", title, only && studyOf(only.subject)?.title]
     .filter(Boolean)
     .join(" · ");

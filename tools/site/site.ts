@@ -78,7 +78,7 @@ function withAssets(contents: Contents, made: File[]): Map<string, Text> {
 
 function aboutPart({ subject }: Part): string {
   const study = studyOf(subject);
-  return texts(headingOf(subject).join(". "), whyUnfinished(subject), study && describeWithheld(study)).join(" ");
+  return texts(headingOf(subject).join(" "), whyUnfinished(subject), study && describeWithheld(study)).join(" ");
 }
 
 /** Gives what to tell the user. Only the package's own notebooks are run, and nothing is written unless every page was made. */

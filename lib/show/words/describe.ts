@@ -16,7 +16,7 @@ import {
 } from "../../debate/plan.js";
 import { isSame } from "../../hash.js";
 import { distinct, groupBy, texts } from "../../lists.js";
-import { counted, dollars, listed, whole } from "../../phrases.js";
+import { counted, dollars, listed, withFullStop, whole } from "../../phrases.js";
 import { REGISTERED } from "../../registered.js";
 import type { Vote } from "../../scoring/polls.js";
 import { placesOf, sourcesOf, withoutPath, type Responder } from "../../study/results/sources.js";
@@ -165,7 +165,8 @@ export function describeCost({ calls, probes, reused, usd, unconfirmedUsd }: Cos
 /** A subject's title, and whose results it holds. */
 export function headingOf(subject: Subject): [title: string, about: string] {
   const study = studyOf(subject);
-  return study ? [study.title, aboutOf([study])] : [tableTitle(tableOf(subject)), aboutOf([], tableOf(subject))];
+  if (study) return [withFullStop(study.title), aboutOf([study])];
+  return [withFullStop(tableTitle(tableOf(subject))), aboutOf([], tableOf(subject))];
 }
 
 /** Whose results these are. `studies` are runs of one plan, and there are none behind a table of votes. */
