@@ -207,7 +207,7 @@ test.each([
   [`${CROWD}prompts: { answer: "{reply}" }`, /\{reply\} needs `peersSee: reply`/],
   [`${CROWD}prompts: { answer: "Mind {seat}" }`, /must show the answer/],
   [`${CROWD}prompts: { alone: '\\text{question}' }`, /must show the question/],
-  [`${CROWD}order: random`, /order: .*"shuffled"/],
+  [`${CROWD}order: random`, /line 5: order: must be seat, reversed, shuffled/],
 ])("refusal %#", (yaml, message) => {
   expect(() => open(yaml)).toThrow(message);
 });

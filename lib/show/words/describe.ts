@@ -16,7 +16,7 @@ import {
 } from "../../debate/plan.js";
 import { isSame } from "../../hash.js";
 import { distinct, groupBy, texts } from "../../lists.js";
-import { counted, dollars, listed, withFullStop, whole } from "../../phrases.js";
+import { counted, dollars, listed, whole, withFullStop } from "../../phrases.js";
 import { REGISTERED } from "../../registered.js";
 import type { Vote } from "../../scoring/polls.js";
 import { placesOf, sourcesOf, withoutPath, type Responder } from "../../study/results/sources.js";
