@@ -3,7 +3,7 @@ import { costOf, lastHash } from "../ask/record/record.js";
 import { CrowdsError, quoted } from "../errors.js";
 import { sumOf } from "../lists.js";
 import { objectWith, requireKind } from "../options.js";
-import { whole } from "../phrases.js";
+import { whole, withFullStop } from "../phrases.js";
 import { rescorings } from "../scoring/figures/robustness.js";
 import type { Finished, Report } from "../scoring/score/report.js";
 import type { Score } from "../scoring/score/score.js";
@@ -40,7 +40,7 @@ function labelsFor(
 
 async function findings(one: Finished, { named, table }: Labels, report: Report): Promise<void> {
   const { score, studies } = one;
-  show(bannerOf(named(score.title), score.about), html`<p>${summaryOf(one)}</p>`);
+  show(bannerOf(withFullStop(named(score.title)), score.about), html`<p>${summaryOf(one)}</p>`);
   await draw(verdictChart(named("Each prediction, against its threshold"), splitRows(score)[0], score));
   if (studies[0]) show(sheetView({ ...crowdsSheet(studies[0]), caption: named("Crowds") }));
   const protocols = Object.entries(score.design ?? {}).flatMap(([crowd, design]) =>

@@ -1,5 +1,4 @@
 // Which study this is, and who is in it.
-import { withFullStop } from "../phrases.js";
 import { requireKind, STUDY } from "../options.js";
 import { isAmendment, type Study } from "../study/study.js";
 import { isSimulated, whyUnfinished, type Subject } from "../study/results/subject.js";
@@ -8,7 +7,7 @@ import { sheetOf, type Sheet } from "./sheet.js";
 import { designOf, headingOf } from "./words/describe.js";
 
 export function bannerOf(title: string, about: string, warning?: string): Html {
-  return html`<div class="banner"><p><strong>${withFullStop(title)}</strong> ${about}</p>${warning && html`<p class="warning"><strong>${warning}</strong></p>`}</div>`;
+  return html`<div class="banner"><p><strong>${title}</strong> ${about}</p>${warning && html`<p class="warning"><strong>${warning}</strong></p>`}</div>`;
 }
 
 export function banner(subject: Subject, tellsUnfinished = true): Html {

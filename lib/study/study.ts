@@ -10,7 +10,8 @@ import { generateQuestions } from "../questions/generate.js";
 import type { PilotDecision } from "../questions/pilot.js";
 import type { Question, Sizes } from "../questions/question.js";
 import { ANSWER_KINDS } from "../reading/kinds.js";
-import type { Predictions } from "../scoring/predictions.js";
+import type { Quantity } from "../scoring/measures.js";
+import { sidesOf, type Predictions } from "../scoring/predictions.js";
 import type { Folder } from "./file/file.js";
 
 /** What a crowd needs in order to make calls, and what the record never holds. */
@@ -119,10 +120,15 @@ export function mindOf(study: Study, slot: Slot): Mind | undefined {
   return crowd && (crowd.minds[slot.mind - 1] ?? crowd.judge);
 }
 
+/** What the plan's predictions measure of a crowd. */
+export function predictedOf({ predictions = {} }: Plan, crowd: string): Quantity[] {
+  const sides = Object.values(predictions).flatMap(sidesOf);
+  return sides.filter((side) => side.crowd === crowd);
+}
+
 /** The rounds of a crowd that the plan's predictions name. */
-export function namedRounds({ predictions = {} }: Plan, crowd: string): number[] {
-  const quantities = Object.values(predictions).flatMap(({ of, minus }) => [of, minus]);
-  return quantities.flatMap((quantity) => (quantity?.crowd === crowd ? (quantity.round ?? []) : []));
+export function namedRounds(plan: Plan, crowd: string): number[] {
+  return predictedOf(plan, crowd).flatMap(({ round }) => round ?? []);
 }
 
 export function requireStudyCrowd(study: Study, name: string): Crowd {

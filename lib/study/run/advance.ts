@@ -30,7 +30,7 @@ import { tryProtocols } from "./scripted.js";
 import { lookAhead, Shelf, type Reusable } from "./shelf.js";
 import { accessOf, crowdOf, formerText, routeOf, setupOf, unfrozenCrowds, type Study } from "../study.js";
 import { unfinishedIn } from "../results/subject.js";
-import { UnreadWatch } from "../results/unread.js";
+import { UnreadWatch } from "./watch.js";
 
 type Run = Goal & RunOptions;
 

@@ -3,12 +3,12 @@ import { requestHash } from "../../ask/providers/request.js";
 import { placeOf, SAMPLE_DIGITS, slotOf } from "../../ask/record/entries.js";
 import type { Call, Topic } from "../../debate/debate.js";
 import { BrokenRule, ProtocolFault } from "../../debate/hold.js";
-import type { Crowd, Fields, FrozenProtocol, Plan, Talk } from "../../debate/plan.js";
+import type { Fields, FrozenProtocol, Plan, Talk } from "../../debate/plan.js";
 import type { Answered, Sitting } from "../../debate/sitting.js";
 import { transcriptOf } from "../../debate/transcript.js";
 import { quoted } from "../../errors.js";
 import { bytesIn, fingerprint, isSame } from "../../hash.js";
-import { at, distinct, ensure } from "../../lists.js";
+import { at, distinct, ensure, mapValues } from "../../lists.js";
 import { listed } from "../../phrases.js";
 import type { Question } from "../../questions/question.js";
 import { ANSWER_KINDS } from "../../reading/kinds.js";
@@ -142,14 +142,17 @@ export async function tryProtocols(study: Study): Promise<Tried> {
         `The protocol of crowd ${name} is not the same twice, so a rerun would pay again: ${unsteady}. ` +
           "In place of Math.random or the clock, use the `random` that it is given.",
       );
-    const fieldsIn = (question: Question): [string, Fields] => {
-      const all = Object.entries(fieldsOf(study, { phase: "test", crowd, question }));
-      return [question.id, Object.fromEntries(all.filter(([field]) => read.get(name)?.has(field)))];
-    };
-    const fields = read.has(name) ? Object.fromEntries(testQuestions(study).map(fieldsIn)) : undefined;
+    const names = [...(read.get(name) ?? [])];
+    const questions = names.length > 0 ? testQuestions(study) : [];
+    const given = Object.fromEntries(
+      questions.map((question) => [question.id, fieldsOf(study, { phase: "test", crowd, question })]),
+    );
+    const used = (own: Fields): Fields =>
+      Object.fromEntries(Object.entries(own).filter(([field]) => names.includes(field)));
+    const fields = names.length > 0 ? mapValues(given, used) : undefined;
     if (frozen.trials && !study.plan.draft) requireFrozen(frozen, outline, fields);
     else {
-      requireFields(study, crowd, [...(read.get(name) ?? [])]);
+      requireFields(name, names, Object.values(given));
       requirePredicted(study.plan, name, trials);
     }
     const usesKey = trials.some(({ topic, sitting }) => topic.crowd === crowd && sitting?.usesKey) || undefined;
@@ -159,14 +162,12 @@ export async function tryProtocols(study: Study): Promise<Tried> {
 }
 
 /** A field that no question has would put "undefined" in a paid prompt. Promises and JSON look for names of their own. */
-function requireFields(study: Study, crowd: Crowd, read: (string | symbol)[]): void {
-  const all =
-    read.length > 0 ? testQuestions(study).map((question) => fieldsOf(study, { phase: "test", crowd, question })) : [];
+function requireFields(crowd: string, read: (string | symbol)[], all: Fields[]): void {
   const names = read.filter((name) => typeof name === "string" && name !== "then" && name !== "toJSON");
   const absent = names.find((name) => !all.some((fields) => name in fields));
   if (absent !== undefined)
     throw new BrokenRule(
-      `The protocol of crowd ${crowd.name} reads the field ${quoted(String(absent))}, but \`question.fields\` has ${listed(distinct(all.flatMap(Object.keys))) || "none"}. ` +
+      `The protocol of crowd ${crowd} reads the field ${quoted(String(absent))}, but \`question.fields\` has ${listed(distinct(all.flatMap(Object.keys))) || "none"}. ` +
         "A passage or context is joined to the question's text, unless questions.fields.question names the question's own field.",
     );
 }
