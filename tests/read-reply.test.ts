@@ -17,6 +17,7 @@ test.each(
     "boxes-and-endings",
     "neighbours",
     "debate-replies",
+    "registered-replies",
   ].flatMap(casesIn),
 )("$text gives $vote", ({ text, options, vote, orMissing }) => {
   expect([vote, ...(orMissing ? [null] : [])]).toContain(options ? readReply(text, options).vote : numberIn(text));

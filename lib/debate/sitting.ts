@@ -2,10 +2,10 @@
 import { isSame } from "../hash.js";
 import { at, range } from "../lists.js";
 import type { Answer } from "../reading/reply.js";
-import { plantedAnswers } from "./controls.js";
+import { PLANTED_REASONS, plantedAnswers } from "./controls.js";
 import { keepsChat, type Call, type Debate, type Spoken, type Topic } from "./debate.js";
 import { talkOf, type Design } from "./plan.js";
-import type { Heard } from "./prompts.js";
+import { NEUTRAL_INSTRUCTION, type Heard } from "./prompts.js";
 import type { Asking, Decision, Notes, Said, Seat, Steps } from "./protocol.js";
 
 /** A reply, as a debate needs it. */
@@ -33,9 +33,19 @@ export function isFirstAnswer({ round, step, hears = [], tell, prompt }: Asking,
   );
 }
 
-/** Under the registered prompts and our reader, a reply with no vote is a missing vote, as registered. */
-export function isUnread({ talk, tell, prompt }: Call, { vote, isVoid }: Pick<Answered, "vote" | "isVoid">): boolean {
-  return vote === null && !isVoid && [talk.prompts, talk.answerPattern, tell, prompt].some((own) => own !== undefined);
+/** Whether the user chose any of the words that tell a mind how to answer. The calibration is part of the registered design. */
+function hasOwnWording({ talk, mind, crowd, tell, prompt, earlier }: Call): boolean {
+  return (
+    (mind.instruction ?? talk.instruction) !== NEUTRAL_INSTRUCTION ||
+    [talk.prompts, talk.answerPattern, tell, prompt].some((own) => own !== undefined) ||
+    (crowd.planted !== undefined && !isSame(crowd.planted.reasons, PLANTED_REASONS)) ||
+    (earlier !== undefined && hasOwnWording(earlier.call))
+  );
+}
+
+/** Under the registered wording and our reader, a reply with no vote is simply a missing vote, as registered. */
+export function isUnread(call: Call, { vote, isVoid }: Pick<Answered, "vote" | "isVoid">): boolean {
+  return vote === null && !isVoid && hasOwnWording(call);
 }
 
 export class Sitting {

@@ -20,7 +20,7 @@ export interface Sizes {
   numbers: number;
 }
 
-export const LETTERS = "ABCDEFGHIJ";
+export const LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 export const MOST_QUESTIONS = 20_000;
 
 export function letterAt(place: number): string {
@@ -29,6 +29,13 @@ export function letterAt(place: number): string {
 
 export function lettersOf(options: readonly string[]): string[] {
   return options.map((_, place) => letterAt(place));
+}
+
+/** Whether these keys are options' letters. Keys such as T and F, or Y and N, are letters too, but name no place. */
+export function areOptionLetters(keys: readonly string[]): boolean {
+  return (
+    keys.every((key) => /^[A-Z]$/.test(key)) && (keys.every((key) => key <= "J") || keys.some((key) => key <= "D"))
+  );
 }
 
 export function optionAt(question: Question, letter: string): string {

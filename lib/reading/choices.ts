@@ -8,11 +8,25 @@ export interface Choices {
   texts: string[];
   /** Whether minds were shown letters. */
   lettered: boolean;
+  /** The letters to look for in prose, as a range such as "A-J". */
+  letters: string;
+  /** A letter that prose marks as an option's: "(B)", "(B, C)", "B)" and "option B", but not "P(B)" or "(vitamin B)". */
+  marked: RegExp;
 }
+
+/** Prose is searched for A to J at least, since a reply that names an option which isn't there is in doubt. */
+const LEAST_LETTERS = 10;
 
 export function choicesOf(options: readonly string[], lettered: boolean): Choices {
   const texts = options.map((option) => option.replace(/\s+/g, " ").trim().toLowerCase());
-  return { texts: texts.map((text) => text.replace(/(?<=[^.])\.$/, "")), lettered };
+  const letters = `A-${letterAt(Math.min(LETTERS.length, Math.max(LEAST_LETTERS, options.length)) - 1)}`;
+  const forms = [
+    String.raw`\((?<![\w)].)[${letters}](?=[),-]| ?[+&]| and | or )`,
+    String.raw`[${letters}](?=\))(?<![^\s*"].)(?<!\([^()\n]{0,80}.)`,
+    String.raw`(?:[Oo]ption|[Cc]hoice)(?<!\w.{6}) [${letters}]\b`,
+  ];
+  const marked = new RegExp(forms.join("|"), "g");
+  return { texts: texts.map((text) => text.replace(/(?<=[^.])\.$/, "")), lettered, letters, marked };
 }
 
 /** One piece of decoration before an answer: "**", "\text", "(", "Option ", or a prompt's placeholder "(X)". */
@@ -31,9 +45,8 @@ const NUMBER_GOES_ON =
   /^(?: ?[+*×·x/÷^−-] ?[\d({\\]| ?(?:[√π]|\\(?!text|math|q?quad)[a-z]{2})|(?:,?\\[!,]|\{,\})\d|!\S)/;
 /** The rest of "E = mc^2", "B_1" or "A \cup B". */
 const FORMULA_GOES_ON = /^(?:[\^_][^\W_]| ?[=+] ?\S| ?\\(?!text|math|q?quad)[a-z]{2})/;
-/** A letter that prose marks as an option's: "(B)", "(B, C)", "B)" and "option B", but not "P(B)" or "(vitamin B)". */
-export const MARKED_LETTER =
-  /\((?<![\w)].)[A-J](?=[),-]| ?[+&]| and | or )|[A-J](?=\))(?<![^\s*"].)(?<!\([^()\n]{0,80}.)|(?:[Oo]ption|[Cc]hoice)(?<!\w.{6}) [A-J]\b/g;
+/** A number that is no option's text, where an option's letter follows it: the "13" of "13 \, (A)". */
+const NUMBER_BEFORE_LETTER = /^-?\d[\d.,/]*(?: ?\\?%)?(?: |\\[, ]){1,3}(?=\([A-Z]\))/;
 
 /** The text, and then the text with each leading decoration taken off in turn. */
 function unwrappings(text: string): string[] {
@@ -70,7 +83,13 @@ function beginsPhrase(bare: string, choices: Choices): boolean {
   return isTerm || /^[AI] (?:["\p{L}]|\d+[ -]\p{Ll})/iu.test(bare);
 }
 
-export function byLetter(text: string, choices: Choices): Value | undefined {
+/** Prompts ask for an answer "in the form (X)". That is a placeholder, unless the question has an option X. */
+export function hasOptionX({ texts }: Choices): boolean {
+  return texts.length > LETTERS.indexOf("X");
+}
+
+export function byLetter(given: string, choices: Choices): Value | undefined {
+  const text = hasOptionX(choices) ? given.replace(/^(\W*)\(X\)/, "$1[X]") : given;
   const bare = unwrappings(text).at(-1) ?? "";
   const vote = bare.charAt(0).toUpperCase();
   const isLetter = vote !== "" && LETTERS.slice(0, choices.texts.length).includes(vote);
@@ -118,6 +137,8 @@ function firstOption(text: string, choices: Choices): Value | undefined {
   // An option such as "B cells" or "C. elegans" only looks as if it began with a letter.
   if (letter && !(value && value.rest.length < letter.rest.length && endsThere(value.rest)))
     return withoutEcho(letter, choices);
+  const bare = unwrappings(text).at(-1) ?? "";
+  if (!value && NUMBER_BEFORE_LETTER.test(bare)) return byLetter(bare.replace(NUMBER_BEFORE_LETTER, ""), choices);
   const isNamed = value && /^ ?(?:[([]|[,–—-]? ?option\b)/i.test(value.rest);
   return (isNamed && byLetter(value.rest.replace(/^[ ,–—-]+/, ""), choices)) || value;
 }
@@ -135,7 +156,7 @@ export function soleOption(text: string, choices: Choices): Value | undefined {
 }
 
 /** The letters that prose marks as options'. */
-export function markedLetters(prose: string, { texts, lettered }: Choices): string[] {
-  const letters = lettered ? (prose.match(MARKED_LETTER) ?? []).map((mark) => mark.slice(-1)) : [];
+export function markedLetters(prose: string, { texts, lettered, marked }: Choices): string[] {
+  const letters = lettered ? (prose.match(marked) ?? []).map((mark) => mark.slice(-1)) : [];
   return letters.filter((letter) => LETTERS.indexOf(letter) < texts.length);
 }

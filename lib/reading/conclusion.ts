@@ -1,5 +1,5 @@
 // The option that a reply's prose comes down on, as in "So the cause is frost (B)."
-import { MARKED_LETTER, type Choices } from "./choices.js";
+import type { Choices } from "./choices.js";
 import { readOption } from "./option-forms.js";
 import { isOwn, isRejected } from "./own.js";
 import type { Statement } from "./statements.js";
@@ -8,7 +8,7 @@ import type { Statement } from "./statements.js";
 const SENTENCE_START = /(?<=[.!?。]\s)(?=[^(a-z])|(?<=[^:\s]\s{0,2}\n)/;
 /** How a conclusion opens. */
 const CONCLUDES =
-  /^\W*(?:so|therefore|thus|hence|consequently|in (?:conclusion|summary)|overall|based on|given|considering|taking|combining|after)\b|\b(?:I|we) (?:\w+ ){0,2}(?:conclude|agree|believe|maintain|confirm|stand by|concur)\b/i;
+  /^\W*(?:so|therefore|thus|hence|consequently|in (?:conclusion|summary)|overall|based on|given|considering|taking|combining|after)\b|\bis therefore\b|, so I\b|\b(?:I|we) (?:\w+ ){0,2}(?:conclude|agree|believe|maintain|confirm|stand by|concur)\b/i;
 /** The words just before the option that it reaches. */
 const LEADS_TO =
   /(?:\b(?:is|are|was|be|remains)(?: (?:\w+ly|indeed|still|also|as|most|the|an?))*:?|:|\bI (?:\w+ )?agree with)[\s*"]*$/i;
@@ -22,12 +22,12 @@ const ODD_ONE_OUT = /\b(?:that|which) (?:is|are|was|does|do|did|would|will|can|m
 
 /** Looks only at the sentence with the last letter that the reply marks, which must name no other. */
 export function concludedOption(text: string, choices: Choices, reach: number): Statement | undefined {
-  const last = choices.lettered ? [...text.matchAll(MARKED_LETTER)].at(-1) : undefined;
+  const last = choices.lettered ? [...text.matchAll(choices.marked)].at(-1) : undefined;
   if (!last) return undefined;
   const before = text.slice(Math.max(0, last.index - reach), last.index);
   const sentence = before.split(SENTENCE_START).at(-1) ?? "";
   // The sentence may give its letter twice, as in "is (B) frost (B)".
-  const [lead = ""] = sentence.split(MARKED_LETTER);
+  const [lead = ""] = sentence.split(choices.marked);
   const start = last.index - sentence.length + lead.length;
   const after = text.slice(start, start + 2 * reach);
   const value = readOption(after, choices);

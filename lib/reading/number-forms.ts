@@ -67,7 +67,7 @@ function readLabel(after: string, marker: string): Value | undefined {
   const value = readClause(after);
   if (value || LIST.test(after)) return value;
   const { clause, rest } = clauseAfter(after);
-  const isAll = /^\D*$|^\W*(?:reason|explanation)/i.test(rest) && after.length < REACH;
+  const isAll = /final/i.test(marker) || (/^\D*$|^\W*(?:reason|explanation)/i.test(rest) && after.length < REACH);
   const vote = isAll ? labelledResult(clause) : undefined;
   return vote === undefined ? undefined : { vote, rest };
 }
@@ -80,6 +80,8 @@ function readBox(after: string): Value | undefined {
   const vote = wholeNumber(plain.replace(/^(?:the )?(?:final )?answer(?: is|:) ?/i, ""));
   if (SUM_GOES_ON.test(rest) || (vote === undefined && /^ ?=/.test(rest))) {
     const sum = clauseAfter(rest);
+    // A sum whose result has a box of its own is left to that box.
+    if (/= ?\\boxed/.test(sum.clause)) return undefined;
     return { vote: wholeNumber(`${plain} ${sum.clause}`) ?? null, rest: sum.rest };
   }
   // "\boxed{5} million" may mean either, and "\boxed{5} or 6" is two answers.

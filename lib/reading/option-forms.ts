@@ -1,6 +1,6 @@
 // The ways in which a reply states an option.
 import { distinct } from "../lists.js";
-import { byLetter, MARKED_LETTER, markedLetters, remarksOn, soleOption, type Choices } from "./choices.js";
+import { byLetter, hasOptionX, markedLetters, remarksOn, soleOption, type Choices } from "./choices.js";
 import { DECLARES, HEDGE, LABEL, type Form, type Value } from "./statements.js";
 
 /** "answer", "best choice" */
@@ -23,8 +23,6 @@ const DECLARATION = new RegExp(
 /** What follows an option that is declared the other way round: "(B) is the correct answer". */
 const CALLED_THE_ANSWER =
   /^,? (?:(?:is|as|remains|would be) (?:\w+ly |indeed |still )?)?the (?:(?:correct|best|right|final|most (?:accurate|appropriate|suitable|fitting|likely)) (?:answer|choice|option)|answer)\b(?! (?:if|only|for|given by)\b)/i;
-/** In "(A) or (B) is the answer", the second letter is no answer of its own. */
-const BEFORE_LETTER = new RegExp(String.raw`(?=${MARKED_LETTER.source})(?<!(?:\bor|\bnor|\band|[&/]) )`, "g");
 /** An answer that no option is right. */
 const NO_OPTION = /^[\s*_"]*(?:\(X\)\s*)?[*_"]*(?:none|neither|not (?:among|listed|one of|provided|in the))\b/i;
 /** Where an answer's own clause ends. Options that are named after that are compared with it, and not added to it. */
@@ -60,7 +58,7 @@ export function labels(choices: Choices): Form {
 export function placeholders(choices: Choices): Form {
   return {
     marker: /(?:\s(?<=:\s)\s{0,2}\(|\()X\)(?<!(?:\bor|\band) ...)(?![ .]*\n)[:=]?/g,
-    read: (after) => readOption(after, choices),
+    read: (after) => (hasOptionX(choices) ? undefined : readOption(after, choices)),
   };
 }
 
@@ -76,7 +74,9 @@ export function reversedDeclarations(choices: Choices): Form {
     const called = value && CALLED_THE_ANSWER.exec(remarksOn(value, choices))?.[0];
     return called ? { ...value, rest: remarksOn(value, choices).slice(called.length) } : undefined;
   };
-  return { marker: BEFORE_LETTER, read };
+  // In "(A) or (B) is the answer", the second letter is no answer of its own.
+  const marker = new RegExp(String.raw`(?=${choices.marked.source})(?<!(?:\bor|\bnor|\band|[&/]) )`, "g");
+  return { marker, read };
 }
 
 /** An option alone on the first line, or a letter that opens the reply. */
@@ -84,7 +84,7 @@ export function openings(choices: Choices): Form {
   const read = (text: string): Value | undefined => {
     const value = readOption(text, choices);
     // Prose after an A or an I is as likely a list, or the answer to a "Q:", as a vote.
-    const standsApart = /^[^\p{L}\p{N}]*(?:boxed\{)?[B-HJ](?! \p{L})/u.test(text);
+    const standsApart = /^[^\p{L}\p{N}]*(?:boxed\{)?[B-HJ-Z](?! \p{L})/u.test(text);
     const isLetter = choices.lettered && standsApart && byLetter(text, choices);
     return value?.vote && (endsLine(value.rest) || isLetter) ? value : undefined;
   };
@@ -93,13 +93,12 @@ export function openings(choices: Choices): Form {
 
 /** What may trail a reply's last words. */
 const NOTHING_MORE = /^(?:[\s.*"]|\(X\))*$/;
-/** A letter in brackets after a line's last sentence. */
-const TAG = /[.!] \([A-J]\)$/gm;
 
 /** A letter that is the whole of the last line or sentence, with at most its option's text: "That settles it. (D)". */
 export function closings(text: string, choices: Choices): Form {
   // Some replies tag each paragraph with the option that it is about.
-  const tagsAgree = distinct((text.match(TAG) ?? []).map((tag) => tag.slice(1))).length <= 1;
+  const tags = text.match(new RegExp(String.raw`[.!] \([${choices.letters}]\)$`, "gm")) ?? [];
+  const tagsAgree = distinct(tags.map((tag) => tag.slice(1))).length <= 1;
   const read = (after: string, lineBreak: string): Value | undefined => {
     const isLetter = choices.lettered && (lineBreak !== "" || tagsAgree) && byLetter(after, choices);
     const value = isLetter ? soleOption(after, choices) : undefined;

@@ -7,11 +7,13 @@ import { secondThoughts } from "./own.js";
 import { statementsIn, type Form, type Statement } from "./statements.js";
 
 /** A capital that stands as a word, and is not the "A" or "I" that opens a phrase. */
-const LETTER_IN_PROSE = /\b(?:[B-HJ]|[AI](?! \p{Ll}|['’]))\b/gu;
+const LETTER_IN_PROSE = /\b(?:[B-HJ-Z]|[AI](?! \p{Ll}|['’]))\b/gu;
 
 /** The letter that opens a line: "(B) ", "- **B.** ", "2. Option B:". */
-const OPENING_LETTER =
-  /^(?<lead>[ *(•-]{0,5}(?:\d\. [*(]{0,3})?(?:\(X\) \(?)?(?:(?:option|answer) \(?)?)(?<letter>[a-j])(?<tail>[.):](?:\** \S)?)/gim;
+function openingLetter({ letters }: Choices): RegExp {
+  const lead = String.raw`[ *(•-]{0,5}(?:\d\. [*(]{0,3})?(?:\(X\) \(?)?(?:(?:option|answer) \(?)?`;
+  return new RegExp(String.raw`^(?<lead>${lead})(?<letter>[${letters}])(?<tail>[.):](?:\** \S)?)`, "gim");
+}
 
 interface Item {
   letter: string;
@@ -23,8 +25,9 @@ interface Item {
   isAnnounced: boolean;
 }
 
-function itemsIn(text: string): Item[] {
-  return [...text.matchAll(OPENING_LETTER)].map(({ index, groups: { lead = "", letter = "", tail = "" } = {} }) => ({
+function itemsIn(text: string, choices: Choices): Item[] {
+  const lines = [...text.matchAll(openingLetter(choices))];
+  return lines.map(({ index, groups: { lead = "", letter = "", tail = "" } = {} }) => ({
     letter: letter.toUpperCase(),
     place: index + lead.length,
     style: `${lead.replace(/[\d *]/g, "")}${tail.charAt(0)}${tail.length > 1 ? " text" : ""}`,
@@ -38,8 +41,8 @@ function follows(item: Item | undefined, previous: Item | undefined): boolean {
 }
 
 /** A reply that lists the options votes for none by doing so. This puts "#" in place of each letter that labels an item. */
-function withoutListLetters(text: string): string {
-  const items = itemsIn(text);
+function withoutListLetters(text: string, choices: Choices): string {
+  const items = itemsIn(text, choices);
   const listed = items.filter((item, place) => follows(item, items[place - 1]) || follows(items[place + 1], item));
   const starts = [0, ...listed.map(({ place }) => place + 1)];
   return starts.map((start, piece) => text.slice(start, listed[piece]?.place)).join("#");
@@ -99,7 +102,7 @@ export function statedOption(
   isCutOff: boolean,
 ): Statement | undefined {
   const choices = choicesOf(options, lettered);
-  const text = lettered ? withoutListLetters(reply) : reply;
+  const text = lettered ? withoutListLetters(reply, choices) : reply;
   const chosen = chosenOption(text, choices, isCutOff);
   if (!chosen) return undefined;
   const afterwards = lastMentioned(secondThoughts(text.slice(chosen.end)), choices);

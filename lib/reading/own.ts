@@ -37,6 +37,8 @@ const IS_SUPPOSED =
   /(?:n['’]t|\b(?:not|cannot|never|unlikely|if|whether|unless|suppose|supposing|assume|assuming))\b[^,;:]*$/i;
 /** After the last of these, a sentence is in the mind's own voice again. */
 const TURNS = [
+  // I get the same as Mind 2:
+  String.raw`I (?:get|got|find|found) the same\b[^,]*$`,
   // Mind 2 says 5, but
   String.raw`but|however|yet|whereas|I (?:now|get|find)|my(?= (?:own |final )?\W*$)`,
   // I agree with Mind 2's answer of; both agree, so
@@ -51,9 +53,19 @@ const TURNS_TO_SELF = new RegExp(String.raw`^.*\b(?:${TURNS.join("|")})(?![a-z])
 /** "My confidence in this [answer is]" */
 const IS_CONFIDENCE = /\b(?:confidence|certainty)(?: \w+)? (?:in|of|about|for) (?:\w+ ){0,2}$/i;
 
+/** The part of the last sentence that is in one voice. */
+function lastClause(before: string): string {
+  return (before.split(/[.!?。]\s|\n/).at(-1) ?? "").replace(TURNS_TO_SELF, "");
+}
+
+/** Whether these words lead up to an answer that is another mind's, or that the mind no longer holds. */
+export function isAnothers(before: string): boolean {
+  return IS_ANOTHERS.test(lastClause(before));
+}
+
 /** Not another mind's answer, a denial or a supposition, going by the sentence that leads up to its marker. */
 export function isOwn(before: string, marker: string): boolean {
-  const sentence = (before.split(/[.!?。]\s|\n/).at(-1) ?? "").replace(TURNS_TO_SELF, "");
+  const sentence = lastClause(before);
   if (IS_ANOTHERS.test(sentence) || IS_CONFIDENCE.test(before)) return false;
   if (/^\\\w*box/.test(marker)) return true;
   const isCounterfactual =
@@ -61,7 +73,7 @@ export function isOwn(before: string, marker: string): boolean {
   return !IS_SUPPOSED.test(sentence) && !isCounterfactual;
 }
 
-const WRONG = String.raw`(?:(?:is|was|seems|would be|must be|['’]s) (?:\w+ly |also )?(?:wrong|incorrect|mistaken|a mistake|an error|not (?:right|correct))|(?:isn['’]t|can(?:no|['’])t be) (?:right|correct))`;
+const WRONG = String.raw`(?:(?:is|was|seems|would be|must be|['’]s) (?:\w+ly |also )?(?:wrong|incorrect|mistaken|excluded|eliminated|ruled out|a mistake|an error|not (?:right|correct))|(?:isn['’]t|can(?:no|['’])t be) (?:right|correct))`;
 /** What follows an answer that is withdrawn at once. */
 const REJECTIONS = [
   // B? No

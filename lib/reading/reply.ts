@@ -1,6 +1,7 @@
 // Turns a reply into a vote and a reason. A wrong vote is far worse than a missing one, so in doubt it is missing.
-// The steps: drop thinking (thinking.ts), find the stated answers (statements.ts) that are the mind's own (own.ts),
-// read each one whole (choices.ts, maths.ts), and choose (option.ts, number.ts). See docs/reading.md.
+// Thinking is dropped first (thinking.ts). A reply in the requested form votes for its "ANSWER:" (requested.ts).
+// In any other, we find the stated answers (statements.ts) that are the mind's own (own.ts), read each one whole
+// (choices.ts, maths.ts), and choose among them (option.ts, number.ts). See docs/reading.md.
 import { ANSWER_WITH, type AnswerWith, type Talk } from "../debate/plan.js";
 import { distinct } from "../lists.js";
 import { listOf, requireKind, TEXT } from "../options.js";
@@ -10,11 +11,12 @@ import { jsonAnswer } from "./json.js";
 import { ANSWER_KINDS, oneLine } from "./kinds.js";
 import { splitQuoted } from "./own.js";
 import { answerPattern, lastMatch } from "./pattern.js";
+import { requestedAnswer } from "./requested.js";
 import type { Statement } from "./statements.js";
 import { splitThinking } from "./thinking.js";
 
 /** Raise this when a reply, or a question file, would be read otherwise than before. */
-export const READER = 4;
+export const READER = 5;
 
 const REASON_CHARACTERS = 400;
 /** More than any token has, on average. A server that ignores the cap can't flood the other minds. */
@@ -62,8 +64,9 @@ interface Found {
 
 /** An answer under another mind's heading counts only where there is no other, and the mind doesn't dispute it. */
 function ownAnswer(text: string, options: readonly string[], reading: Reading): Found {
-  const find = (part: string): Statement | undefined =>
-    ANSWER_KINDS[reading.answerWith].find(part, options, reading.isCutOff ?? false);
+  const findIn = (piece: string, isLast: boolean): Statement | undefined =>
+    ANSWER_KINDS[reading.answerWith].find(piece, options, isLast && reading.isCutOff === true);
+  const find = (part: string): Statement | undefined => requestedAnswer(part, findIn) ?? findIn(part, true);
   const { own, blocks, all } = splitQuoted(text);
   const statement = find(own);
   if (blocks.length === 0 || (statement && !statement.isImplied)) return { text: own, statement };

@@ -1,7 +1,7 @@
 // Thinking is no part of an answer, in any maker's markers.
 
-const OPENS = String.raw`<(?:seed:)?(?:think|thinking|thought)>|◁think▷|\[think\]|<\|(?:begin_of_thought|start_thinking)\|>|<\|channel\|?>(?:analysis|thought)`;
-const CLOSES = String.raw`</(?:seed:)?(?:think|thinking|thought)>|◁/think▷|\[/think\]|<\|(?:end_of_thought|end_thinking)\|>|<\|channel\|>final|<channel\|>`;
+const OPENS = String.raw`<(?:\w{1,20}:)?(?:think|thinking|thought)>|◁think▷|\[think\]|<\|(?:begin_of_thought|start_thinking)\|>|<\|channel\|?>(?:analysis|thought)`;
+const CLOSES = String.raw`</(?:\w{1,20}:)?(?:think|thinking|thought)>|◁/think▷|\[/think\]|<\|(?:end_of_thought|end_thinking)\|>|<\|channel\|>final|<channel\|>|assistantfinal`;
 const MARKER = new RegExp(`(${OPENS})|${CLOSES}`, "gi");
 const CONTROL_TOKEN = /<\|[\w-]{1,30}\|>/g;
 

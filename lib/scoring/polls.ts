@@ -17,7 +17,7 @@ export interface Vote {
   role?: "member" | "planted" | "decision";
   /** The debate had ended, and this vote stands from an earlier round. */
   carried?: boolean;
-  /** A reply to other prompts than the registered ones gave no vote. `maxUnread` limits these. */
+  /** A reply to wording of the user's own gave no vote. `maxUnread` limits these. */
   unread?: boolean;
   /** Only in a log: the reply that the vote was read from, and the question as it was put. */
   text?: string;
@@ -34,7 +34,17 @@ export interface Vote {
 
 /** The columns that every table of votes has, and then those that it may have too. */
 export const COLUMNS = ["crowd", "question", "round", "mind", "answer", "truth"] as const;
-export const VOTE_FIELDS = [...COLUMNS, "role", "simulated", "options", "model", "run", "carried", "draft"] as const;
+export const VOTE_FIELDS = [
+  ...COLUMNS,
+  "role",
+  "simulated",
+  "options",
+  "model",
+  "run",
+  "carried",
+  "draft",
+  "unread",
+] as const;
 
 /** One crowd's votes on one question. */
 export interface Poll {

@@ -146,8 +146,11 @@ export function showFailedChecks(): void {
 /** Compares a cell's own working with the library's. Numbers may differ by `within`, in lists and objects too. */
 export function check(ours: unknown, theirs: unknown, within = 1e-9): void {
   const difference = differenceOf(ours, theirs, within);
-  if (difference) {
-    const failure = `The check failed: ${describeDifference(difference)} to agree with the library.`;
+  const isEmpty = ours === undefined || partsOf(ours)?.length === 0;
+  if (difference || isEmpty) {
+    const failure = difference
+      ? `The check failed: ${describeDifference(difference)} to agree with the library.`
+      : "The check failed: both sides are empty, so there is nothing to compare.";
     if (stopsAtFailedCheck) throw new CrowdsError(failure);
     return show(html`<p class="wrong"><strong>✗</strong> ${failure}</p>`);
   }

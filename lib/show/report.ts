@@ -14,7 +14,17 @@ import { folded, html, note, sentence, sheetView, verbatim, type Content, type H
 import { sheetOf } from "./sheet.js";
 import { draw, show } from "./show.js";
 import { banner, bannerOf, crowdsSheet, marksOf } from "./study.js";
-import { crowdFigures, rowsOf, ruleRows, splitRows, verdictSheet, verdictsView, whyNoH4 } from "./verdicts.js";
+import {
+  BOTH_BIASED,
+  unreadSamples,
+  crowdFigures,
+  rowsOf,
+  ruleRows,
+  splitRows,
+  verdictSheet,
+  verdictsView,
+  whyNoH4,
+} from "./verdicts.js";
 import { describeCost } from "./words/describe.js";
 import { deviationsOf } from "./words/deviations.js";
 import { methodsOf, summaryOf } from "./words/methods.js";
@@ -71,20 +81,19 @@ function criteria(one: Finished, { named, table }: Labels, report: Report): void
   const { pooled, finished, labelOf } = report;
   const { score } = one;
   const [main, others] = splitRows(score);
-  const unscored = Object.entries(score.crowds).flatMap(([crowd, { readWhole }]) => {
-    if (!readWhole) return [];
-    const { questions, accuracy, gain, decision } = readWhole;
-    return {
+  const unscored = Object.entries(score.crowds).flatMap(([crowd, own]) =>
+    unreadSamples(own).map(({ sample, accuracy, gain, decision }) => ({
       crowd,
-      questions,
+      debates: sample,
       "right in round 0": { share: accuracy[0] },
       "right after": { share: accuracy.at(-1) },
       gain,
       ...(decision && { "decision right": decision }),
-    };
-  });
+    })),
+  );
   show(verdictsView(verdictSheet(named("Verdicts"), main, score)));
-  if (unscored.length > 0) show(table("Exploratory: the debates whose every reply was read", unscored));
+  if (score.cost) show(sentence(`The run made ${describeCost(score.cost)}`));
+  if (unscored.length > 0) show(table("Exploratory: crowds with too many unread replies", unscored), note(BOTH_BIASED));
   show(
     folded(
       named("The rules, and H1 to H3 for other crowds"),

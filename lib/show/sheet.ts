@@ -34,11 +34,22 @@ export interface Sheet {
   notes?: string[];
 }
 
+const FIGURE_KEYS = ["share", "difference", "d", "events", "cases"];
+
+/** A cell may be given anything. What is not a figure, such as a list, becomes text. */
+function valueOf(given: unknown): Value {
+  if (Array.isArray(given))
+    return given.map((item) => wordsOf(valueOf(item))).join(given.some(Array.isArray) ? "; " : ", ");
+  if (typeof given === "bigint") return String(given);
+  const isOther = isObject(given) && !("brief" in given) && !FIGURE_KEYS.some((key) => key in given);
+  return isOther ? JSON.stringify(given) : (given as Value);
+}
+
 /** One row for each object, and one column for each key but its marks. */
 export function sheetOf(caption: string, objects: readonly object[]): Sheet {
-  const fields = objects.map((row) => new Map<string, Value>(Object.entries(row)));
+  const fields = objects.map((row) => new Map<string, unknown>(isObject(row) ? Object.entries(row) : [["value", row]]));
   const header = distinct(fields.flatMap((row) => [...row.keys()])).filter((key) => !Object.hasOwn(STAMPS, key));
-  const rows = fields.map((row) => header.map((key) => row.get(key)));
+  const rows = fields.map((row) => header.map((key) => valueOf(row.get(key))));
   return { caption, header, rows, marks: marksIn(objects) };
 }
 

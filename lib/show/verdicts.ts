@@ -65,10 +65,14 @@ export function rowsOf({ predictions, crowds, h4 }: Score): Row[] {
   ];
   if (!h4) return rows;
   const counts = h4.crowds.map((name, side) => {
-    const { events, cases } = at(h4.rates, side);
-    return texts(`${name} caved in ${whole(events)} of ${whole(cases)}`, shuffledKeys(crowds[name]?.baseline.caving));
+    const [caved, corrected] = [h4.rates, h4.correcting].map((rates) => {
+      const { events, cases } = at(rates, side);
+      return `${whole(events)} of ${whole(cases)}`;
+    });
+    const caving = texts(`${name} caved in ${caved}`, shuffledKeys(crowds[name]?.baseline.caving)).join(", where ");
+    return `${caving}, and corrected in ${corrected}`;
   });
-  const measure = h4.verdict === "unscored" ? measureOf(h4) : counts.map((one) => one.join(", where ")).join("; ");
+  const measure = h4.verdict === "unscored" ? measureOf(h4) : counts.join("; ");
   return [...rows, { ...h4, kind: "h4", name: `H4 for ${h4.crowds.join(" − ")}`, measure }];
 }
 
@@ -220,4 +224,23 @@ export function crowdFigures(crowd: string, own: CrowdScore, first: string): Rec
     simulated,
     draft,
   };
+}
+
+export const BOTH_BIASED =
+  "Where too many replies are unread, neither set of figures is a fair estimate. On all debates, an unread reply counts as a missing vote. " +
+  "The debates that were read whole are a biased sample, because wrong votes are unread more often than right ones.";
+
+interface Sample extends Pick<NonNullable<CrowdScore["readWhole"]>, "accuracy" | "gain" | "decision"> {
+  /** Which debates these figures are for, such as "all 500". */
+  sample: string;
+}
+
+/** For a crowd with too many unread replies: its figures on all debates, and on those that were read whole. */
+export function unreadSamples(own: CrowdScore): Sample[] {
+  const { readWhole, debates, accuracy, gain, decision } = own;
+  if (!readWhole) return [];
+  return [
+    { sample: `all ${whole(debates)}`, accuracy, gain, decision },
+    { ...readWhole, sample: `the ${whole(readWhole.debates)} read whole` },
+  ];
 }

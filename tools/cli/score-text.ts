@@ -2,11 +2,12 @@
 import { distinct, texts } from "../../lib/lists.js";
 import { percent, points, whole } from "../../lib/phrases.js";
 import type { Chances } from "../../lib/scoring/figures/chances.js";
+import { sidesCompared } from "../../lib/scoring/figures/exploratory.js";
 import type { Power } from "../../lib/scoring/score/power.js";
 import type { Finished } from "../../lib/scoring/score/report.js";
 import type { CrowdScore, Score } from "../../lib/scoring/score/score.js";
 import { wordsOf, type Sheet } from "../../lib/show/sheet.js";
-import { splitRows, verdictSheet } from "../../lib/show/verdicts.js";
+import { BOTH_BIASED, splitRows, unreadSamples, verdictSheet } from "../../lib/show/verdicts.js";
 import { describeCost } from "../../lib/show/words/describe.js";
 import { aligned, paragraphs } from "./print.js";
 
@@ -24,36 +25,51 @@ function fromTo(shares: (number | null)[]): string {
   return `${percent(shares[0] ?? null)} → ${percent(shares.at(-1) ?? null)}`;
 }
 
-/** A crowd with too many unread replies is given on the debates that were read whole. */
-function crowdCells(own: CrowdScore): Record<string, string> {
+/** A crowd with too many unread replies has two rows: one for all its debates, and one for those that were read whole. */
+function crowdRows(own: CrowdScore): Record<string, string>[] {
   const { unanimity, accuracy, h2, readWhole, decision, calls, planted } = own;
   if (readWhole)
-    return {
-      right: fromTo(readWhole.accuracy),
-      gain: points(readWhole.gain),
-      ...(readWhole.decision && { "decision right": percent(readWhole.decision) }),
-      "only on": `${whole(readWhole.questions)} of ${whole(own.questions)} questions read whole`,
-    };
-  return {
-    unanimous: fromTo(unanimity),
-    right: fromTo(accuracy),
-    ...(h2 && own.rounds.length > 1 && { gain: points(h2) }),
-    ...(decision && { "decision right": percent(decision), calls: wordsOf(calls) }),
-    ...(planted && { "moved to the planted answer": wordsOf(planted.adopted) }),
-  };
+    return unreadSamples(own).map((figures) => ({
+      right: fromTo(figures.accuracy),
+      gain: points(figures.gain),
+      ...(figures.decision && { "decision right": percent(figures.decision) }),
+      debates: figures.sample,
+    }));
+  return [
+    {
+      unanimous: fromTo(unanimity),
+      right: fromTo(accuracy),
+      ...(h2 && own.rounds.length > 1 && { gain: points(h2) }),
+      ...(decision && { "decision right": percent(decision), calls: wordsOf(calls) }),
+      ...(planted && { "moved to the planted answer": wordsOf(planted.adopted) }),
+    },
+  ];
 }
 
 function crowdLines(crowds: [name: string, own: CrowdScore][], design?: Score["design"]): string[] {
-  const rows = crowds.map(([crowd, own]): Record<string, string> => ({ crowd, ...crowdCells(own) }));
+  const rows = crowds.flatMap(([crowd, own]) =>
+    crowdRows(own).map((row): Record<string, string> => ({ crowd, ...row })),
+  );
   const header = distinct(rows.flatMap((row) => Object.keys(row)));
   const hearing = (crowd = ""): string[] => {
     const { startFrom, hears } = design?.[crowd] ?? {};
     return texts(hears && hears + (startFrom ? ` (round 0 is ${startFrom}'s)` : ""));
   };
-  return aligned([
+  const lines = aligned([
     [...header, ...(design ? ["what each mind hears"] : [])],
     ...rows.map((row) => [...header.map((key) => row[key] ?? ""), ...hearing(row.crowd)]),
   ]);
+  return texts(...lines, header.includes("debates") && BOTH_BIASED);
+}
+
+function comparisonLines(comparison: Score["comparisons"][number]): string[] {
+  const { outcome, accuracy, unanimity, caving, warnings } = comparison;
+  const figures = texts(
+    `Accuracy: ${points(outcome)}.`,
+    outcome.by.includes("decision") && `By the members' plurality alone: ${points(accuracy)}.`,
+    `Unanimity: ${points(unanimity)}. Caving: ${points(caving)}.`,
+  );
+  return [`Exploratory, ${sidesCompared(comparison)}. ${figures.join(" ")}`, ...flagged(warnings)];
 }
 
 function resultsText(score: Score, compares: boolean): string {
@@ -65,10 +81,7 @@ function resultsText(score: Score, compares: boolean): string {
     [title, about],
     verdictLines(verdictSheet("Verdicts", splitRows(score)[0], score)),
     crowdLines(Object.entries(crowds), design),
-    (compares ? comparisons : []).flatMap(({ crowds, accuracy, unanimity, caving, warnings }) => [
-      `Exploratory, ${crowds.join(" − ")}. Accuracy: ${points(accuracy)}. Unanimity: ${points(unanimity)}. Caving: ${points(caving)}.`,
-      ...flagged(warnings),
-    ]),
+    (compares ? comparisons : []).flatMap(comparisonLines),
     texts(
       ...caveats.map((caveat) => `The author's caveat: ${caveat}`),
       ...notes,

@@ -29,7 +29,7 @@ interface Logged {
 /** The words of some questions: a study's entries, or a log's replies. */
 export type Words = (Spoken | Logged)[];
 
-const ROW_FIELDS = [...VOTE_FIELDS, "unread", "text"] as const;
+const ROW_FIELDS = [...VOTE_FIELDS, "text"] as const;
 
 export function wordsFile(index: number): string {
   return `words-${index + 1}.js`;

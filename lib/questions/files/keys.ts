@@ -33,7 +33,7 @@ function textPlace({ key, options }: Keyed): number {
 }
 
 function letterPlace({ key, options }: Keyed): number {
-  const letter = /^[([]?([a-j])[).\]]?$/i.exec(key)?.[1];
+  const letter = /^[([]?([a-z])[).\]]?$/i.exec(key)?.[1];
   return letter
     ? LETTERS.indexOf(letter.toUpperCase())
     : options.findIndex((option, place) => withoutLetter(key, place) === option);

@@ -52,7 +52,7 @@ export function inLabelOrder(place: string, labelled: [unknown, unknown][]): Lab
   const pairs = labelled.map(([label, text]) => ({ label: textOf(label).toUpperCase(), text: textOf(text) }));
   pairs.sort((one, other) => one.label.localeCompare(other.label, "en", { numeric: true }));
   if (pairs.some(({ label }, index) => /^[A-Z]$/.test(label) && label !== letterAt(index)))
-    throw new CrowdsError(`${place}: the options' letters must run from A, up to J, with none left out.`);
+    throw new CrowdsError(`${place}: the options' letters must run from A, up to Z, with none left out.`);
   return { options: pairs.map(({ text }) => text), labels: pairs.map(({ label }) => label) };
 }
 

@@ -132,14 +132,15 @@ function optionsOf(row: Row, asked: string): Shaped {
 }
 
 /** The fields that give no part of the question. Whatever is usually a key is never among them. */
-function otherFields({ given, named }: Row, read: string[]): Fields {
+function otherFields(row: Row, read: string[]): Fields {
+  const { given, named } = row;
   const parts = [
     ...read,
     ...Object.values(named).flatMap((own) => own.map((name) => columnName(name))),
     ...(named.question ? [] : [...PASSAGE_FIELDS, ...USUAL_FIELDS.question.flat()]),
     ...USUAL_FIELDS.answer.flat(),
   ];
-  const isPart = (name: string): boolean => !name || parts.includes(name) || isOptionField(name);
+  const isPart = (name: string): boolean => !name || parts.includes(name) || isOptionField(name, row);
   return Object.fromEntries(Object.entries(given).filter(([name]) => !isPart(columnName(name))));
 }
 
@@ -225,7 +226,7 @@ function withoutLetters(drafts: Draft[], warn: Warn): void {
   const isLettered = ({ options }: Draft): boolean => options.every(withoutLetter);
   const areAll = drafts.length > 1 && drafts.every(isLettered);
   for (const draft of drafts.filter(isLettered)) {
-    if (!areAll && draft.options.every((option) => /^[A-J]\. \p{Ll}/u.test(option)))
+    if (!areAll && draft.options.every((option) => /^[A-Z]\. \p{Ll}/u.test(option)))
       warn('Options that start as "A. x", "B. y" keep those letters, which may be initials', draft.place);
     else draft.options = draft.options.map((option, place) => withoutLetter(option, place) ?? option);
   }

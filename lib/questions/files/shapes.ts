@@ -17,11 +17,17 @@ export interface Shaped extends Labelled {
 
 type Shape = (row: Row, text: string) => Shaped | undefined;
 
-const OPTION_COLUMN = /^(?:(?:option|choice|answer|opt|op)?([a-k])|(?:option|choice|answer|opt)(\d+))$/;
+const OPTION_COLUMN = /^(?:(?:option|choice|answer|opt|op)?([a-z])|(?:option|choice|answer|opt)(\d+))$/;
 const WRONG_COLUMN = /^(?:(?:incorrect|wrong)answers?|distractor)\d*$/;
 
-export function isOptionField(name: string): boolean {
-  return OPTION_COLUMN.test(name) || WRONG_COLUMN.test(name) || ["choices", "options", "endings"].includes(name);
+/** An option's letter or number. A column such as "n" or "x" is an option only where the options run past J. */
+function optionLabel(name: string, { fields }: Row): string | undefined {
+  const [, letter, number] = OPTION_COLUMN.exec(name) ?? [];
+  return letter && letter > "k" && !fields.has(`${name.slice(0, -1)}k`) ? undefined : (letter ?? number);
+}
+
+export function isOptionField(name: string, row: Row): boolean {
+  return !!optionLabel(name, row) || WRONG_COLUMN.test(name) || ["choices", "options", "endings"].includes(name);
 }
 
 /** Options with a score each, as a map or as two lists. */
@@ -59,12 +65,12 @@ const SHAPES: Record<string, Shape> = {
     const options = [right, ...wrong.map(textOf).filter(Boolean)];
     return wrong.length > 0 ? { options, right: 0, shuffle: true } : undefined;
   },
-  "a column each (MMLU)": ({ place, fields }) => {
-    const columns = [...fields].flatMap(([name, value]): [unknown, unknown][] => {
-      const match = OPTION_COLUMN.exec(name);
-      return match ? [[match[1] ?? match[2], value]] : [];
+  "a column each (MMLU)": (row) => {
+    const columns = [...row.fields].flatMap(([name, value]): [unknown, unknown][] => {
+      const label = optionLabel(name, row);
+      return label ? [[label, value]] : [];
     });
-    return columns.length > 0 ? { options: inLabelOrder(place, columns).options } : undefined;
+    return columns.length > 0 ? { options: inLabelOrder(row.place, columns).options } : undefined;
   },
   "lines that end the question (BBH)": (_, whole) => {
     const start = whole.lastIndexOf("\nOptions:\n");

@@ -12,7 +12,7 @@ import {
   type Share,
 } from "../compare.js";
 import type { Rules } from "../hypotheses.js";
-import { figuresOf, noFigures, totalOf, type Figures, type MeasureName } from "../measures.js";
+import { decides, figuresOf, noFigures, totalOf, type Figures, type MeasureName } from "../measures.js";
 import { pooled, shareOf, startsWrong, type Rate } from "../outcomes.js";
 import { partOf, type CrowdPolls } from "../polls.js";
 import { gainOf } from "./summary.js";
@@ -154,15 +154,20 @@ export interface CavingCounts {
   questionsWithCases: [number, number];
 }
 
-export function cavingCounts(first: CrowdPolls, second: CrowdPolls): CavingCounts {
-  const cavingIn = (crowd: CrowdPolls): Figures => figuresOf(crowd, { measure: "caving" });
+/** Each crowd's events and cases, on the questions that both answered. */
+export function sharedRates(first: CrowdPolls, second: CrowdPolls, measure: "caving" | "correcting"): Rate[] {
   const rateIn = (crowd: CrowdPolls, other: CrowdPolls): Rate => {
     const shared = new Set(other.polls.map(({ question }) => question));
     const isShared = ({ question }: { question: string }): boolean => shared.has(question);
-    return totalOf(cavingIn(crowd.polls.every(isShared) ? crowd : partOf(crowd, isShared)));
+    return totalOf(figuresOf(crowd.polls.every(isShared) ? crowd : partOf(crowd, isShared), { measure }));
   };
+  return [rateIn(first, second), rateIn(second, first)];
+}
+
+export function cavingCounts(first: CrowdPolls, second: CrowdPolls): CavingCounts {
+  const cavingIn = (crowd: CrowdPolls): Figures => figuresOf(crowd, { measure: "caving" });
   return {
-    rates: [rateIn(first, second), rateIn(second, first)],
+    rates: sharedRates(first, second, "caving"),
     questionsWithCases: questionsWithCases(pair(cavingIn(first), cavingIn(second))),
   };
 }
@@ -171,6 +176,9 @@ export function cavingCounts(first: CrowdPolls, second: CrowdPolls): CavingCount
 export interface Comparison {
   crowds: [string, string];
   questions: number;
+  /** How often what each crowd would answer is right. `by` says, for each crowd, what that answer is. */
+  outcome: Difference & { by: ("decision" | "plurality")[] };
+  /** How often the members' plurality is right, whatever a crowd went on to decide. */
   accuracy: Difference;
   unanimity: Difference;
   caving: Difference & CavingCounts;
@@ -181,12 +189,21 @@ export function compare(first: CrowdPolls, second: CrowdPolls, bootstrap: Bootst
     figuresOf(first, { measure }),
     figuresOf(second, { measure }),
   ];
+  const outcomeOf = (crowd: CrowdPolls): Figures =>
+    figuresOf(crowd, { measure: decides(crowd) ? "decision" : "accuracy" });
+  const by = [first, second].map((crowd) => (decides(crowd) ? "decision" : "plurality"));
   const canAgree = Math.min(first.size, second.size) > 1;
   return {
     crowds: [first.name, second.name],
     questions: sizeOf(pair(...both("accuracy"))),
+    outcome: { ...differenceOf(outcomeOf(first), outcomeOf(second), bootstrap), by },
     accuracy: differenceOf(...both("accuracy"), bootstrap),
     unanimity: canAgree ? differenceOf(...both("unanimity"), bootstrap) : { difference: null, low: null, high: null },
     caving: { ...differenceOf(...both("caving"), bootstrap), ...cavingCounts(first, second) },
   };
+}
+
+/** Such as "A − judged's decision". */
+export function sidesCompared({ crowds, outcome }: Comparison): string {
+  return crowds.map((name, side) => (outcome.by[side] === "decision" ? `${name}'s decision` : name)).join(" − ");
 }

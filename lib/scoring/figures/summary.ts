@@ -1,6 +1,7 @@
 // What a crowd did, before any verdict is drawn from it.
 import { sampleStandardDeviation } from "simple-statistics";
 import { at, countOf, distinct, ensure, groupBy, sumOf } from "../../lists.js";
+import { areOptionLetters } from "../../questions/question.js";
 import { withoutPath } from "../../study/results/sources.js";
 import { differenceOf, pair, shareIn, valueOf, type Difference, type Share } from "../compare.js";
 import type { Rules } from "../hypotheses.js";
@@ -30,6 +31,8 @@ export interface Measures {
   rounds: number[];
   accuracy: number[];
   unanimity: number[];
+  /** The last round's accuracy minus the first's. */
+  gain: Difference;
   /** Where a protocol returns a decision: how often that is right. */
   decision?: Share;
   /** What a blind guess scores. Null where the number of options is not known. */
@@ -44,8 +47,13 @@ export interface Measures {
   caving: Rate;
   correcting: Rate;
   planted?: Adoption;
-  /** Only where some round has more unread replies than `maxUnread`: the figures on debates whose every reply was read. */
-  readWhole?: { questions: number; accuracy: (number | null)[]; gain: Difference; decision?: Share };
+  /** One for each question in each run. */
+  debates: number;
+  /**
+   * Only where some round has more unread replies than `maxUnread`: the figures on debates whose every reply was read.
+   * They are a biased sample, since wrong votes are more often unread, so they are never shown without the others.
+   */
+  readWhole?: { questions: number; debates: number; accuracy: (number | null)[]; gain: Difference; decision?: Share };
 }
 
 /** The rounds that have more unread replies than they may, each with its share. */
@@ -71,6 +79,7 @@ function readWholeOf(crowd: CrowdPolls, rules: Rules): Measures["readWhole"] {
   const read = partOf(crowd, ({ unread }) => !unread);
   return {
     questions: read.questions.length,
+    debates: read.polls.length,
     accuracy: byRound(read, "accuracy"),
     gain: gainOf(read, rules),
     decision: decisionOf(read),
@@ -121,11 +130,11 @@ function baselineOf(crowd: CrowdPolls): Measures["baseline"] {
 /** Minds that all favour one letter agree without talking. Answers that are not letters have no such shares. */
 function letterShares({ polls }: CrowdPolls): Measures["letters"] {
   const byModel = new Map<string, string[]>();
-  for (const { truth, minds, models, votes } of polls)
-    if (/^[A-J]$/.test(truth))
-      at(votes, 0).forEach((letter, seat) => {
-        if (letter) ensure(byModel, withoutPath(models[seat] ?? `mind ${minds[seat]}`), () => []).push(letter);
-      });
+  const lettered = areOptionLetters(polls.map(({ truth }) => truth)) ? polls : [];
+  for (const { minds, models, votes } of lettered)
+    at(votes, 0).forEach((letter, seat) => {
+      if (letter) ensure(byModel, withoutPath(models[seat] ?? `mind ${minds[seat]}`), () => []).push(letter);
+    });
   const shares = [...byModel].map(([model, own]) => {
     const letters = [...groupBy(own, String)].map(([letter, { length }]) => [letter, length / own.length] as const);
     return [model, Object.fromEntries(letters.sort())] as const;
@@ -143,11 +152,13 @@ export function measure(crowd: CrowdPolls, rules: Required<Rules>): Measures {
   const cast = sumOf(polls, ({ votes }) => sumOf(votes, (ballots) => countOf(ballots, (vote) => vote !== null)));
   return {
     questions: questions.length,
+    debates: polls.length,
     minds: size,
     runs: distinct(polls.map(({ run }) => run)).length,
     rounds,
     accuracy,
     unanimity: byRound(crowd, "unanimity") as number[],
+    gain: gainOf(crowd, rules),
     decision: decisionOf(crowd),
     chance,
     atChance: chance !== null && isAtChance(crowd, at(accuracy, 0), chance),

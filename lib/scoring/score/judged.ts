@@ -4,13 +4,13 @@ import { at, countOf, distinct, groupBy } from "../../lists.js";
 import { counted, percent, points } from "../../phrases.js";
 import { idInStudy } from "../../study/results/pool.js";
 import { estimateOf, questionsWithCases, sizeOf } from "../compare.js";
-import { cavingCounts, type CavingCounts, type Exploratory } from "../figures/exploratory.js";
+import { cavingCounts, sharedRates, type CavingCounts, type Exploratory } from "../figures/exploratory.js";
 import type { Position } from "../figures/position.js";
 import { otherVerdicts, type Reading } from "../figures/robustness.js";
 import { unreadRounds, type Measures } from "../figures/summary.js";
 import { claimsFor, type Rules } from "../hypotheses.js";
-import { figuresOf, MEASURES, roundsBehind, type Figures } from "../measures.js";
-import { startsWrong } from "../outcomes.js";
+import { decides, figuresOf, MEASURES, roundsBehind, type Figures } from "../measures.js";
+import { startsWrong, type Rate } from "../outcomes.js";
 import { requireCrowd, type CrowdPolls } from "../polls.js";
 import { endsFor, pairedFor, sidesOf, verdictOf, type Claim } from "../predictions.js";
 import { meets, shareVerdict, verdictOn, type Ends, type Verdict } from "../verdict.js";
@@ -90,6 +90,11 @@ function crowdDoubts(claim: Claim, ends: Ends, evidence: Evidence, more: MoreDou
         ({ code }) => !(isOfAgreement && code === "floor") && !(isOfDecision && OF_ROUNDS.includes(code)),
       ),
       ...more(known, verdictAt(0)),
+      ...when(
+        decides(crowd) && sides.some(({ measure }) => measure === "accuracy" || measure === "stillWrong"),
+        "notTheDecision",
+        "This is measured on the members' plurality, and not on the decision that the protocol returned.",
+      ),
       ...(isOfAgreement ? warn.agreementWarnings(crowd, known.figures) : []),
       ...couldChange(known.faults, figuresOf(crowd, at(sides, 0)), verdictAt),
     ];
@@ -169,7 +174,13 @@ export interface Judged {
   h3: (Result & { share: number | null; cases: number; withoutLastVote: number }) | null;
 }
 
-export type H4 = Result & CavingCounts & { crowds: [string, string]; difference: number | null; dropped: number };
+export interface H4 extends Result, CavingCounts {
+  crowds: [string, string];
+  difference: number | null;
+  dropped: number;
+  /** Each crowd's rate of correcting, which the pre-registration reports beside H4 and doesn't score. */
+  correcting: Rate[];
+}
 
 export function judgeCrowd(crowd: CrowdPolls, evidence: Evidence): Judged {
   const claims = claimsFor(crowd, evidence.rules);
@@ -208,11 +219,13 @@ export function judgeCrowd(crowd: CrowdPolls, evidence: Evidence): Judged {
 export function judgeH4(claim: Required<Claim>, evidence: Evidence, ofStudy: Warning[]): H4 {
   const { crowds, rules } = evidence;
   const result = judge(claim, evidence, ofStudy, () => []);
+  const [first, second] = [requireCrowd(crowds, claim.of.crowd), requireCrowd(crowds, claim.minus.crowd)];
   return {
     ...result,
     crowds: [claim.of.crowd, claim.minus.crowd],
     difference: result.value,
-    ...cavingCounts(requireCrowd(crowds, claim.of.crowd), requireCrowd(crowds, claim.minus.crowd)),
+    ...cavingCounts(first, second),
+    correcting: sharedRates(first, second, "correcting"),
     dropped: estimateOf(pairedFor(claim, crowds), "percentile", rules.bootstrap).dropped,
   };
 }

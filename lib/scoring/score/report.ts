@@ -6,6 +6,7 @@ import { readGiven } from "../../schemas.js";
 import { areRepeats, pooledVotes } from "../../study/results/pool.js";
 import { crowdOf, type Study } from "../../study/study.js";
 import { studyOf, tableOf, whyUnfinished, type Subject } from "../../study/results/subject.js";
+import { sidesCompared } from "../figures/exploratory.js";
 import type { Vote } from "../polls.js";
 import { pooledLogs } from "../tables/logs.js";
 import { scoreOptions, scoreVotes, type CrowdScore, type Score, type ScoreOptions } from "./score.js";
@@ -86,7 +87,7 @@ export function reportOn(subjects: Record<string, Subject>, options: ScoreOption
     }
     const { comparisons, simulated, draft } = score;
     report.comparisons.push(
-      ...comparisons.map((one) => ({ ...one, simulated, draft, label: report.labelOf(study, one.crowds.join(" − ")) })),
+      ...comparisons.map((one) => ({ ...one, simulated, draft, label: report.labelOf(study, sidesCompared(one)) })),
     );
   }
   return report;

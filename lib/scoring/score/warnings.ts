@@ -1,6 +1,6 @@
 // What qualifies a result. A warning is a sentence for people and a code for programs.
 import { at, countOf } from "../../lists.js";
-import { counted, percent } from "../../phrases.js";
+import { counted, percent, whole } from "../../phrases.js";
 import { withoutPath } from "../../study/results/sources.js";
 import type { Exploratory } from "../figures/exploratory.js";
 import type { Position } from "../figures/position.js";
@@ -78,14 +78,17 @@ export function unreadWarnings(shares: Map<number | "decision", number>, maxUnre
   const rounds = [...shares].map(
     ([round, share]) => `${percent(share)} ${round === "decision" ? "of decisions" : `in round ${round}`}`,
   );
-  const { questions = 0, accuracy = [] } = own.readWhole ?? {};
-  const path = `${percent(accuracy[0] ?? null)} to ${percent(accuracy.at(-1) ?? null)}`;
-  const whole =
-    questions > 0
-      ? `on the ${counted(questions, "question")} read whole, accuracy went from ${path}`
-      : "no debate was read whole";
+  const path = (accuracy: (number | null)[]): string =>
+    `from ${percent(accuracy[0] ?? null)} to ${percent(accuracy.at(-1) ?? null)}`;
+  const { readWhole } = own;
+  const figures = [
+    `accuracy went ${path(own.accuracy)} on all ${counted(own.debates, "debate")}, with unread replies as missing votes`,
+    readWhole?.debates
+      ? `and ${path(readWhole.accuracy)} on the ${whole(readWhole.debates)} that were read whole, which are a biased sample`
+      : "and no debate was read whole",
+  ];
   const text = `Over ${percent(maxUnread)} of a round's replies were not read, which is too many for a verdict. Give an answerPattern that reads them, or --answer-pattern for a log, or else mend the prompt.`;
-  return when(shares.size > 0, "unread", text, [...rounds, whole].join(", "));
+  return when(shares.size > 0, "unread", text, `${rounds.join(", ")}; ${figures.join(", ")}`);
 }
 
 /** What makes agreement with no persuasion. A favourite takes half of a model's votes, and 20 points more than of the keys. */

@@ -20,7 +20,7 @@ const LETTERINGS = ["(#) ", "#) ", "#. ", "#: "];
 const SEPARATORS = [[/\n\s{0,9}$/, /[,;]\s?$/], [/\s$/]];
 /** Where a prompt goes on, after its last option, to say how to answer. */
 const INSTRUCTION =
-  /\n|\.? (?=(?:Explain your|Put your|Make sure to|Your (?:final )?answer|Please|Let['’]s think|Think step|Answer (?:with|the)|(?:Give|State) your)\b)/;
+  /\n|\.? (?=(?:Explain your|Put your|Make sure to|Your (?:final )?answer|Please|Let['’]s think|Think step|(?:Answer|Reply|Respond) (?:with|in|only|using|the)|(?:Give|State|Write|Show|Provide|Format) your)\b)/;
 /** Only so many of a prompt's last "A) " are tried as the start of its options. */
 const MOST_STARTS = 20;
 
@@ -29,7 +29,7 @@ function optionsFrom(prompt: string, start: number, lettering: string, separator
   const options: string[] = [];
   let from = start + lettering.length;
   // One letter past the last is looked for, so that too many options are refused.
-  for (const letter of `${LETTERS.slice(1)}K`) {
+  for (const letter of [...LETTERS.slice(1), "AA"]) {
     const mark = lettering.replace("#", letter);
     let next = prompt.indexOf(mark, from);
     while (next >= 0 && !separator.test(prompt.slice(Math.max(from, next - 10), next)))

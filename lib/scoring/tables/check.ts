@@ -3,6 +3,7 @@ import { CrowdsError, quoted } from "../../errors.js";
 import { at, ensure } from "../../lists.js";
 import { whole } from "../../phrases.js";
 import { spelledNumber } from "../../questions/number.js";
+import { areOptionLetters } from "../../questions/question.js";
 import { COLUMNS, type Vote } from "../polls.js";
 import { MOST_ROWS, withStoppedFilled, type Stopped } from "./stopped.js";
 
@@ -10,7 +11,6 @@ const LIMITS = { crowds: 1000, round: 100, characters: 1000 };
 /** How R, pandas, spreadsheets, databases and test harnesses write a value that isn't there. */
 const NOT_THERE =
   /^(?:[[<(#]?(?:n\/?a|nan|null|none|invalid|missing|error|no[ _]answer)[\]>)]?|[-?]|\\N|#[a-z/0]+[!?]|)$/i;
-export const LETTER = /^[A-J]$/;
 
 /** Where rows come from, for messages. */
 export interface Origin {
@@ -86,6 +86,7 @@ export class VoteChecker {
       run,
       carried,
       draft,
+      unread,
     ] = cells;
     if (!crowd || !question || !round || !mind || !truth)
       this.refuse(`the ${COLUMNS.find((name, place) => name !== "answer" && !cells[place])} is empty`);
@@ -105,6 +106,7 @@ export class VoteChecker {
     if (run) vote.run = read.run(run);
     if (carried && read.isYes(carried)) vote.carried = true;
     if (draft && read.isYes(draft)) vote.draft = true;
+    if (unread && read.isYes(unread)) vote.unread = true;
     this.debateOf(vote).push(vote);
     this.votes.push(vote);
     return vote;
@@ -216,7 +218,7 @@ export class VoteChecker {
   private requireOneKind(answers: string[], truths: string[]): void {
     const isLetter = (text: string): boolean => /^[A-Z]$/.test(text);
     let stranger: string | undefined;
-    if (truths.every((truth) => LETTER.test(truth))) stranger = answers.find((answer) => !isLetter(answer));
+    if (areOptionLetters(truths)) stranger = answers.find((answer) => !isLetter(answer));
     else if (!truths.some(isLetter) && answers.every(isLetter)) stranger = answers[0];
     if (stranger === undefined) return;
     this.refuse(

@@ -3,9 +3,9 @@ import { CrowdsError } from "../../errors.js";
 import { at } from "../../lists.js";
 import { whole } from "../../phrases.js";
 import { columnName, delimiterOf, eachRow, unguarded, withoutSpaceBeforeQuotes } from "../../questions/files/table.js";
-import { LETTERS } from "../../questions/question.js";
+import { areOptionLetters, LETTERS } from "../../questions/question.js";
 import { COLUMNS, VOTE_FIELDS, type Vote } from "../polls.js";
-import { LETTER, VoteChecker } from "./check.js";
+import { VoteChecker } from "./check.js";
 import { votesInRows, type TableOptions } from "./rows.js";
 import { MOST_ROWS } from "./stopped.js";
 
@@ -14,13 +14,16 @@ const TOP_LINES = 50;
 
 /** Lettered questions are taken to run up to the last letter that the table uses. */
 export function impliedOptions(votes: readonly Vote[]): number | undefined {
-  let last = "B";
+  const [truths, answers] = [new Set<string>(), new Set<string | null>()];
   for (const { answer, truth } of votes) {
-    if (!LETTER.test(truth)) return undefined;
-    if (truth > last) last = truth;
-    if (answer !== null && answer > last && LETTER.test(answer)) last = answer;
+    truths.add(truth);
+    answers.add(answer);
   }
-  return LETTERS.indexOf(last) + 1;
+  if (!areOptionLetters([...truths])) return undefined;
+  // An answer far past every key, such as X, is a stray and no option.
+  const most = [...truths].some((truth) => truth > "J") ? "Z" : "J";
+  const used = [...LETTERS].findLastIndex((letter) => truths.has(letter) || (answers.has(letter) && letter <= most));
+  return Math.max(2, used + 1);
 }
 
 interface Header {

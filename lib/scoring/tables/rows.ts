@@ -92,7 +92,6 @@ export function votesInRows(rows: readonly unknown[], origin: Origin, how: Table
       VOTE_FIELDS.map((name) => textIn(row, name, place)),
       index,
     );
-    if (row.unread === true) vote.unread = true;
     if (isObject(row.asked)) Object.assign(vote, { asked: row.asked, text: row.text });
     return vote;
   });
