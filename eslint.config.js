@@ -3,7 +3,7 @@ import globals from "globals";
 import tseslint from "typescript-eslint";
 
 export default tseslint.config(
-  { ignores: ["dist", "site", ".cache"] },
+  { ignores: ["dist", "site", "site-study", ".cache"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
   { files: ["tests/**/*.ts"], extends: [tseslint.configs.recommended] },

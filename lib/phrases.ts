@@ -31,6 +31,7 @@ export function points(given: number | null | Ranged): string {
   return size === "0.0" ? size : `${given > 0 ? "+" : "−"}${size}`;
 }
 
+/** A cost in dollars, such as "$1.20" or "$0.0031". A cost of null is "unknown". */
 export function dollars(usd: number | null): string {
   if (usd === null) return "unknown";
   return `$${usd > 0 && usd < 0.1 ? Number(usd.toPrecision(2)).toFixed(Math.ceil(1 - Math.log10(usd))) : usd.toFixed(2)}`;

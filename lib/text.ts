@@ -20,7 +20,9 @@ function readBytes(path: string, mostMiB: number): Buffer {
   throw new CrowdsError(`Can't read ${path}: ${problem}.`);
 }
 
-/** The file's text, with LF line ends and no byte-order mark. */
-export function readText(path: string, mostMiB: number): string {
-  return decodeText(path, readBytes(path, mostMiB));
+/** The file's text, with LF line ends and no byte-order mark. `notify` is told of a code page that had to be detected. */
+export function readText(path: string, mostMiB: number, notify?: (notice: string) => void, codePage?: string): string {
+  const { text, notice } = decodeText(path, readBytes(path, mostMiB), codePage);
+  if (notice) notify?.(notice);
+  return text;
 }

@@ -162,12 +162,3 @@ test.each([
 ])("exercise(%s) gives the hint %s", async (values, hint) => {
   expect((await execute(LIBRARY, `exercise(${values});`)).said).toEqual([expect.stringMatching(hint)]);
 });
-
-test("the scoring chapter shows the thresholds of the study that it is pointed at", () => {
-  const cell = shipped("4-scoring.ipynb").cells.find((one) => hasTag(one, "parameters"));
-  const at = (thresholds) => pointedAt(cell, [{ name: "a", path: "../data/local", isTable: false, thresholds }]);
-  expect(at(REGISTERED.thresholds)).toBe(cell.source);
-  expect(at({ ...REGISTERED.thresholds, h2: { holds: 0.1, fails: -0.1 } })).toContain(
-    "h2: { holds: 0.1, fails: -0.1 }",
-  );
-});

@@ -5,7 +5,7 @@ import type { Reply } from "./record/entries.js";
 import { FLAGS, flagsOf } from "./record/flags.js";
 
 export interface Listener {
-  notice(text: string): void;
+  notice: (text: string) => void;
   /** A line such as "120 of 4,470 calls, $0.05". */
   progress(line: string, isLast: boolean): void;
   /** The least time between two lines of progress. */

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync, realpathSync, statSync } from "nod
 import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { sealProblem, type Chain } from "../ask/record/chain.js";
 import { chainAt, RECORD, replaceFile, requireWhole } from "../ask/writer.js";
+import { CODE_PAGES } from "../decode.js";
 import { CrowdsError } from "../errors.js";
 import { fingerprint } from "../hash.js";
 import { isObject, mapValues } from "../lists.js";
@@ -20,9 +21,17 @@ export function isStudyPath(path: string): boolean {
   return basename(path) === "study.yaml" || statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
 }
 
-function filesIn(path: string): Folder {
+function filesIn(path: string, codePage?: string): Folder {
   const pathOf = (name: string): string => (isAbsolute(name) ? name : join(path, name));
-  return { path, pathOf, has: (name) => existsSync(pathOf(name)), read: (name, mib) => readText(pathOf(name), mib) };
+  return {
+    path,
+    pathOf,
+    has: (name) => existsSync(pathOf(name)),
+    read: (name, mib, notices) => readText(pathOf(name), mib, (notice) => notices?.push(notice), codePage),
+    inEachCodePage() {
+      return CODE_PAGES.map((other) => ({ ...this, ...filesIn(path, other) }));
+    },
+  };
 }
 
 /** `given` is a study's folder, or its study.yaml. */

@@ -2,6 +2,8 @@
 import { planFingerprint, type StudyRecord } from "../ask/record/record.js";
 import type { Crowd } from "../debate/plan.js";
 import { hashOfAnswers } from "../debate/transcript.js";
+import { CrowdsError } from "../errors.js";
+import { distinct } from "../lists.js";
 import { changesFrom } from "./file/changes.js";
 import { resolveCrowds } from "./file/crowds.js";
 import { readStudyFile, type Folder } from "./file/file.js";
@@ -47,8 +49,12 @@ function settle(study: Study): void {
   if (outdated.length > 0) settle(study);
 }
 
-/** The study as it stands, with what its settings have changed since the freeze. */
-export function inspectStudy(folder: Folder, record: StudyRecord): { study: Study; changes: string[] } {
+interface Inspected {
+  study: Study;
+  changes: string[];
+}
+
+function inspect(folder: Folder, record: StudyRecord): Inspected {
   const upgraded = upgrade(record);
   const source = readStudyFile(folder, upgraded);
   const { frozen } = source;
@@ -73,11 +79,27 @@ export function inspectStudy(folder: Folder, record: StudyRecord): { study: Stud
     plan: { ...(frozen ?? wanted), crowds: all.map((crowd) => asRecorded(crowd, record)) },
     fingerprint: planFingerprint(record),
     record,
-    notices: source.notices,
+    notices: distinct(source.notices),
     remarks: { task, caveats, predictions: written?.value.predictions },
     protocols: folder.declared?.protocols,
     setup: { folder, budget, access, reuse, publicCalibrations, fields: source.fields },
   });
   if (record.isDraft) settle(study);
   return { study, changes: frozen ? changesFrom({ ...frozen, crowds: amended }, wanted, source.file) : [] };
+}
+
+/** The study as it stands, with what its settings have changed since the freeze. */
+export function inspectStudy(folder: Folder, record: StudyRecord): Inspected {
+  const found = inspect(folder, record);
+  if (found.changes.length === 0 || !upgrade(record)?.mayHaveOtherCodePage) return found;
+  for (const otherFolder of folder.inEachCodePage?.() ?? []) {
+    try {
+      const other = inspect(otherFolder, record);
+      if (other.changes.length === 0) return other;
+    } catch (error) {
+      // In the wrong code page, the settings may not be readable at all.
+      if (!(error instanceof CrowdsError)) throw error;
+    }
+  }
+  return found;
 }

@@ -5,6 +5,8 @@ import type { Crowd, Plan } from "../debate/plan.js";
 
 /** Plans that an earlier reader froze took `model: 3.10` for "3.1". */
 const FIRST_READER_TO_KEEP_SPELLINGS = 3;
+/** Earlier readers chose a file's code page by other rules. */
+const FIRST_READER_WITH_TODAYS_CODE_PAGES = 5;
 
 /** All that a record has frozen, in today's terms. */
 export interface Frozen {
@@ -12,6 +14,8 @@ export interface Frozen {
   amendments: Crowd[];
   /** In its study.yaml, a name that looks like a number stays as it was typed. */
   keepsSpellings: boolean;
+  /** It may have read study.yaml or a calibration in another code page than today's release detects. That reading stands. */
+  mayHaveOtherCodePage: boolean;
   /** It took replies from sources that it didn't record, so one that is gone has been read. */
   hasUnrecordedSources: boolean;
 }
@@ -29,6 +33,7 @@ export function upgrade({ frozen, amendments, reused, replies }: StudyRecord): F
     plan: { ...plan, crowds: plan.crowds.map(withHarmlessBodies), interval: plan.interval ?? "percentile" },
     amendments: amendments.map(({ crowd }) => withHarmlessBodies(crowd)),
     keepsSpellings: plan.reader >= FIRST_READER_TO_KEEP_SPELLINGS,
+    mayHaveOtherCodePage: plan.reader < FIRST_READER_WITH_TODAYS_CODE_PAGES,
     hasUnrecordedSources: reused.length === 0 && [...replies.values()].some(({ origin }) => origin),
   };
 }

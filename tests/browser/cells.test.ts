@@ -30,7 +30,7 @@ test("a moved threshold moves the verdicts and the dashed line below it, and onl
   const [first, toys, h1, h2] = await Promise.all(
     ["const thresholds", "const toys", "const agreed", "const gainRows"].map((text) => cellWith(page, text)),
   );
-  await replace(first, /0\.8, fails: 0\.6(.*)0\.05/s, "0.5, fails: 0.3$10.15");
+  await replace(first, "{}", "{ h1: { holds: 0.5, fails: 0.3 }, h2: { holds: 0.15, fails: 0 } }");
   await runCell(first);
   expect(await h1.locator(".differs .verdict").allInnerTexts()).toEqual(["holds", "holds", "holds"]);
   expect([await marksIn(h1), await marksIn(toys)]).toEqual([EDITED, []]);

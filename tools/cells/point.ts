@@ -1,6 +1,5 @@
 // Points the cell that chooses a notebook's study at another study, or at a table of votes.
 import { texts } from "../../lib/lists.js";
-import type { Rules } from "../../lib/scoring/hypotheses.js";
 import type { Predictions } from "../../lib/scoring/predictions.js";
 import type { TableOptions } from "../../lib/scoring/tables/rows.js";
 
@@ -11,8 +10,6 @@ export interface Target {
   isTable: boolean;
   /** For a table or a log: how it is read. */
   reading?: TableOptions;
-  /** For a study: those of its own plan. */
-  thresholds?: Rules["thresholds"];
 }
 
 /** What a command line adds to the scoring of a notebook's study. */
@@ -48,7 +45,6 @@ const REPORT = new RegExp(String.raw`reportOn\(\{(?:"[^"]*"|${OPENER}|[^"(}])*\}
 /** const study = openStudy("sums") */
 const STUDY = new RegExp(String.raw`(?<==\s)${OPENER}`, "g");
 const SCORE = /score\(study(, \{ thresholds \})?\)/g;
-const THRESHOLD = /\b(h[123]): \{ holds: [^}]*\}/g;
 
 /** The report's cell names every study. It keeps its own options, unless the command gave any. */
 function pointedReport(source: string, targets: Target[], { h4, maxUnread, predictions }: Scoring): string {
@@ -58,13 +54,9 @@ function pointedReport(source: string, targets: Target[], { h4, maxUnread, predi
   return declared + source.replace(REPORT, (_, own: string = "") => `reportOn({\n${named}}${options || own})`);
 }
 
-/** A chapter's cell opens one study, and may state its thresholds and score it. */
+/** A chapter's cell opens one study, and may score it. */
 function pointedChapter(source: string, target: Target, { h4, maxUnread }: Scoring): string {
   return source
-    .replace(THRESHOLD, (own, name: "h1" | "h2" | "h3") => {
-      const band = target.thresholds?.[name];
-      return band ? `${name}: { holds: ${band.holds}, fails: ${band.fails} }` : own;
-    })
     .replace(
       SCORE,
       (_, own?: string) => `score(study${lastArgument(texts(own && "thresholds", ...typed({ h4, maxUnread })))})`,

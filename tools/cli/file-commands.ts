@@ -63,7 +63,7 @@ function scoring(command: Command): Command {
 }
 
 function readPredictions(path: string): Predictions {
-  return readYaml(path, readText(path, 1), predictionsFile).value.predictions;
+  return readYaml(path, readText(path, 1, tell), predictionsFile).value.predictions;
 }
 
 function questionsFor(file: string | undefined, settings: FileSettings & Partial<Sizes>): Question[] {
@@ -72,7 +72,7 @@ function questionsFor(file: string | undefined, settings: FileSettings & Partial
     return generateQuestions({ seed, count, words, numbers }).map((question) =>
       ANSWER_KINDS[settings.answerWith ?? "letter"].pose(question),
     );
-  const { questions, warnings, leftOut } = parseQuestions(file, readText(file, QUESTION_FILE_MIB), settings);
+  const { questions, warnings, leftOut } = parseQuestions(file, readText(file, QUESTION_FILE_MIB, tell), settings);
   for (const warning of [...warnings, ...balanceWarnings(questions)]) tell(`Warning: ${warning}`);
   if (leftOut > 0) tell(`Left out ${counted(leftOut, "question")} whose key is not a number.`);
   return questions;
@@ -155,8 +155,8 @@ export function addPower(program: Command): void {
 export function addRender(program: Command): void {
   scoring(program.command("render [dir-or-votes...]"))
     .description("write a study's report, explorer and chapters as pages; with no study, the book")
-    .option("--out <site>", "the folder for the pages", "site")
-    .action(async (paths: string[], { out, ...settings }: Scoring & { out: string }) => {
+    .option("--out <site>", "the folder for the pages (default: site, or site-study where site holds the book)")
+    .action(async (paths: string[], { out, ...settings }: Scoring & { out?: string }) => {
       // By default the heap may grow to four times what is in use, and a large study has hundreds of megabytes in use.
       setFlagsFromString("--heap-growing-percent=30");
       const { renderSite } = await import("../site/site.js");

@@ -42,10 +42,7 @@ export function copyNotebooks(home: string, study?: Study, studyPath = ".."): vo
     const fits = study && needs?.every((need) => !unmet(study, need, true));
     const original = shipped(notebook);
     const cells = original.cells.map((cell) => {
-      const source = pointedAt(
-        cell,
-        fits ? [{ name: "study", path: studyPath, isTable: false, thresholds: study.plan.thresholds }] : [],
-      );
+      const source = pointedAt(cell, fits ? [{ name: "study", path: studyPath, isTable: false }] : []);
       if (cell.cell_type !== "code") return cell;
       return {
         ...cell,

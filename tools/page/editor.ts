@@ -261,8 +261,11 @@ crowdsLoaded("editor.js", {
   async pick(input, file) {
     await store.load();
     try {
-      const text = await (input === "table" ? (await load<Decode>("decode.js"))(file) : file.text());
-      change(() => (input === "notebook" ? openNotebook : openTable)(file.name, text));
+      const read = input === "table" ? await (await load<Decode>("decode.js"))(file) : { text: await file.text() };
+      change(() => {
+        (input === "notebook" ? openNotebook : openTable)(file.name, read.text);
+        if (read.notice) notice = `${notice ?? ""} ${read.notice}`.trim();
+      });
     } catch (error) {
       change(() => (notice = (error as Error).message));
     }

@@ -141,10 +141,12 @@ function onward(contents: Contents, page: Page, chapter: Chapter): Html {
 async function executed(contents: Contents, page: Page, chapter: Chapter): Promise<Notebook> {
   const { options, stopped, answerPattern, ...scoring } = contents.settings;
   const reading = { options, stopped, answerPattern };
-  const targets = page.parts.map(({ name, shownPath, subject }) => {
-    const study = studyOf(subject);
-    return { name, path: shownPath, isTable: !study, reading, thresholds: study?.plan.thresholds };
-  });
+  const targets = page.parts.map(({ name, shownPath, subject }) => ({
+    name,
+    path: shownPath,
+    isTable: !studyOf(subject),
+    reading,
+  }));
   const original = shipped(chapter.notebook);
   const cells = withAnswerPlaces(original.cells).map((cell) => ({
     ...cell,

@@ -13,6 +13,9 @@ import { dirname, join, resolve } from "node:path";
 import { codeOf, CrowdsError } from "../../lib/errors.js";
 import { distinct } from "../../lib/lists.js";
 
+const DEFAULT_FOLDER = "site";
+const BESIDE_THE_BOOK = "site-study";
+const ONLY_IN_THE_BOOK = "findings.html";
 const LIST = ".crowds-site";
 const OURS = /^(?:figures\/|tables\/)?[^/\\]+\.(?:html|csv|json|js|svg|tex|md)$/;
 
@@ -22,6 +25,24 @@ export type Text = string | Generator<string>;
 /** A thousand at a time, so that a large file is never whole in memory. */
 export function* inPieces<T>(items: T[]): Generator<T[]> {
   for (let start = 0; start < items.length; start += 1000) yield items.slice(start, start + 1000);
+}
+
+/** The pages that an earlier render wrote to a folder. */
+function pagesIn(out: string): string[] {
+  const list = join(out, LIST);
+  const lines = existsSync(list) ? readFileSync(list, "utf8").split(/\r?\n/) : [];
+  return lines.filter((file) => OURS.test(file));
+}
+
+/** Where the pages go. A study's pages replace the book only if `--out` names the book's folder. */
+export function chooseFolder(given: string | undefined, isBook: boolean): { out: string; notice?: string } {
+  const out = given ?? DEFAULT_FOLDER;
+  const old = pagesIn(out);
+  if (old.length === 0 || old.includes(ONLY_IN_THE_BOOK) === isBook) return { out };
+  if (isBook)
+    return { out, notice: `The book replaces a study's pages in ${out}. Render that study again to get them back.` };
+  if (given) return { out, notice: `These pages replace the book in ${out}. \`crowds render\` alone makes it again.` };
+  return { out: BESIDE_THE_BOOK, notice: `${out} holds the book, so these pages are in ${BESIDE_THE_BOOK}.` };
 }
 
 /** It tries a write, since permissions alone don't tell of a read-only disk. It leaves nothing behind. */
@@ -42,8 +63,7 @@ export async function writeSite(out: string, files: string[], make: () => Promis
   if (existsSync(out) && !statSync(out).isDirectory())
     throw new CrowdsError(`${out} is a file. Name a folder for the pages with --out.`);
   const list = join(out, LIST);
-  const lines = existsSync(list) ? readFileSync(list, "utf8").split(/\r?\n/) : [];
-  const old = lines.filter((file) => OURS.test(file));
+  const old = pagesIn(out);
   const requireOurs = (names: string[]): void => {
     const foreign = names.find((file) => !old.includes(file) && existsSync(join(out, file)));
     if (foreign)

@@ -14,7 +14,7 @@ import { chapterPage, docPage } from "./chapter.js";
 import { contentsOf, type Contents, type Page, type Part, type Settings } from "./contents.js";
 import { answersCsv, votesCsv } from "./csv.js";
 import { explorerPage } from "./explorer.js";
-import { writeSite, type Text } from "./folder.js";
+import { chooseFolder, writeSite, type Text } from "./folder.js";
 import { asset } from "./frame.js";
 import { describeWithheld } from "./withhold.js";
 
@@ -82,7 +82,8 @@ function aboutPart({ subject }: Part): string {
 }
 
 /** Gives what to tell the user. Only the package's own notebooks are run, and nothing is written unless every page was made. */
-export async function renderSite(paths: string[], out: string, settings: Settings = {}): Promise<string> {
+export async function renderSite(paths: string[], given: string | undefined, settings: Settings = {}): Promise<string> {
+  const { out, notice } = chooseFolder(given, paths.length === 0);
   const taken = new Int32Array(new SharedArrayBuffer(4));
   // Only for the book: a user's study may be too large to hold twice.
   const isShared = paths.length === 0 && availableParallelism() > 1;
@@ -100,7 +101,7 @@ export async function renderSite(paths: string[], out: string, settings: Setting
       contents.pages.map(({ file }) => file),
       make,
     );
-    return [...distinct(contents.parts.map(aboutPart)), `Open ${index}`].join("\n");
+    return texts(...distinct(contents.parts.map(aboutPart)), notice, `Open ${index}`).join("\n");
   } finally {
     await thread?.terminate();
   }

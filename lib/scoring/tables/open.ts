@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import { CrowdsError } from "../../errors.js";
 import { PATH, requireKind } from "../../options.js";
 import { orRecording } from "../../package.js";
+import { listener } from "../../show/display.js";
 import { isStudyPath, openStudy } from "../../study/folder.js";
 import type { Study } from "../../study/study.js";
 import { votesOf } from "../../study/results/subject.js";
@@ -15,7 +16,7 @@ import { parseVotes, tableOptions, VOTE_FILE_MIB } from "./votes.js";
 export function openSubject(given: string, how: TableOptions = {}): Study | Vote[] {
   const path = orRecording(given);
   if (!existsSync(path)) throw new CrowdsError(`There is no study folder, file of votes or log at ${resolve(path)}.`);
-  if (!isStudyPath(path)) return parseVotes(path, readText(path, VOTE_FILE_MIB), how);
+  if (!isStudyPath(path)) return parseVotes(path, readText(path, VOTE_FILE_MIB, listener().notice), how);
   if (how.answerPattern !== undefined)
     throw new CrowdsError(`${given} is a study, whose recorded votes stand. An answer pattern is for a log.`);
   return openStudy(path);

@@ -19,10 +19,10 @@ export const ABSENT_CALIBRATION = {
   bytes: Math.round(REGISTERED.calibration.tokens * PROSE_BYTES_PER_TOKEN),
 };
 
-function readCalibration({ folder, refuse }: Source, crowd: string, name: string): Access["calibration"] {
+function readCalibration({ folder, refuse, notices }: Source, crowd: string, name: string): Access["calibration"] {
   const path = folder.pathOf(name);
   if (!folder.has(name)) return { path };
-  const text = folder.read(name, 8);
+  const text = folder.read(name, 8, notices);
   return text.trim() ? { path, text } : refuse(["crowds", crowd, "calibration"], `${path} is empty`);
 }
 

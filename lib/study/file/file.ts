@@ -11,7 +11,10 @@ export interface Folder {
   path: string;
   pathOf(name: string): string;
   has(name: string): boolean;
-  read(name: string, mostMiB: number): string;
+  /** Adds to `notices` if the file is in a code page. */
+  read(name: string, mostMiB: number, notices?: string[]): string;
+  /** The same folder, with its files that are not Unicode read in each code page in turn. */
+  inEachCodePage?(): Folder[];
   /** Settings that were given in code. They take the place of study.yaml, which is written from them. */
   declared?: { settings: unknown; protocols: Map<string, Protocol>; yaml: string };
 }
@@ -29,12 +32,13 @@ export interface Source {
 }
 
 export function readStudyFile(folder: Folder, frozen?: Frozen): Source {
+  const notices: string[] = [];
   const { value: file, refuse } = folder.declared
     ? {
         value: readGiven("declareStudy", folder.declared.settings, studyFile),
         refuse: refusing(inPlace("declareStudy")),
       }
-    : readYaml(folder.pathOf("study.yaml"), folder.read("study.yaml", 1), studyFile, frozen?.keepsSpellings);
+    : readYaml(folder.pathOf("study.yaml"), folder.read("study.yaml", 1, notices), studyFile, frozen?.keepsSpellings);
   if (frozen?.hasUnrecordedSources) file.reuse = file.reuse?.filter((name) => folder.has(name));
-  return { folder, file, notices: [], fields: new Map(), frozen: frozen?.plan, refuse };
+  return { folder, file, notices, fields: new Map(), frozen: frozen?.plan, refuse };
 }

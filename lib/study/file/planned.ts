@@ -32,7 +32,7 @@ function readItems(source: Source, name: string): Pick<Given, "items" | "leftOut
   const { answerWith } = studyTalk(source);
   if (file.questions.numbersOnly && answerWith !== "number")
     refuse(["questions", "numbersOnly"], "needs `answerWith: number`");
-  const text = folder.read(name, QUESTION_FILE_MIB);
+  const text = folder.read(name, QUESTION_FILE_MIB, notices);
   const { questions, warnings, leftOut, fields } = parseQuestions(folder.pathOf(name), text, {
     ...file.questions,
     answerWith,
