@@ -14,7 +14,7 @@ export * from "./common.js";
 export { readVotes } from "./scoring/tables/open.js";
 export { estimate } from "./study/run/estimate.js";
 export { declareStudy } from "./study/folder.js";
-export { model } from "./study/model.js";
+export { model, type Model } from "./study/model.js";
 
 showOn(screen);
 

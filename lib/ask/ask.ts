@@ -3,7 +3,9 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { fingerprint } from "../hash.js";
 import { at, ensure } from "../lists.js";
 import { Budget } from "./budget.js";
+import { completionHash, faultIn } from "./checks.js";
 import { connect, type Send } from "./connect.js";
+import { inFlight } from "./in-flight.js";
 import { keyFor, type Job } from "./job.js";
 import { lockFolder, type Lock } from "./lock.js";
 import { Progress, type Listener } from "./progress.js";
@@ -14,7 +16,6 @@ import { bytesOf, capOf, markOf, type ChatRequest } from "./providers/request.js
 import { ProviderQueue, WarmUp } from "./queue.js";
 import type { Chain } from "./record/chain.js";
 import { GIVEN_UP, slotKey, type Entry, type Reply } from "./record/entries.js";
-import { wasCut } from "./record/flags.js";
 import { paidFor, spentOf } from "./record/record.js";
 import type { Stuck } from "./retry.js";
 import { Stop } from "./stop.js";
@@ -39,8 +40,6 @@ export class Asker {
   private readonly tariffs = new Map<string, Tariff>();
   private readonly warmUps = new Map<string, WarmUp>();
   private readonly systems = new Map<string, string>();
-  /** By model, the counts of tokens that its prompts have had. */
-  private readonly counts = new Map<string, Set<number | undefined>>();
   private readonly budget: Budget;
   private readonly writer: RecordWriter;
 
@@ -55,7 +54,7 @@ export class Asker {
     lock.inherit(({ calls, usd }) =>
       this.append({ type: "loss", cause: "a run ended with calls in flight", calls, atMost: usd }),
     );
-    this.budget = new Budget(spentOf(chain.record), (inFlight) => lock.note(inFlight));
+    this.budget = new Budget(spentOf(chain.record), (reserved) => lock.note(reserved));
     stop.signal.addEventListener("abort", () => this.budget.wake());
   }
 
@@ -75,6 +74,7 @@ export class Asker {
 
   /** Calls are told apart by their slot too, never by their prompt alone: four minds that send the same words make four calls. */
   ask(job: Job): Promise<Reply> {
+    this.stop.addCaller();
     const request = fingerprint(job.request);
     const key = slotKey(job.slot) + request;
     return ensure(this.pending, key, () => this.make(job, request).finally(() => this.pending.delete(key)));
@@ -116,7 +116,8 @@ export class Asker {
       JSON.stringify(provider),
       () => new ProviderQueue(provider, this.stop.signal, this.progress.notify),
     );
-    const work = (): Promise<Reply> => queue.call(job, (stopped) => this.attempt(job, request, stopped));
+    const work = (): Promise<Reply> =>
+      queue.call(job, (stopped) => inFlight(() => this.attempt(job, request, stopped)));
     if (!calibration) return work();
     const warmUp = ensure(this.warmUps, `${provider.name}/${mind.model}/${calibration.sha256}`, () => new WarmUp());
     return warmUp.run(`${slot.question}/${slot.round}`, work);
@@ -130,7 +131,11 @@ export class Asker {
     const turnMarks = TOKENS_PER_TURN * Math.max(0, job.request.messages.length - 2);
     const mostOf = (): number => tariff.most(sent + turnMarks, capOf(job.mind));
     const reserved = await this.budget.reserve(mostOf, job.budget, stopped);
-    const outcome = await this.send(job, sent);
+    const whole = this.withPrivateParts(job);
+    const made = await this.send(job, whole);
+    const asSent = { messages: whole.messages, bytes: sent, hash: request };
+    const fault = made.kind === "reply" ? faultIn(made, job, asSent, this.chain.record) : undefined;
+    const outcome: Outcome = fault ? { ...fault, usage: made.usage, charged: made.charged } : made;
     tariff.learn(outcome, sent);
     const usd = outcome.kind === "failure" && !outcome.mayBeCharged ? (outcome.charged ?? 0) : tariff.costOf(outcome);
     const atMost = usd === null && reserved > 0 ? reserved : undefined;
@@ -141,7 +146,7 @@ export class Asker {
     return kept;
   }
 
-  private async send(job: Job, sent: number): Promise<Outcome> {
+  private async send(job: Job, request: ChatRequest): Promise<Outcome> {
     const { mind, route, simulated: text } = job;
     // It takes a turn of the event loop, as a real call does, so that Ctrl-C is heard.
     if (text !== undefined)
@@ -150,30 +155,35 @@ export class Asker {
     const send = await ensure(this.senders, JSON.stringify(provider), () =>
       connect(provider, keyFor(provider, this.folder)),
     );
-    const request = this.withPrivateParts(job);
     return this.stop.within(provider.timeout, async (signal) => {
-      const outcome = await send(request, route.secrets ?? {}, signal);
-      if (outcome.kind === "failure" && signal.aborted)
-        return failure("passing", `no whole reply in ${provider.timeout} s`, true);
-      if (outcome.kind === "failure") return outcome;
-      const { usage = null } = outcome;
-      // One count for every prompt says only that the server doesn't count.
-      const doesCount = ensure(this.counts, mind.model, () => new Set()).add(usage?.input).size > 1;
-      if (!wasCut({ sent, usage }, request.messages, doesCount ? job.before : undefined)) return outcome;
-      return { ...outcome, ...failure("cut", `it counted only ${usage?.input} tokens in ${sent} bytes`, true) };
+      const outcome = await send(request, route.secrets.reveal(), signal);
+      const isLate = outcome.kind === "failure" && signal.aborted;
+      return isLate ? failure("passing", `no whole reply in ${provider.timeout} s`, true) : outcome;
     });
   }
 
   private withPrivateParts({ request, calibration }: Job): ChatRequest {
     if (!calibration) return request;
     const { content: system } = at(request.messages, 0);
-    const content = ensure(this.systems, system, () => system.replace(markOf(calibration), () => calibration.text));
+    const content = ensure(this.systems, system, () =>
+      system.replace(markOf(calibration), () => calibration.text.reveal()),
+    );
     return { ...request, messages: request.messages.with(0, { role: "system", content }) };
   }
 
   private keep(job: Job, made: Completion, rest: Pick<Reply, "sent" | "usd" | "atMost" | "cause" | "request">): Reply {
-    const { text, finish, model, host = "", reasoning, usage = null, logprobs } = made;
-    const said = { text, finish, model, host, reasoning, usage, logprobs };
+    const { text, finish, serverFinish, model, host = "", reasoning, usage = null, logprobs } = made;
+    const said = {
+      text,
+      finish,
+      serverFinish,
+      completion: completionHash(made),
+      model,
+      host,
+      reasoning,
+      usage,
+      logprobs,
+    };
     const reply: Reply = { type: "reply", ...job.slot, ...said, ...job.read(made), ...rest };
     this.append(reply);
     this.progress.count(reply, job.mind);

@@ -5,9 +5,9 @@ import { codeOf, messageOf } from "../errors.js";
 import { ensure } from "../lists.js";
 import { dialectOf } from "./providers/dialects.js";
 import { failure, outcomeOfBody, outcomeOfError, type Failure, type Outcome } from "./providers/outcome.js";
-import type { ChatRequest } from "./providers/request.js";
+import { capOf, type ChatRequest } from "./providers/request.js";
 import { isLoopback, type Provider } from "./providers/route.js";
-import { secretsIn, without } from "./providers/secrets.js";
+import { isUnmistakable, secretsIn, without } from "./providers/secrets.js";
 
 export type Send = (request: ChatRequest, secrets: Fields, signal: AbortSignal) => Promise<Outcome>;
 
@@ -38,11 +38,6 @@ function jsonOrText(text: string): unknown {
   } catch {
     return text.trim();
   }
-}
-
-/** No model would write it by chance, as it might write a placeholder such as "anything". */
-function isUnmistakable(secret: string): boolean {
-  return /^(?:\S{12,}|(?=.*\d)(?=.*[a-z])\S{8,})$/i.test(secret);
 }
 
 /** Any server can name a host, so one on loopback is always known as that. */
@@ -97,7 +92,7 @@ export async function connect(provider: Provider, key: string | undefined): Prom
     try {
       const options = { body: encode(request), signal, timeout: 2000 * provider.timeout };
       const response = await client.post("/chat/completions", options).asResponse();
-      return outcomeOfBody(jsonOrText(await response.text()), provider.dialect);
+      return outcomeOfBody(jsonOrText(await response.text()), capOf({ request }), provider.dialect);
     } catch (error) {
       if (!(error instanceof APIError) || typeof error.status !== "number") return brokenOff(error);
       if (error.status < 400) return failure("address", "it redirects to another address", false);

@@ -4,12 +4,14 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Calibration, Mind } from "../debate/plan.js";
 import { texts } from "../lists.js";
+import type { Secret } from "../secret.js";
 import { readText } from "../text.js";
 import { dialectOf } from "./providers/dialects.js";
 import type { Completion } from "./providers/outcome.js";
 import { isFree } from "./providers/price.js";
 import type { ChatRequest } from "./providers/request.js";
 import { isLoopback, type Provider, type Route } from "./providers/route.js";
+import { hasHiddenValue } from "./providers/secrets.js";
 import type { Reply, Slot } from "./record/entries.js";
 
 export interface Job {
@@ -18,7 +20,7 @@ export interface Job {
   route: Route;
   /** With no secret, and no calibration. */
   request: ChatRequest;
-  calibration?: Calibration & { text: string };
+  calibration?: Calibration & { text: Secret<string> };
   /** Dollars for the whole folder. */
   budget?: number;
   /** Lower ranks go first. */
@@ -45,7 +47,7 @@ export function keyFor({ apiKeyEnv }: Provider, folder: string): string | undefi
 
 /** What a mind lacks before it can be called. */
 export function needsOf(
-  { mind, route: { provider, price }, budget }: Pick<Job, "mind" | "route" | "budget">,
+  { mind, route: { provider, price, secrets }, budget }: Pick<Job, "mind" | "route" | "budget">,
   folder: string,
 ): string[] {
   const key = keyFor(provider, folder);
@@ -60,6 +62,8 @@ export function needsOf(
     key &&
       !/^[!-~]+$/.test(key) &&
       `a usable key in ${provider.apiKeyEnv}: it has a space, a line break or a character that no key has`,
+    hasHiddenValue(secrets.reveal()) &&
+      `the real values of ${mind.model}'s \`body\`, where study.yaml has [key] or [sha256:…]. Write them in, or run the study from the code that declares it`,
     !price &&
       !mayLackPrice &&
       `a price for ${mind.model}, or no budget can be kept: \`price: { input: …, output: … }\` in dollars per million tokens, or \`price: 0\``,

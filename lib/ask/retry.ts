@@ -9,6 +9,7 @@ const LONGEST_BACK_OFF = 60;
 const LONGEST_RETRY_AFTER = 900;
 /** For a server that hasn't answered once in this run: it is more likely off, or misnamed, than busy. */
 const FIRST_CONTACT_ATTEMPTS = 3;
+const REPEATS_THAT_SHOW_A_CACHE = 5;
 
 export const WAYS_PAST_REASONING =
   "There are three ways on, and the report declares each as a deviation: leave this mind out of study.yaml, " +
@@ -25,7 +26,8 @@ const FIELD = /\b(?:reasoning_effort|chat_template_kwargs|thinking|reasoning|tem
 const ADVICE = {
   key: "Check the key{variable}.",
   credit: "The account is empty or over its quota. Add credit, then run again.",
-  limit: "A spending limit on the key or the account is used up. Raise it, or wait until it resets, then run again.",
+  limit:
+    "A daily limit or a spending limit, on the key or the account, is used up. Raise it, or wait until it resets, then run again.",
   account: "The account is closed or suspended. Settle that with the service, then run again.",
   region: "The service doesn't offer this model in your region. Use another model, or another provider of it.",
   denied: "A guardrail or a permission of the account forbids this request. Allow the model there, then run again.",
@@ -33,6 +35,12 @@ const ADVICE = {
   systemRole: `The model's chat template takes no system message. Set \`instruction: ""\`. ${IF_FROZEN}`,
   turns: `The model's chat template refuses these messages, and no retry will mend that. ${OTHER_MESSAGES}`,
   cut: `It cuts prompts that are too long for its context, so the reply is not used. ${LARGER_CONTEXT}`,
+  tooLarge:
+    "This one request exceeds the account's limit on tokens a minute, so waiting won't help. Raise that limit, or use another provider.",
+  repeated:
+    "A cache between you and the model, such as a gateway's, gives every mind the same sample, which would make a crowd unanimous. The copy is not used. Turn that cache off, and run again.",
+  parser:
+    "The server's reasoning parser seems to take the whole answer for reasoning, so every vote would be lost. Start the server with the parser that fits this model, or with none: for vLLM, that is --reasoning-parser.",
   echo: "A reply is never rewritten, so it is not kept. If that key is only a placeholder, choose another.",
   routing:
     "The account's privacy setting, or a host pinned in `body`, leaves no host for this model. Change one of them.",
@@ -72,6 +80,8 @@ export function backOff(
   hasAnswered: boolean,
 ): number | undefined {
   const { cause, retryAfter = 0 } = failure;
+  // A server that draws its ids from a small range can repeat one by chance, but not time after time.
+  if (cause === "repeated") return failures < REPEATS_THAT_SHOW_A_CACHE ? 0 : undefined;
   const isFirstContact = cause === "unreachable" && !hasAnswered;
   const attempts = Math.min(provider.attempts, isFirstContact ? FIRST_CONTACT_ATTEMPTS : Infinity);
   if (!MAY_PASS.includes(cause) || failures >= attempts || retryAfter > LONGEST_RETRY_AFTER) return undefined;
@@ -81,10 +91,21 @@ export function backOff(
 
 /** A call that can't be answered, though others can. */
 export class Stuck extends CrowdsError {
-  constructor(
-    readonly job: Job,
-    readonly failure: Failure,
-  ) {
+  // An uncaught error prints its public fields, and a job holds whole prompts.
+  readonly #job: Job;
+  readonly #failure: Failure;
+
+  constructor(job: Job, failure: Failure) {
     super(describeFailure(job, failure));
+    this.#job = job;
+    this.#failure = failure;
+  }
+
+  get job(): Job {
+    return this.#job;
+  }
+
+  get failure(): Failure {
+    return this.#failure;
   }
 }

@@ -1,9 +1,12 @@
-// How a run stops: no new call goes out, and those in flight, which are paid for, get time to land.
+// How a run stops. No new call goes out, and the run waits for the calls in flight, because they are already paid for.
+import { AsyncLocalStorage } from "node:async_hooks";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { CrowdsError } from "../errors.js";
+import { counted } from "../phrases.js";
 
-const GRACE_MS = 3000;
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+/** One Ctrl-C can arrive twice, from the terminal and from a parent such as npx. */
+const ECHO_MS = 100;
 
 export class Interrupted extends CrowdsError {
   constructor() {
@@ -11,13 +14,55 @@ export class Interrupted extends CrowdsError {
   }
 }
 
-/** The signal would have ended this process. So a script that catches the error makes no further call. */
+/** The runs that have not yet let go of their folders. */
+const open = new Set<Stop>();
+/** A signal or an error would have ended this process. So a script that catches the error makes no further call. */
 let isEnding = false;
+let isCrashing = false;
+
+export async function allRunsEnded(): Promise<void> {
+  while (open.size > 0) await Promise.all([...open].map(({ closed }) => closed));
+}
+
+/** Puts off an uncaught error until every run has recorded its calls. A program that handles such errors itself is left alone. */
+function landThenCrash(error: unknown): void {
+  if (isCrashing || process.listeners("uncaughtException").some(({ name }) => name !== landThenCrash.name)) return;
+  isCrashing = isEnding = true;
+  for (const stop of open) stop.because(new Interrupted());
+  void allRunsEnded().then(() => {
+    process.off("uncaughtException", landThenCrash);
+    process.nextTick(() => {
+      throw error;
+    });
+  });
+}
+
+const callers = new AsyncLocalStorage<Caller>();
+
+/** Some code, such as a cell, with all that it starts. Its calls can be stopped without stopping any other's. */
+export class Caller {
+  isCancelled = false;
+
+  run<T>(work: () => T): T {
+    return callers.run(this, work);
+  }
+
+  /** Resolves once its calls in flight are recorded. */
+  async cancel(): Promise<void> {
+    this.isCancelled = true;
+    const own = [...open].filter((stop) => stop.callers.has(this));
+    for (const stop of own) stop.because(new Interrupted());
+    await Promise.all(own.map(({ closed }) => closed));
+  }
+}
 
 export class Stop {
   private readonly controller = new AbortController();
   private readonly attempts = new Set<AbortController>();
-  private grace?: NodeJS.Timeout;
+  private interruptedAt?: number;
+  private markClosed = (): void => undefined;
+  readonly closed = new Promise<void>((resolve) => (this.markClosed = resolve));
+  readonly callers = new WeakSet<Caller>();
   readonly signal = this.controller.signal;
 
   private constructor(private readonly notify: (notice: string) => void) {}
@@ -27,17 +72,26 @@ export class Stop {
     await nextTurn();
     if (isEnding) throw new Interrupted();
     const stop = new Stop(notify);
+    stop.addCaller();
     for (const name of SIGNALS) process.on(name, stop.interrupt);
+    if (open.add(stop).size === 1) process.on("uncaughtException", landThenCrash);
     return stop;
   }
 
-  /** Stops the run. The first reason that it had to is the one that is told. */
+  /** Notes that the code which is running now makes calls in this run. */
+  addCaller(): void {
+    const caller = callers.getStore();
+    if (caller?.isCancelled) throw new Interrupted();
+    if (caller) this.callers.add(caller);
+  }
+
+  /** Stops the run. If there are several reasons, the first is the one that is told. */
   because(error: unknown): void {
-    if (!this.signal.aborted && this.attempts.size > 0) this.notify("Stopping, once the calls in flight have landed.");
+    if (!this.signal.aborted && this.attempts.size > 0) this.notify(`Stopping. ${this.waitingFor()}`);
     this.controller.abort(error);
   }
 
-  /** Runs one attempt, whose signal fires at its deadline, or when an interrupted run can wait no longer. */
+  /** Runs one attempt. Its signal fires at its deadline, or at a second interrupt. */
   async within<T>(seconds: number, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     const attempt = new AbortController();
     const deadline = setTimeout(() => attempt.abort(), 1000 * seconds);
@@ -51,13 +105,24 @@ export class Stop {
   }
 
   close(): void {
-    clearTimeout(this.grace);
     for (const name of SIGNALS) process.off(name, this.interrupt);
-    isEnding ||= this.grace !== undefined && process.listenerCount("SIGINT") === 0;
+    open.delete(this);
+    if (open.size === 0 && !isCrashing) process.off("uncaughtException", landThenCrash);
+    isEnding ||= this.interruptedAt !== undefined && process.listenerCount("SIGINT") === 0;
+    this.markClosed();
   }
 
-  private readonly interrupt = (): void => {
-    this.controller.abort(new Interrupted());
-    this.grace ??= setTimeout(() => this.attempts.forEach((attempt) => attempt.abort()), GRACE_MS);
+  private waitingFor(): string {
+    return `Waiting for ${counted(this.attempts.size, "call")} in flight, so that nothing that is paid for is lost.`;
+  }
+
+  /** A closing terminal may send SIGHUP more than once, so that signal never drops a call. */
+  private readonly interrupt = (signal?: string): void => {
+    if (this.interruptedAt === undefined) {
+      this.interruptedAt = Date.now();
+      if (this.attempts.size > 0) this.notify(`${this.waitingFor()} Interrupt again to stop at once.`);
+      this.controller.abort(new Interrupted());
+    } else if (signal !== "SIGHUP" && Date.now() - this.interruptedAt > ECHO_MS)
+      for (const attempt of this.attempts) attempt.abort();
   };
 }

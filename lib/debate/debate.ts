@@ -26,6 +26,8 @@ export interface Call extends Topic, Omit<Asking, "hears"> {
   earlier?: { call: Call; text: string };
   /** The talk of the crowd that takes this answer over, where its peers see another part of a reply. */
   retoldFor?: Talk;
+  /** Why this call must not be paid for: its words were built from something that isn't there. */
+  flaw?: string;
 }
 
 /** One call of a debate: what was said, and after hearing whom. */

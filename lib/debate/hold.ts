@@ -6,7 +6,9 @@ import { spelledNumber } from "../questions/number.js";
 import { lettersOf } from "../questions/question.js";
 import { seeded } from "../random.js";
 import { VOTE_FIELDS } from "../scoring/polls.js";
+import { protocolContext } from "./context.js";
 import { describeTurn, keepsChat, type Call } from "./debate.js";
+import { missingFrom, type Material } from "./missing.js";
 import type { Asking, Decision, Notes, Protocol, Said, Seat, Table } from "./protocol.js";
 import type { Answered, Sitting } from "./sitting.js";
 
@@ -93,6 +95,17 @@ function decisionOf(
   };
 }
 
+/** Whoever would pay for a call, or stands in for paying, asks this first. A recorded reply may still be replayed. */
+export function requireSound({ flaw }: Call): void {
+  if (flaw) throw new BrokenRule(flaw);
+}
+
+interface HoldOptions {
+  fields?: Table["question"]["fields"];
+  /** The protocol is a user's function in a study, so it may make no calls of its own. */
+  isInStudy?: boolean;
+}
+
 /**
  * Resolves once the protocol has returned and all that it asked is answered. A call that fails never settles for the
  * protocol, and ends the debate here. So no `catch` of its own can pass over a stop at the budget.
@@ -101,7 +114,7 @@ export function hold(
   sitting: Sitting,
   protocol: Protocol,
   answer: (call: Call) => Answered | Promise<Answered>,
-  fields: Table["question"]["fields"] = {},
+  { fields = {}, isInStudy = false }: HoldOptions = {},
 ): Promise<Sitting> {
   const { crowd, question } = sitting.topic;
   const place = `The protocol of crowd ${crowd.name}, on question ${question.id}`;
@@ -136,11 +149,19 @@ export function hold(
       idle = setTimeout(() => fail(new BrokenRule(problem)), 1000 * MOST_IDLE_SECONDS);
     };
 
+    const material = (): Material => ({
+      texts: [question.text, ...question.options, ...sitting.taken.map(({ said }) => said?.text ?? "")],
+      // A trial watches which fields the protocol reads, and this must not count.
+      fields: Object.values(Object.getOwnPropertyDescriptors(fields)).map(({ value }) => value as unknown),
+      code: String(protocol),
+    });
     const answered = async (mind: Seat, turn: Asking): Promise<Said> => {
       const problem = problemWithTurn(sitting, mind, turn);
       if (problem) refuse(problem);
       // The protocol may go on to change its own lists.
       const taken = sitting.take(mind, { ...turn, hears: turn.hears?.slice(), prompt: structuredClone(turn.prompt) });
+      const missing = missingFrom(turn, material);
+      if (missing) taken.call.flaw = `${place}: the call to ${describeTurn(mind.seat, turn)} ${missing}.`;
       const said = sitting.hear(taken, await answer(taken.call));
       saidIn.set(said, sitting);
       return said;
@@ -181,7 +202,7 @@ export function hold(
 
     const run = async (): Promise<void> => {
       watch();
-      const given = await protocol(table);
+      const given = await (isInStudy ? protocolContext.run(refuse, () => protocol(table)) : protocol(table));
       for (let seen; seen !== delivered && !isOver;) await (seen = delivered);
       if (isOver) return;
       if (!sitting.taken.some(({ call }) => call.round === 0 && call.step === undefined))

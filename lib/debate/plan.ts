@@ -72,6 +72,8 @@ export interface FrozenProtocol {
   text: string;
   /** What it asked of scripted minds: by trial and then by call, the start of the request's hash. */
   trials?: Record<string, Record<string, string>>;
+  /** What it did in each seeded debate, as a short hash. Plans that froze in earlier releases have none. */
+  seeded?: string[];
   /** The question file's other fields that it read, by question. */
   fields?: Record<string, Fields>;
   usesKey?: true;

@@ -13,6 +13,7 @@ import { readText } from "../text.js";
 import { asDeclared, DECLARED, declaredIn, type DeclaredStudy, type StudySettings } from "./file/declare.js";
 import type { Folder } from "./file/file.js";
 import { inspectStudy } from "./inspect.js";
+import { keysOf } from "./privacy.js";
 import { offersFrom, type Reusable } from "./run/shelf.js";
 import { setupOf, type Study } from "./study.js";
 import { verifyStudy, type Verification } from "./verify.js";
@@ -110,6 +111,10 @@ export function declareStudy(path: string, settings: StudySettings): DeclaredStu
   requireKind("After its folder, declareStudy takes", SETTINGS, settings);
   const folder = declaredIn(filesIn(path), withPathsFrom(filesIn(path), settings));
   const { study } = open(folder);
+  if (keysOf(study).some((key) => folder.declared?.yaml.includes(key)))
+    throw new CrowdsError(
+      "declareStudy: one of this study's keys is typed in a protocol or a setting, which would be recorded and published. Remove it from there.",
+    );
   saveDeclared(folder);
   return asDeclared(study);
 }

@@ -1,4 +1,5 @@
 // Puts a study together from its settings and its record.
+import { withoutKeys } from "../ask/providers/secrets.js";
 import { planFingerprint, type StudyRecord } from "../ask/record/record.js";
 import type { Crowd } from "../debate/plan.js";
 import { hashOfAnswers } from "../debate/transcript.js";
@@ -21,7 +22,8 @@ export const WRITTEN = "predictions.yaml";
 /** The crowd with its protocol as last recorded. A debate in which it asked for the key marks the whole crowd. */
 function asRecorded(crowd: Crowd, { protocols, debates, isDraft }: StudyRecord): Crowd {
   if (!crowd.protocol) return crowd;
-  const last = protocols.get(crowd.name) ?? crowd.protocol;
+  const recorded = protocols.get(crowd.name) ?? crowd.protocol;
+  const last = { ...recorded, text: withoutKeys(recorded.text) };
   const own = [...debates].filter(([, held]) => held.crowd === crowd.name);
   if (isDraft && last.text !== crowd.protocol.text) {
     for (const [key] of own) debates.delete(key);
@@ -56,7 +58,7 @@ interface Inspected {
 
 function inspect(folder: Folder, record: StudyRecord): Inspected {
   const upgraded = upgrade(record);
-  const source = readStudyFile(folder, upgraded);
+  const source = { ...readStudyFile(folder, upgraded), hasRecord: upgraded !== undefined || record.isDraft };
   const { frozen } = source;
   const { title = "Untitled study", task, caveats, budget, reuse = [], draft } = source.file;
   if (record.isDraft && !draft)

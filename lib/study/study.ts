@@ -1,5 +1,6 @@
 // A study: its plan, and all that has been recorded under it.
 import type { Route } from "../ask/providers/route.js";
+import { withoutKeys } from "../ask/providers/secrets.js";
 import type { Slot } from "../ask/record/entries.js";
 import type { StudyRecord } from "../ask/record/record.js";
 import type { Crowd, Fields, Mind, Plan } from "../debate/plan.js";
@@ -12,13 +13,14 @@ import type { Question, Sizes } from "../questions/question.js";
 import { ANSWER_KINDS } from "../reading/kinds.js";
 import type { Quantity } from "../scoring/measures.js";
 import { sidesOf, type Predictions } from "../scoring/predictions.js";
+import type { Secret } from "../secret.js";
 import type { Folder } from "./file/file.js";
 
 /** What a crowd needs in order to make calls, and what the record never holds. */
 export interface Access {
   /** One for each seat. */
   routes: Route[];
-  calibration?: { path: string; text?: string };
+  calibration?: { path: string; text?: Secret<string> };
 }
 
 /** All that ties a study to its author's machine. A study in a page has none. */
@@ -33,6 +35,8 @@ export interface Setup {
   /** The SHA-256 of each calibration that is said to be public. */
   publicCalibrations: string[];
 }
+
+const INSPECT = Symbol.for("nodejs.util.inspect.custom");
 
 /** A study, as `openStudy` gives it. */
 export class Study {
@@ -54,7 +58,11 @@ export class Study {
   protocols: Map<string, Protocol>;
 
   /** @internal */
-  constructor(parts: Omit<Study, "questions" | "decision" | "protocols"> & { protocols?: Map<string, Protocol> }) {
+  constructor(
+    parts: Omit<Study, "questions" | "decision" | "protocols" | "toJSON" | typeof INSPECT> & {
+      protocols?: Map<string, Protocol>;
+    },
+  ) {
     Object.assign(this, parts);
     this.protocols = parts.protocols ?? new Map<string, Protocol>();
   }
@@ -67,6 +75,17 @@ export class Study {
   /** What the pilot decided. Undefined where there is no pilot, or it has not been run. */
   get decision(): PilotDecision | undefined {
     return this.record.decision && { ...this.record.decision };
+  }
+
+  /** @internal Printing a study shows only this. Its record may hold a private crowd's words, or an old plan's key. */
+  toJSON(): object {
+    const { title, fingerprint, plan, questions, decision } = this;
+    return { title, fingerprint, crowds: plan.crowds.map(({ name }) => name), questions: questions.length, decision };
+  }
+
+  /** @internal */
+  [INSPECT](): object {
+    return this.toJSON();
   }
 }
 
@@ -148,7 +167,8 @@ export function formerText(study: Study, crowd: Crowd): string | undefined {
   const { frozen, amendments } = study.record;
   const crowds = [...(frozen?.plan.crowds ?? []), ...amendments.map((made) => made.crowd)];
   const text = crowds.find(({ name }) => name === crowd.name)?.protocol?.text;
-  return text === crowd.protocol?.text ? undefined : text;
+  const shown = text && withoutKeys(text);
+  return shown === crowd.protocol?.text ? undefined : shown;
 }
 
 export function unfrozenCrowds(study: Study): Crowd[] {
@@ -158,7 +178,7 @@ export function unfrozenCrowds(study: Study): Crowd[] {
 }
 
 /** The SHA-256 of data/local/stand-in.md, which is this project's own. */
-const OUR_STAND_IN = "cb2923c44cba9e5940028ea2078c65ebf32187b8ad4377a016061c471cd33df3";
+export const OUR_STAND_IN = "cb2923c44cba9e5940028ea2078c65ebf32187b8ad4377a016061c471cd33df3";
 
 /** A crowd that takes over another's replies has its calibration too, so this covers all who hear them. */
 export function isPrivate(study: Study, { calibration }: Crowd): boolean {

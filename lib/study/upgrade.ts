@@ -1,7 +1,11 @@
-// The one place that knows how formats 1 and 2 differ from today's. It works in memory, so every stored hash stands.
+// The one place that knows how what earlier releases stored differs from today's. It works in memory, so every stored hash stands.
+import { isLoopback, plainAddress, serverName, type Provider } from "../ask/providers/route.js";
 import { harmless } from "../ask/providers/secrets.js";
+import type { Reply } from "../ask/record/entries.js";
 import type { StudyRecord } from "../ask/record/record.js";
-import type { Crowd, Plan } from "../debate/plan.js";
+import type { Crowd, Fields, Plan } from "../debate/plan.js";
+import { fingerprint, isSame } from "../hash.js";
+import { listInCell } from "../questions/files/options.js";
 
 /** Plans that an earlier reader froze took `model: 3.10` for "3.1". */
 const FIRST_READER_TO_KEEP_SPELLINGS = 3;
@@ -36,4 +40,44 @@ export function upgrade({ frozen, amendments, reused, replies }: StudyRecord): F
     mayHaveOtherCodePage: plan.reader < FIRST_READER_WITH_TODAYS_CODE_PAGES,
     hasUnrecordedSources: reused.length === 0 && [...replies.values()].some(({ origin }) => origin),
   };
+}
+
+/** Earlier releases took more values for keys, such as a `routing_key`, and so recorded no hash of them. */
+function wasTakenForAKey(value: string, path: string): boolean {
+  const name =
+    /(?:^|[_.-]|api|access|auth|secret)(?:key|secret|password|credentials?|authorization)$|(?:^|\.|api|access|auth|bearer|session|hf|secret)[_-]?token$/i;
+  const form = /^(?:Bearer \S|(?:sk|gsk|hf|xai|pk)[-_][\w-]{12}|AIza[\w-]{20})/;
+  return form.test(value) || (name.test(path) && !/cache|idempotency/i.test(path));
+}
+
+/** These fields of a request, as earlier releases recorded them. Undefined where today's release records the same. */
+export function formerlyRecorded(fields: Fields): Fields | undefined {
+  const former = harmless(fields, wasTakenForAKey);
+  return isSame(former, harmless(fields)) ? undefined : former;
+}
+
+/** Earlier releases filed a lone call under its provider's name, or else under its address as it was typed. */
+export function formerCacheNames({ name, baseUrl }: Provider): string[] {
+  const addresses = [baseUrl, plainAddress(baseUrl)].flatMap((address) => [address.replace(/\/+$/, ""), `${address}/`]);
+  return [name, ...addresses.map(serverName)];
+}
+
+/** Earlier releases recorded only a reply's host: "loopback", a host's name, or the name that a gateway gave. */
+export function mayHaveComeFrom({ baseUrl }: Provider, { host }: Reply): boolean {
+  if (host === "") return true;
+  if (host.startsWith("loopback") !== isLoopback(baseUrl)) return false;
+  return isLoopback(baseUrl) || !/^[a-z\d-]+(?:\.[a-z\d-]+)+$/.test(host) || host === new URL(baseUrl).hostname;
+}
+
+/** Earlier releases gave a protocol a list in a CSV cell as its text. A protocol that froze with that text keeps it. */
+export function listsFrozenAsText(frozen: Fields, today: Fields): Fields {
+  const wasText = ([name, value]: [string, unknown]): boolean =>
+    typeof value === "string" && typeof today[name] === "object" && isSame(listInCell(value), today[name]);
+  return Object.fromEntries(Object.entries(frozen).filter(wasText));
+}
+
+/** A draft's replies from earlier releases name no server. Its probes from those releases show which providers it asked. */
+export function wasFormerlyProbed({ probes }: StudyRecord, { name }: Provider, request: Fields): boolean {
+  const probed = fingerprint([name, request]);
+  return probes.some((probe) => !probe.server && probe.probed === probed);
 }

@@ -1,21 +1,17 @@
 // Starts a study folder: from the template, or from another study's file, without its record.
-import { appendFileSync, constants, copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { constants, copyFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join, normalize, sep } from "node:path";
 import { CrowdsError } from "../../lib/errors.js";
-import { distinct } from "../../lib/lists.js";
+import { sha256 } from "../../lib/hash.js";
+import { distinct, texts } from "../../lib/lists.js";
 import { packagePath } from "../../lib/package.js";
 import { readStudyFile } from "../../lib/study/file/file.js";
 import { folderAt } from "../../lib/study/folder.js";
+import { addToGitignore, keepRecordOutOfGit } from "../../lib/study/privacy.js";
+import { OUR_STAND_IN } from "../../lib/study/study.js";
 
 function isInside(path: string): boolean {
   return !isAbsolute(path) && normalize(path).split(sep)[0] !== "..";
-}
-
-function ignore(folder: string, paths: string[]): void {
-  const file = join(folder, ".gitignore");
-  const had = existsSync(file) ? readFileSync(file, "utf8") : "";
-  const lines = distinct(paths).filter((line) => !had.split(/\r?\n/).includes(line));
-  appendFileSync(file, `${had && !had.endsWith("\n") ? "\n" : ""}${lines.map((line) => `${line}\n`).join("")}`);
 }
 
 /** Gives what the user should know about the new folder. It overwrites nothing. `from` may name a study that ships in data/. */
@@ -38,7 +34,7 @@ export function initStudy(folder: string, from?: string): string[] {
       .replaceAll(sep, "/")
       .replace(/[[\]*?!#]/g, "\\$&"),
   );
-  ignore(folder, [".env", "run.lock/", "calibration.md", ...patterns]);
+  addToGitignore(folder, [".env", "run.lock/", "calibration.md", ...patterns]);
   writeFileSync(join(folder, "study.yaml"), source.read("study.yaml", 1), { flag: "wx" });
   const reusing = (file.reuse ?? []).map(
     (path) => `study.yaml reuses the replies of ${path}. Check that path, or remove \`reuse\` to make every call anew.`,
@@ -52,5 +48,9 @@ export function initStudy(folder: string, from?: string): string[] {
     copyFileSync(old, copy, constants.COPYFILE_EXCL);
     return [];
   });
-  return [...notCopied, ...reusing];
+  const isPrivate = Object.values(file.crowds).some(({ calibration, calibrationIsPublic }) => {
+    if (calibration === undefined || calibrationIsPublic) return false;
+    return !source.has(calibration) || sha256(source.read(calibration, 8)) !== OUR_STAND_IN;
+  });
+  return texts(...notCopied, ...reusing, isPrivate && keepRecordOutOfGit(folder));
 }

@@ -1,6 +1,7 @@
 // The kernel's control channel and heartbeat. They have a thread of their own, so they answer while a cell is in a loop.
 import { parentPort, workerData } from "node:worker_threads";
 import { Reply, Router } from "zeromq";
+import { codeOf } from "../../lib/errors.js";
 import { addressOf, framesOf, received, replyTo, type Connection } from "./wire.js";
 
 export interface Control {
@@ -12,6 +13,7 @@ export interface Control {
 }
 
 const PATIENCE_MS = 1000;
+const WATCH_MS = 250;
 
 const { connection, info, asked } = workerData as Control;
 const control = new Router();
@@ -30,15 +32,40 @@ async function beat(): Promise<void> {
   for await (const frames of heartbeat) await heartbeat.send(frames);
 }
 
+function exists(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) === "EPERM";
+  }
+}
+
+/** Jupyter starts a kernel in a session of its own, so a closed terminal doesn't reach it, and it would go on spending. */
+function endWithJupyter(): void {
+  const { JPY_PARENT_PID } = process.env;
+  if (!JPY_PARENT_PID) return;
+  // On Windows the variable holds a handle, and not a process id.
+  const jupyter = process.platform === "win32" ? process.ppid : Number(JPY_PARENT_PID);
+  const isChild = process.ppid === jupyter;
+  const watch = setInterval(() => {
+    if (exists(jupyter) && (!isChild || process.ppid === jupyter)) return;
+    clearInterval(watch);
+    // That ends the loop below, as a request to shut down does.
+    control.close();
+  }, WATCH_MS).unref();
+}
+
+endWithJupyter();
 void beat();
 await control.bind(addressOf(connection, "control"));
 for await (const request of received<object>(connection.key, control)) {
   const type = request.header.msg_type;
   const content = type === "kernel_info_request" ? info : type === "shutdown_request" ? request.content : {};
   await control.send(framesOf(connection.key, replyTo(request, content)));
-  if (type === "interrupt_request" || type === "shutdown_request") interrupt();
+  if (type === "interrupt_request") interrupt();
   if (type === "shutdown_request") break;
 }
-control.close();
+if (!control.closed) control.close();
 heartbeat.close();
+interrupt();
 parentPort?.postMessage("shutdown");

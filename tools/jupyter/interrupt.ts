@@ -4,12 +4,11 @@ import { parse, type AnyNode } from "acorn";
 import { AsyncLocalStorage } from "node:async_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import { runInNewContext } from "node:vm";
+import { allRunsEnded } from "../../lib/ask/stop.js";
 import { codeOf, CrowdsError } from "../../lib/errors.js";
 import { isObject } from "../../lib/lists.js";
 import { edited, inserting, type Edit } from "../cells/compile.js";
 
-/** The library gives calls in flight 3 s to land. */
-const LANDING_MS = 5000;
 /** What is put into a cell's functions. `String(fn)` leaves it out, since a protocol's text is recorded. */
 const ADDED = /\/\*\$\*\/.*?\/\*\$\*\/|\$cell\.(?=import\b)/g;
 
@@ -92,9 +91,9 @@ export function listenForInterrupts(): void {
 
 /** Waits until live runs have landed their calls and let go of their folders. */
 export async function landed(): Promise<void> {
-  const deadline = Date.now() + LANDING_MS;
-  do await sleep(20);
-  while (process.listenerCount("SIGINT") > 1 && Date.now() < deadline);
+  // A run that is only now opening its folder needs a moment to be counted.
+  await sleep(20);
+  await allRunsEnded();
 }
 
 /** Gives what `work` gives, unless there is an interrupt. It then throws, once the calls in flight have landed. */

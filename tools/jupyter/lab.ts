@@ -115,7 +115,8 @@ export async function openLab(given: string | undefined, args: string[]): Promis
   };
   const lab = spawn(command, [...lead, ...settings, ...args], { stdio: "inherit", env, cwd: specs });
   // Ctrl-C is for JupyterLab, which asks before it shuts down.
-  process.on("SIGINT", () => undefined).on("SIGTERM", () => lab.kill());
+  process.on("SIGINT", () => undefined);
+  for (const name of ["SIGTERM", "SIGHUP"]) process.on(name, () => lab.kill());
   const [code] = (await once(lab, "exit")) as [number | null];
   rmSync(specs, { recursive: true, force: true });
   return code ?? 1;

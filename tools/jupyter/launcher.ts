@@ -4,6 +4,7 @@ import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { format } from "node:util";
 import { Worker } from "node:worker_threads";
 import { Publisher, Router } from "zeromq";
+import { Caller } from "../../lib/ask/stop.js";
 import { CrowdsError, messageOf } from "../../lib/errors.js";
 import { showFailedChecks } from "../../lib/show/lesson.js";
 import type { Control } from "./control.js";
@@ -68,8 +69,9 @@ async function run(request: Request): Promise<object> {
   if (store_history && !silent) count++;
   publish("execute_input", { code, execution_count: count });
   strays = [];
+  const caller = new Caller();
   try {
-    const value = await execute(code, count);
+    const value = await caller.run(() => execute(code, count));
     // An unhandled rejection is told only after a turn of the event loop.
     await setImmediate();
     if (strays.length > 0) throw new CrowdsError(strays.join("\n"));
@@ -79,6 +81,8 @@ async function run(request: Request): Promise<object> {
   } catch (error) {
     const told = { ename: "Error", evalue: messageOf(error), traceback: messageOf(error).split("\n") };
     publish("error", told);
+    // Nobody is left to use the replies to a failed cell's queued calls.
+    await caller.cancel();
     if (stop_on_error && !silent) await sleep(DRAIN_MS).then(() => waiting.forEach((one) => aborted.add(one)));
     return { status: "error", execution_count: count, ...told };
   } finally {

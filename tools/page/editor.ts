@@ -264,7 +264,7 @@ crowdsLoaded("editor.js", {
       const read = input === "table" ? await (await load<Decode>("decode.js"))(file) : { text: await file.text() };
       change(() => {
         (input === "notebook" ? openNotebook : openTable)(file.name, read.text);
-        if (read.notice) notice = `${notice ?? ""} ${read.notice}`.trim();
+        if (read.notice) notice = `${notice} ${read.notice}`.trim();
       });
     } catch (error) {
       change(() => (notice = (error as Error).message));

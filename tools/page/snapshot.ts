@@ -7,7 +7,7 @@ import { gistOf, gists } from "../../lib/study/results/gist.js";
 import { allTopics, repliesBehind } from "../../lib/study/replay.js";
 import { Study } from "../../lib/study/study.js";
 import type { Subject } from "../../lib/study/results/subject.js";
-import { withoutWords } from "../site/withhold.js";
+import { withoutWords } from "../site/entries.js";
 
 /** In characters. A snapshot holds the first questions' words up to this, and the rest are in files of their own. */
 const MOST_WORDS = 8e6;
@@ -48,7 +48,7 @@ type Snapshot =
 function shortened<E extends Stamped>(entry: E): E {
   const hash = entry.hash.slice(0, SAMPLE_DIGITS);
   return entry.type === "reply"
-    ? { ...entry, hash, request: entry.request.slice(0, SAMPLE_DIGITS), probed: undefined }
+    ? { ...entry, hash, request: entry.request.slice(0, SAMPLE_DIGITS), probed: undefined, completion: undefined }
     : { ...entry, hash };
 }
 

@@ -7,7 +7,7 @@ const { metafile } = await build({
   entryPoints: ["chapter", "explorer", "editor", "worker", "decode"].map((name) => `tools/page/${name}.ts`),
   outdir: "dist/bundles",
   bundle: true,
-  alias: { "node:crypto": "./tools/page/crypto.ts" },
+  alias: { "node:crypto": "./tools/page/crypto.ts", "node:async_hooks": "./tools/page/async-hooks.ts" },
   minify: true,
   target: "es2022",
   legalComments: "none",

@@ -1,41 +1,22 @@
 // A study as it may be published. Pages, downloads and shared copies are all made from this. It scores the same.
-import { slotKey, type Held, type Reply, type Stamped } from "../../lib/ask/record/entries.js";
-import { recordOf } from "../../lib/ask/record/record.js";
-import type { Call } from "../../lib/debate/debate.js";
-import { CrowdsError } from "../../lib/errors.js";
-import { countOf, isObject, mapValues } from "../../lib/lists.js";
+import type { Held, Stamped } from "../../lib/ask/record/entries.js";
+import type { Crowd } from "../../lib/debate/plan.js";
+import { countOf, ensure, mapValues } from "../../lib/lists.js";
 import { counted } from "../../lib/phrases.js";
-import { gistOf } from "../../lib/study/results/gist.js";
-import { allTopics, repliesBehind } from "../../lib/study/replay.js";
-import { publicCrowd, publicHost, publicPlan, publicRequests, withoutPath } from "../../lib/study/results/sources.js";
-import { crowdOf, formerText, isPrivate, mindOf, Study } from "../../lib/study/study.js";
+import {
+  publicCrowd,
+  publicHost,
+  publicPlan,
+  publicProtocol,
+  publicRequests,
+  withoutPath,
+} from "../../lib/study/results/sources.js";
+import { crowdOf, isPrivate, mindOf, type Study } from "../../lib/study/study.js";
+import { withEntries, withoutWords } from "./entries.js";
+import { requireNoQuote } from "./quotes.js";
 
 /** What stands in place of a reply's words, once they are withheld. */
 export const WITHHELD = "(Withheld.)";
-
-/** Its entries keep their old hashes. */
-function withEntries(study: Study, change: (entry: Stamped) => Stamped | Stamped[]): Study {
-  return new Study({ ...study, record: recordOf(study.record.entries.flatMap(change)) });
-}
-
-/** `change` is what stands in place of a reply's words, or undefined where they stay. */
-export function withoutWords(
-  study: Study,
-  change: (reply: Reply) => Pick<Reply, "text" | "withheld"> | undefined,
-): Study {
-  const behind = repliesBehind(study, allTopics(study));
-  const calls = new Map<Reply, Call>(behind.map(({ reply, call }) => [reply, call]));
-  return withEntries(study, (entry) => {
-    if (entry.type !== "reply" && entry.type !== "retelling") return entry;
-    const reply = entry.type === "reply" ? entry : study.record.replies.get(slotKey(entry));
-    const words = reply?.text ? change(reply) : undefined;
-    if (!words) return entry;
-    const reason = entry.reason && words.text;
-    if (entry.type === "retelling") return { ...entry, reason };
-    const call = calls.get(entry);
-    return { ...entry, ...words, reason, logprobs: undefined, gist: call && gistOf(call, entry) };
-  });
-}
 
 /** A protocol may put what was said into a prompt, a note or a made-up answer. */
 function withoutTexts(held: Stamped<Held>): Stamped<Held> {
@@ -45,6 +26,33 @@ function withoutTexts(held: Stamped<Held>): Stamped<Held> {
     notes: turn.notes && mapValues(turn.notes, (value) => (typeof value === "string" ? WITHHELD : value)),
   }));
   return { ...held, turns, paragraphs: held.paragraphs?.map(() => WITHHELD) };
+}
+
+const WORDS_IN_A_NAME = /\p{L}+|\d{3,}/gu;
+
+/**
+ * A protocol may name a step or a note after words in a reply. So a name is kept only where each of its words is in the
+ * protocol's text or its scripted trials, which are published anyway. Any other name becomes "withheld1", and so on.
+ */
+function withPublicNames(study: Study, crowd: Crowd): Study {
+  const { text = "", trials = {} } = crowd.protocol ?? {};
+  const known = new Set([text, ...Object.values(trials).flatMap(Object.keys)].join(" ").match(WORDS_IN_A_NAME));
+  const isPublic = (name: string): boolean =>
+    !/^withheld/.test(name) && (name.match(WORDS_IN_A_NAME) ?? []).every((word) => known.has(word));
+  const renamed = new Map<string, string>();
+  const publicName = (name: string): string =>
+    isPublic(name) ? name : ensure(renamed, name, () => `withheld${renamed.size + 1}`);
+  const withStep = <T extends { step?: string }>(one: T): T => ({ ...one, step: one.step && publicName(one.step) });
+  return withEntries(study, (entry) => {
+    if (entry.type === "reply" && entry.crowd === crowd.name) return withStep(entry);
+    if (entry.type !== "debate" || entry.crowd !== crowd.name) return entry;
+    const turns = entry.turns.map(({ hears, notes, ...turn }) => ({
+      ...withStep(turn),
+      hears: hears?.map((one) => (typeof one === "number" ? one : withStep(one))),
+      notes: notes && Object.fromEntries(Object.entries(notes).map(([name, value]) => [publicName(name), value])),
+    }));
+    return { ...entry, turns };
+  });
 }
 
 /** Only what stands today. What a draft's edits have outdated may have been said under another calibration. */
@@ -58,7 +66,16 @@ function current(study: Study): Study {
     if (entry.type === "draft" && record.decision)
       return [entry, { ...entry, type: "pilot", decision: record.decision }];
     if (entry.type === "reply")
-      return inUse.get(entry.hash) ?? { ...entry, text: "", reason: "", logprobs: undefined, outdated: true };
+      return (
+        inUse.get(entry.hash) ?? {
+          ...entry,
+          text: "",
+          reason: "",
+          step: undefined,
+          logprobs: undefined,
+          outdated: true,
+        }
+      );
     if (entry.type !== "protocol" && entry.type !== "debate") return entry;
     return stands.has(entry.type === "debate" ? entry : entry.protocol) && crowdOf(study, entry.crowd) ? entry : [];
   });
@@ -68,55 +85,16 @@ function current(study: Study): Study {
 function publicEntry(study: Study, entry: Stamped): Stamped {
   if (entry.type === "plan") return { ...entry, plan: publicPlan(entry.plan) };
   if (entry.type === "amendment") return { ...entry, crowd: publicCrowd(entry.crowd) };
+  if (entry.type === "protocol") return { ...entry, protocol: publicProtocol(entry.protocol) };
   if (entry.type !== "reply") return entry;
   return {
     ...entry,
+    // A hash of an address could confirm a guess at it.
+    server: undefined,
     model: entry.model && withoutPath(entry.model),
     host: publicHost(entry, mindOf(study, entry)),
     cause: entry.cause?.match(/^HTTP \d+/)?.[0],
   };
-}
-
-const RUN_OF_WORDS = 8;
-
-function wordsOf(text: string): string[] {
-  return text.toLowerCase().match(/[\p{Ideographic}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[\p{L}\p{N}]+/gu) ?? [];
-}
-
-/** Tells whether a text has eight words in a row from the calibration, or the whole of a shorter one. */
-function quoteFinder(calibration: string): (text: string) => boolean {
-  const length = Math.min(RUN_OF_WORDS, wordsOf(calibration).length);
-  const runsOf = (text: string): string[] =>
-    wordsOf(text).flatMap((_, start, words) =>
-      start + length <= words.length ? words.slice(start, start + length).join(" ") : [],
-    );
-  const runs = new Set(runsOf(calibration));
-  return (text) => runsOf(text).some((run) => runs.has(run));
-}
-
-function* textsIn(value: unknown): Generator<string> {
-  if (typeof value === "string") yield value;
-  else if (Array.isArray(value) || isObject(value)) for (const inner of Object.values(value)) yield* textsIn(inner);
-}
-
-/** What the author wrote can't be withheld. It is looked through where the calibration is at hand. */
-function requireNoQuote(study: Study, copy: Study): void {
-  const { title, remarks, plan, record } = copy;
-  const written = {
-    "The study's settings": [title, remarks, { ...plan, questions: undefined }, [...record.protocols.values()]],
-    "A protocol as it froze": plan.crowds.map((crowd) => formerText(copy, crowd)),
-    "A question": plan.questions,
-    "A protocol's prompt": [...record.debates.values()],
-  };
-  for (const crowd of plan.crowds.filter((one) => isPrivate(study, one) && !one.startFrom)) {
-    const quotes = quoteFinder(study.setup?.access.get(crowd.name)?.calibration?.text ?? "");
-    const [place] = Object.entries(written).find(([, value]) => [...textsIn(value)].some(quotes)) ?? [];
-    if (place)
-      throw new CrowdsError(
-        `${place} would repeat words from crowd ${crowd.name}'s calibration, so nothing was written. ` +
-          "If the calibration may be quoted, give the crowd `calibrationIsPublic: true`.",
-      );
-  }
 }
 
 /** Without the words of every crowd that has a private calibration, and with no secret, address or path. */
@@ -128,6 +106,7 @@ export function withheld(study: Study): Study {
     copy = withEntries(copy, (entry) =>
       entry.type === "debate" && hidden.has(entry.crowd) ? withoutTexts(entry) : entry,
     );
+    copy = study.plan.crowds.filter(({ name, protocol }) => protocol && hidden.has(name)).reduce(withPublicNames, copy);
   }
   // The old hashes could confirm a guess at what was left out.
   const requests = publicRequests(copy, hidden.size > 0);

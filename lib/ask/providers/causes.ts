@@ -9,6 +9,9 @@ const FLAGGED =
   /moderation|flagged|usage polic|safety reasons|prompt injection|content (?:filter|rule|polic)|sensitive info|"patterns"/i;
 const SPENT_LIMIT =
   /\b(?:key|budget|billing|spend(?:ing)?|usage|credit|hard)[ _]limit|budget[^.]{0,30}(?:exceeded|exhausted|spent|reached)|"limit_source"|"token_limit_exceeded"/i;
+const DAILY_LIMIT = /per[ _-]?day|daily|\b[RT]PD\b/i;
+/** One request is over the account's tokens a minute, so no wait will let it through. */
+const OVER_THE_RATE = /request too large.*(?:per min|\bTPM\b)/i;
 const CLOSED_ACCOUNT = /(?:account|organi[sz]ation)[^.]{0,30}(?:disabled|deactivated|suspended|terminated|not active)/i;
 const REGION =
   /region_restricted|unsupported_country|(?:not available|unavailable) in your (?:region|country)|location is not supported/i;
@@ -39,6 +42,8 @@ export function causeOf(status: number, code: string, said: string): Cause | "re
   if (isRefused(status, code, said)) return "refusal";
   if (said.includes("in_flight_budget_exhausted") || /^130[235]$/.test(code)) return "rate";
   if (status !== 429 && status < 500 && SPENT_LIMIT.test(said)) return "limit";
+  if (OVER_THE_RATE.test(said)) return "tooLarge";
+  if (status === 429 && DAILY_LIMIT.test(said) && !/per[ _-]?min/i.test(said)) return "limit";
   if (status === 402 || NO_CREDIT.test(said) || /^(?:1113|1304|130[89]|131[01])$/.test(code)) return "credit";
   if (CLOSED_ACCOUNT.test(said)) return "account";
   if (status === 429) return "rate";

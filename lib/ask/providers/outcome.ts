@@ -11,6 +11,11 @@ export interface Completion extends Bill {
   kind: "reply";
   text: string;
   finish: string;
+  serverFinish?: string;
+  /** The completion's id. */
+  id?: string;
+  /** It ended normally with no text, but with words in its field for reasoning. */
+  isOnlyReasoning?: boolean;
   model: string | null;
   host?: string;
   reasoning: boolean;
@@ -34,6 +39,11 @@ export function failure(cause: Cause, message: string, mayBeCharged: boolean): F
 }
 
 const FAILED_FINISH = /error|abort|cancel|insufficient_system_resource/i;
+/** A reply with any other finish reason, or with none, may have been cut short. */
+const WHOLE_FINISH = /^(?:stop|stop_sequence|end_turn|eos|eos_token|end|complete|completed)$/i;
+const CAP_FINISH = /^(?:length|max_tokens|model_length)$/i;
+/** Errors which say that the model did answer, and was stopped: OpenAI's at the cap, and Ollama's in a loop. */
+const STOPPED_EARLY = /max_tokens or model output limit was reached|token repeat limit reached/i;
 const REFUSED_FINISH = /^(?:content_filter|sensitive|refusal|safety)/i;
 /** A gateway gave up, and the model behind it may have gone on. */
 const GATEWAY_STATUSES = [408, 502, 504, 520, 524];
@@ -78,7 +88,10 @@ function billOf(usage: unknown, text: string): Bill {
   // No call has no tokens, so zeros say only that the server doesn't count.
   if (!input || output === undefined || (output === 0 && text)) return { charged: charged || undefined };
   const read = Math.min(input, Math.max(...cached));
-  const written = Math.min(input - read, amount(usage, "prompt_tokens_details", "cache_write_tokens") ?? 0);
+  const writes = ["cache_write_tokens", "cache_creation_tokens", "cache_creation_input_tokens"].map(
+    (name) => amount(usage, "prompt_tokens_details", name) ?? amount(usage, name) ?? 0,
+  );
+  const written = Math.min(input - read, Math.max(...writes));
   return {
     usage: { input, cached: read, ...(written > 0 && { written }), output: output + extraTokens(usage) },
     charged: Number.isNaN(charged) ? undefined : charged,
@@ -107,8 +120,8 @@ export function outcomeOfError(status: number, body: unknown, dialect?: string):
   const wordless = { kind: "reply", text: "", model: null, reasoning: false } as const;
   if (cause === "refusal") return { ...wordless, finish: "content_filter", charged: status === 200 ? undefined : 0 };
   // The model did answer. To ask again would pick the replies that are short, or that parse.
-  if (dialect === "openrouter" && words(error, "metadata", "error_type") === "max_tokens_exceeded")
-    return { ...wordless, finish: "length" };
+  const isAtCap = dialect === "openrouter" && words(error, "metadata", "error_type") === "max_tokens_exceeded";
+  if (isAtCap || STOPPED_EARLY.test(said)) return { ...wordless, finish: "length" };
   if (/does not match the expected \S+ format/.test(said)) return { ...wordless, finish: UNPARSED };
   const message = `HTTP ${status}: ${words(error, "message") ?? words(error, "detail") ?? (said || "no message")}${upstreamWords(error)}`;
   return failure(cause, message, cause === "passing" && (status === 200 || GATEWAY_STATUSES.includes(status)));
@@ -134,27 +147,52 @@ function showsReasoning(message: unknown, usage: unknown, text: string): boolean
   );
 }
 
-/** The body of a 200, which may still be a failure. */
-export function outcomeOfBody(body: unknown, dialect?: string): Outcome {
+/** Why a reply with no text is a failed call. Undefined where the model really did say nothing. */
+function failureOfEmpty(given: string, usage: unknown): Failure | undefined {
+  if (/context/i.test(given)) return failure("context", `HTTP 200: no text, with finish reason "${given}"`, true);
+  if (!WHOLE_FINISH.test(given) && !CAP_FINISH.test(given))
+    return failure("passing", `HTTP 200: a reply that failed, with finish reason "${given}"`, true);
+  const readNothing = amount(usage, "prompt_tokens") === 0 && !amount(usage, "completion_tokens");
+  return readNothing
+    ? failure("passing", "HTTP 200: no text and no tokens, as from a model that is starting", true)
+    : undefined;
+}
+
+/** The body of a 200, which may still be a failure. `cap` is the request's limit on tokens. */
+export function outcomeOfBody(body: unknown, cap: number, dialect?: string): Outcome {
   const choices = field(body, "choices");
   const usage = field(body, "usage");
   const choice: unknown = Array.isArray(choices) ? choices[0] : undefined;
   const message = field(choice, "message");
   const { text, thinks } = contentOf(message);
   const bill = billOf(usage, text);
+  const failed = (cause: Failure): Outcome => ({ ...cause, ...bill });
   const error = field(body, "error") ?? field(choice, "error");
   const isAtCap = choice !== undefined && words(error, "metadata", "error_type") === "max_tokens_exceeded";
   if (error && !isAtCap) return { ...outcomeOfError(200, error, dialect), ...bill };
-  const given = words(message, "refusal") ? "content_filter" : (words(choice, "finish_reason") ?? "none");
-  const finish = isAtCap || /^(?:max_tokens|model_length)$/i.test(given) ? "length" : given;
-  const isWhole = text.trim() !== "" || ["stop", "length"].includes(finish) || isRefusal(finish);
-  if (!isWhole || FAILED_FINISH.test(finish)) {
-    const what = choice ? `a reply that failed, with finish reason "${finish}"` : "the body is not a chat completion";
-    return { ...failure("passing", `HTTP 200: ${what}`, true), ...bill };
-  }
-  const reasoning = !isRefusal(finish) && (thinks || showsReasoning(message, usage, text));
-  const model = words(body, "model") ?? null;
-  const host = words(body, "provider");
-  const logprobs = field(choice, "logprobs") ?? undefined;
-  return { kind: "reply", text, finish, model, host, reasoning, logprobs, ...bill };
+  if (!choice) return failed(failure("passing", "HTTP 200: the body is not a chat completion", true));
+
+  const stated = words(message, "refusal") ? "content_filter" : (words(choice, "finish_reason") ?? "none");
+  const given = isAtCap ? "length" : stated;
+  if (FAILED_FINISH.test(given))
+    return failed(failure("passing", `HTTP 200: a reply that failed, with finish reason "${given}"`, true));
+  const ofEmpty = text.trim() || isRefusal(given) ? undefined : failureOfEmpty(given, usage);
+  if (ofEmpty) return failed(ofEmpty);
+
+  // Some servers say "stop" of a reply that they ended at the cap.
+  const isWhole = WHOLE_FINISH.test(given) && amount(usage, "completion_tokens") !== cap;
+  const finish = isWhole || isRefusal(given) ? given : "length";
+  return {
+    kind: "reply",
+    text,
+    finish,
+    serverFinish: finish === given ? undefined : given,
+    id: words(body, "id"),
+    isOnlyReasoning: isWhole && !text.trim() && !!(words(message, "reasoning_content") ?? words(message, "reasoning")),
+    model: words(body, "model") ?? null,
+    host: words(body, "provider"),
+    reasoning: !isRefusal(finish) && (thinks || showsReasoning(message, usage, text)),
+    logprobs: field(choice, "logprobs") ?? undefined,
+    ...bill,
+  };
 }

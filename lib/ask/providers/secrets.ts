@@ -1,4 +1,5 @@
-// A mind's `body` may hold a secret under any name. All of it is sent, and only what is known to be harmless is recorded.
+// What may be recorded of a request. A mind's `body` may hold a secret under any name, so all of it is sent, and only
+// what is known to be harmless is recorded as it is.
 import type { Fields } from "../../debate/plan.js";
 import { sha256 } from "../../hash.js";
 import { isObject } from "../../lists.js";
@@ -19,35 +20,67 @@ const SWITCHES = new Set([
 /** A schema for replies is part of the prompt. */
 const FORM_OF_REPLY = /^(?:response_format|json_schema)\./;
 
-/** A key gets no hash, so that it may be replaced in the middle of a study. */
+/** Names that only a credential has. A name such as `routing_key` may choose who answers, so it is not among them. */
 const KEY_NAME =
-  /(?:^|[_.-]|api|access|auth|secret)(?:key|secret|password|credentials?|authorization)$|(?:^|\.|api|access|auth|bearer|session|hf|secret)[_-]?token$/i;
-const KEY_FORM = /^(?:Bearer \S|(?:sk|gsk|hf|xai|pk)[-_][\w-]{12}|AIza[\w-]{20})/;
+  /(?:api|access|auth|secret|private|subscription)[_-]?key$|(?:^|[_.-]|api|auth)(?:secret|password|credentials?|authorization)$|(?:^|\.|api|access|auth|bearer|session|hf|secret)[_-]?token$/i;
+/** A bearer token, or a well-known prefix and a long run of random letters and digits. */
+const KEY_FORM = /^(?:Bearer \S|(?:sk|gsk|hf|xai|pk)[-_](?:[\w-]*[-_])?(?=[a-zA-Z]*\d)[a-zA-Z\d]{24}|AIza[\w-]{20})/;
 const HIDDEN = /^\[(?:key|sha256:[\da-f]{16})\]$/;
-const BLANK = "[key]";
+export const BLANK = "[key]";
 
-function hidden(value: unknown, path: string, found: (secret: string) => void): unknown {
-  if (Array.isArray(value)) return value.map((item) => hidden(item, path, found));
-  if (isObject(value))
-    return Object.fromEntries(
-      Object.entries(value).map(([name, item]) => [name, hidden(item, path ? `${path}.${name}` : name, found)]),
-    );
-  if (typeof value !== "string" || HIDDEN.test(value)) return value;
-  const isKey = KEY_FORM.test(value) || (KEY_NAME.test(path) && !/cache|idempotency/i.test(path));
-  if (!isKey && (SWITCHES.has(path) || FORM_OF_REPLY.test(path))) return value;
-  found(value.replace(/^Bearer /, ""));
-  return isKey ? BLANK : `[sha256:${sha256(value).slice(0, 16)}]`;
+/** `path` is the value's place in the body, such as "headers.Authorization". */
+type IsKey = (value: string, path: string) => boolean;
+
+const isKey: IsKey = (value, path) => KEY_FORM.test(value) || (KEY_NAME.test(path) && !/cache|idempotency/i.test(path));
+
+/** A copy of a JSON value, with each of its texts changed. */
+function mapTexts(value: unknown, change: (text: string, path: string) => string, path = ""): unknown {
+  if (typeof value === "string") return change(value, path);
+  if (Array.isArray(value)) return value.map((item) => mapTexts(item, change, path));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([name, item]) => [name, mapTexts(item, change, path ? `${path}.${name}` : name)]),
+  );
+}
+
+function recordedForm(value: string, path: string, isCredential: IsKey): string {
+  if (HIDDEN.test(value)) return value;
+  // A key gets no hash, so that it may be replaced in the middle of a study.
+  if (isCredential(value, path)) return BLANK;
+  return SWITCHES.has(path) || FORM_OF_REPLY.test(path) ? value : `[sha256:${sha256(value).slice(0, 16)}]`;
 }
 
 /** The fields as they may be recorded and published. */
-export function harmless<T extends Fields>(body: T): T {
-  return hidden(body, "", () => undefined) as T;
+export function harmless<T extends Fields>(body: T, isCredential = isKey): T {
+  return mapTexts(body, (value, path) => recordedForm(value, path, isCredential)) as T;
 }
 
+function textsWhere(body: Fields, test: (value: string, path: string) => boolean): string[] {
+  const found: string[] = [];
+  mapTexts(body, (value, path) => {
+    if (test(value, path)) found.push(value.replace(/^Bearer /, ""));
+    return value;
+  });
+  return found;
+}
+
+/** The texts that are not recorded as they are. */
 export function secretsIn(body: Fields): string[] {
-  const secrets: string[] = [];
-  hidden(body, "", (secret) => secrets.push(secret));
-  return secrets;
+  return textsWhere(body, (value, path) => recordedForm(value, path, isKey) !== value);
+}
+
+export function keysIn(body: Fields): string[] {
+  return textsWhere(body, (value, path) => !HIDDEN.test(value) && isKey(value, path));
+}
+
+/** Whether a body was copied from a record or a published file, and so has a mark in place of some value. */
+export function hasHiddenValue(body: Fields): boolean {
+  return textsWhere(body, (value) => HIDDEN.test(value)).length > 0;
+}
+
+/** No model or person would write it by chance, as they might write a placeholder such as "anything". */
+export function isUnmistakable(secret: string): boolean {
+  return /^(?:\S{12,}|(?=.*\d)(?=.*[a-z])\S{8,})$/i.test(secret);
 }
 
 /** The text without these secrets, however short, whether plain or escaped for JSON or an address. */
@@ -57,4 +90,23 @@ export function without(secrets: string[], text: string): string {
     .filter(Boolean)
     .sort((one, other) => other.length - one.length)
     .reduce((left, form) => left.replaceAll(form, BLANK), text);
+}
+
+const KEYS_IN_CODE = [
+  // sk-…, hf_… and AIza…
+  /(?<![\w-])(?:sk-[\w-]{12,}|(?:sk|gsk|hf|xai|pk)[-_](?=[\w-]*[\dA-Z])[\w-]{12,}|AIza[\w-]{20,})/g,
+  // "Bearer …"
+  /(?<=["'`]Bearer )[\w.~+/=-]{8,}/g,
+  // const apiKey = "…"
+  /(?<=(?:(?:api|access|secret)[_-]?key|(?:api|access|auth)[_-]?token)["']?(?:: string)? ?[:=] ?["'`])[\w.~+/=-]{8,}/gi,
+];
+
+/** The keys that are typed in a function's text. */
+export function keysInCode(code: string): string[] {
+  return KEYS_IN_CODE.flatMap((form) => code.match(form) ?? []);
+}
+
+/** A protocol's text, as it may be recorded and published. */
+export function withoutKeys(code: string): string {
+  return without(keysInCode(code), code);
 }

@@ -29,7 +29,14 @@ export interface Slot {
 export interface Reply extends Slot, Read {
   type: "reply";
   text: string;
+  /** Any reply that is not known to be whole has the finish "length". */
   finish: string;
+  /** The server's own finish reason, where we recorded "length" in its place. */
+  serverFinish?: string;
+  /** The start of a hash of the completion's id, which shows whether a gateway gave one completion twice. */
+  completion?: string;
+  /** In a draft: the server that was asked, as `serverOf` names it. */
+  server?: string;
   /** Why it was given up on. */
   cause?: string;
   model: string | null;

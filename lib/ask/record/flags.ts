@@ -1,7 +1,5 @@
 // What can be wrong with a reply that still counts as one. Each is told as it happens, and counted in the report.
-import type { Message } from "../../debate/messages.js";
 import type { Mind } from "../../debate/plan.js";
-import { sumOf } from "../../lists.js";
 import { isSameModel } from "../providers/names.js";
 import { isRefusal } from "../providers/outcome.js";
 import { GIVEN_UP, UNPARSED, type Reply } from "./entries.js";
@@ -14,7 +12,7 @@ export const SHORT_BYTES = 4000;
 export const FLAGS = {
   reasoning: "showed reasoning",
   otherModel: "came from another model than the one asked for",
-  cutOff: "ended at the token cap",
+  cutOff: "ended at the token cap, or was otherwise cut short",
   refused: "met a content filter",
   truncated: "had a prompt that the server seems to have truncated",
   unparsed: "could not be parsed by the server, which passed on none of it",
@@ -28,18 +26,8 @@ export function isOtherModel({ model }: Pick<Reply, "model">, mind: Mind): boole
   return model !== null && ![mind.model, mind.answersAs].some((name) => name && isSameModel(name, model));
 }
 
-type Counted = Pick<Reply, "sent" | "usage">;
-
-function hasFewTokens({ sent, usage }: Counted): boolean {
+function hasFewTokens({ sent, usage }: Pick<Reply, "sent" | "usage">): boolean {
   return usage !== null && sent > SHORT_BYTES && sent > MOST_BYTES_PER_TOKEN * usage.input;
-}
-
-/** The server counted fewer tokens than there are words. In a chat, that holds of what was added since the reply `before`. */
-export function wasCut(now: Counted, messages: Message[], before?: Reply): boolean {
-  const wordsIn = (some: Message[]): number => sumOf(some, ({ content }) => content.split(/\s+/).length);
-  const tokens = now.usage?.input ?? Infinity;
-  if (hasFewTokens(now) && tokens < wordsIn(messages)) return true;
-  return !!before?.usage && tokens - before.usage.input < wordsIn(messages.slice(-2)) / 2;
 }
 
 export function breaksGrammar({ gist, finish, text, step }: Reply, { constrain, body }: Mind): boolean {

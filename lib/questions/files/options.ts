@@ -43,6 +43,11 @@ export function structured(value: unknown): unknown {
   }
 }
 
+/** A cell of a table as a protocol gets it: a list or a map where JSON or Python wrote one there, and otherwise its text. */
+export function listInCell(cell: unknown): unknown {
+  return typeof cell === "string" && /^(?:\[\s*['"\d\]-]|\{\s*['"])/.test(cell) ? structured(cell) : cell;
+}
+
 export interface Labelled {
   options: string[];
   labels?: string[];

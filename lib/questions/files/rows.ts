@@ -1,9 +1,10 @@
 // A question file as rows of named fields, whether it is CSV, TSV, JSON or JSON Lines.
 import { CrowdsError, quoted } from "../../errors.js";
-import { at, countOf, isObject } from "../../lists.js";
+import { at, countOf, isObject, mapValues } from "../../lists.js";
 import { MOST_QUESTIONS } from "../question.js";
 import type { FieldNames } from "./fields.js";
 import { isJson, jsonItems, type Item } from "./json.js";
+import { listInCell } from "./options.js";
 import { columnName, delimiterOf, eachRow, withoutSpaceBeforeQuotes } from "./table.js";
 
 export const TEXT_FIELDS = ["question", "text", "prompt", "input", "questiontext"];
@@ -159,7 +160,7 @@ function tableRows(path: string, text: string, named: FieldNames): Row[] {
     ? bareRows(lines)
     : headedRows(at(lines, Math.max(0, top)).cells, lines.slice(Math.max(0, top) + 1));
   const hasDecimalCommas = delimiter === ";";
-  return rows.map((row) => ({ ...row, hasDecimalCommas }));
+  return rows.map((row) => ({ ...row, given: mapValues(row.given, listInCell), hasDecimalCommas }));
 }
 
 export function parseRows(path: string, text: string, named: FieldNames): Row[] {

@@ -1,5 +1,6 @@
 // How today's study file differs from the plan that was frozen. All of a plan is compared, but for what is named here.
 import diff from "microdiff";
+import { BLANK } from "../../ask/providers/secrets.js";
 import type { Crowd, Plan, Talk } from "../../debate/plan.js";
 import { quoted } from "../../errors.js";
 import { isSame } from "../../hash.js";
@@ -52,7 +53,11 @@ export function changesFrom(frozen: Plan, now: Plan, file: StudyFile): string[] 
     kept.some((crowd) => crowd.name === name && crowd.calibration?.sha256 === ABSENT_CALIBRATION.sha256);
   const was = choices(frozen, frozen.crowds, file, isAbsent);
   const is = choices(now, kept, file, isAbsent);
-  return diff(was, is, { cyclesFix: false }).map((change) => {
+  // Of a value that was taken for a key, the plan holds nothing to compare.
+  const changes = diff(was, is, { cyclesFix: false }).filter(
+    (change) => change.type !== "CHANGE" || change.oldValue !== BLANK,
+  );
+  return changes.map((change) => {
     const old = quoted(change.type === "CREATE" ? undefined : change.oldValue);
     return `${fieldName(change.path)}: ${change.type === "REMOVE" ? "is now gone" : `was ${old}, is now ${quoted(change.value)}`}`;
   });

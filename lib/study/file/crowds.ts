@@ -1,15 +1,17 @@
 // From a crowd in the study file to its frozen form, its routes and its calibration.
+import { withoutKeys } from "../../ask/providers/secrets.js";
 import { PLANTED_REASONS } from "../../debate/controls.js";
 import type { Crowd, Planted, Talk } from "../../debate/plan.js";
 import { bytesIn, isSame, sha256 } from "../../hash.js";
 import { range, sumOf } from "../../lists.js";
 import { REGISTERED } from "../../registered.js";
+import { Secret } from "../../secret.js";
 import type { Source } from "./file.js";
 import { resolveMind } from "./minds.js";
 import { MOST_SEATS, type CrowdFile } from "./schema.js";
 import { settingsAt, valueIn } from "./settings.js";
 import type { Access } from "../study.js";
-import { crowdTalk, studyTalk } from "./talk.js";
+import { crowdTalk, requireNoPlaceholder, studyTalk } from "./talk.js";
 
 export const PROSE_BYTES_PER_TOKEN = 4.15;
 
@@ -23,7 +25,7 @@ function readCalibration({ folder, refuse, notices }: Source, crowd: string, nam
   const path = folder.pathOf(name);
   if (!folder.has(name)) return { path };
   const text = folder.read(name, 8, notices);
-  return text.trim() ? { path, text } : refuse(["crowds", crowd, "calibration"], `${path} is empty`);
+  return text.trim() ? { path, text: new Secret(text) } : refuse(["crowds", crowd, "calibration"], `${path} is empty`);
 }
 
 /** Planted minds take the seats after the members', so a member keeps the number it has in the crowd it starts from. */
@@ -71,6 +73,8 @@ function resolveCrowd(source: Source, name: string, own: CrowdFile): { crowd: Cr
   for (const key of ["standIn", "calibrationIsPublic"] as const)
     if (given[key] && !given.calibration)
       source.refuse(["crowds", name, key], "describes a calibration, and this crowd has none");
+  for (const [place, reason] of (own.planted?.reasons ?? []).entries())
+    requireNoPlaceholder(source, reason, ["crowds", name, "planted", "reasons", place]);
   if (own.hears === "nothing" && own.memory === "chat")
     source.refuse(
       ["crowds", name, "memory"],
@@ -85,9 +89,8 @@ function resolveCrowd(source: Source, name: string, own: CrowdFile): { crowd: Cr
   });
   const judge = own.judge && resolveMind(source, own.judge, maxTokens, ["crowds", name, "judge"]);
   const calibration = given.calibration === undefined ? undefined : readCalibration(source, name, given.calibration);
-  const digest = calibration?.text
-    ? { sha256: sha256(calibration.text), bytes: bytesIn(calibration.text) }
-    : ABSENT_CALIBRATION;
+  const text = calibration?.text?.reveal();
+  const digest = text ? { sha256: sha256(text), bytes: bytesIn(text) } : ABSENT_CALIBRATION;
   const crowd: Crowd = {
     name,
     minds: members.map(({ mind }, index) => ({ seat: index + 1, ...mind })),
@@ -96,7 +99,7 @@ function resolveCrowd(source: Source, name: string, own: CrowdFile): { crowd: Cr
     startFrom: given.startFrom,
     planted: given.planted && plantedOf(given.planted, members.length),
     talk,
-    protocol: own.protocol === undefined ? undefined : { text: own.protocol },
+    protocol: own.protocol === undefined ? undefined : { text: withoutKeys(own.protocol) },
     judge: judge && { seat: members.length + 1, ...judge.mind },
   };
   return { crowd, access: { routes: [...members, ...(judge ? [judge] : [])].map(({ route }) => route), calibration } };

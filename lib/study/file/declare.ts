@@ -1,9 +1,11 @@
 // A study whose settings are written in a cell. They are study.yaml's, and a crowd's protocol may be a function.
 import { stringify } from "yaml";
+import { harmless, withoutKeys } from "../../ask/providers/secrets.js";
 import type { Protocol } from "../../debate/protocol.js";
 import { CrowdsError } from "../../errors.js";
 import { isObject, mapValues } from "../../lists.js";
 import { requireKind, SETTINGS } from "../../options.js";
+import { Secret } from "../../secret.js";
 import type { Folder } from "./file.js";
 import type { Study } from "../study.js";
 
@@ -28,6 +30,17 @@ export interface DeclaredStudy extends Study {
   readonly yaml: string;
 }
 
+/** The places in the settings where a `body` stands. */
+const BODY = /^\/(?:providers\/[^/]*|crowds\/[^/]*\/(?:minds\/\d+|judge))\/body$/i;
+
+/** The settings as they may be written to a file. A key that was read from the environment must not end up in one. */
+function withHarmlessBodies(value: unknown, path = ""): unknown {
+  if (Array.isArray(value)) return value.map((item, index) => withHarmlessBodies(item, `${path}/${index}`));
+  if (!isObject(value)) return value;
+  if (BODY.test(path)) return harmless(value);
+  return mapValues(value, (item, name) => withHarmlessBodies(item, `${path}/${encodeURIComponent(name.trim())}`));
+}
+
 /** The folder, with these settings in place of its study.yaml. */
 export function declaredIn(folder: Folder, given: StudySettings): Folder {
   requireKind("After its folder, declareStudy takes", SETTINGS, given);
@@ -38,14 +51,15 @@ export function declaredIn(folder: Folder, given: StudySettings): Folder {
     if (typeof protocol !== "function")
       throw new CrowdsError(`declareStudy: crowds.${name}.protocol: must be a function.`);
     protocols.set(name, protocol as Protocol);
-    return { ...crowd, protocol: String(protocol) };
+    return { ...crowd, protocol: withoutKeys(String(protocol)) };
   });
   const noCode = (name: string, value: unknown): unknown => {
     if (typeof value !== "function") return value;
     throw new CrowdsError(`declareStudy: ${name}: only a crowd's \`protocol\` may be a function.`);
   };
   const settings: unknown = JSON.parse(JSON.stringify({ ...given, crowds }, noCode));
-  return { ...folder, declared: { settings, protocols, yaml: DECLARED + stringify(settings, { lineWidth: 0 }) } };
+  const yaml = DECLARED + stringify(withHarmlessBodies(settings), { lineWidth: 0 });
+  return { ...folder, declared: { settings: new Secret(settings), protocols, yaml } };
 }
 
 export function asDeclared(study: Study): DeclaredStudy {

@@ -2,6 +2,7 @@
 import type { Fields, Plan } from "../../debate/plan.js";
 import type { Protocol } from "../../debate/protocol.js";
 import { inPlace, readGiven, refusing, type Refuse } from "../../schemas.js";
+import type { Secret } from "../../secret.js";
 import { studyFile, type StudyFile } from "./schema.js";
 import type { Frozen } from "../upgrade.js";
 import { readYaml } from "./yaml.js";
@@ -16,7 +17,7 @@ export interface Folder {
   /** The same folder, with its files that are not Unicode read in each code page in turn. */
   inEachCodePage?(): Folder[];
   /** Settings that were given in code. They take the place of study.yaml, which is written from them. */
-  declared?: { settings: unknown; protocols: Map<string, Protocol>; yaml: string };
+  declared?: { settings: Secret<unknown>; protocols: Map<string, Protocol>; yaml: string };
 }
 
 export interface Source {
@@ -28,6 +29,8 @@ export interface Source {
   fields: Map<string, Fields>;
   /** The plan, where it has frozen. */
   frozen?: Plan;
+  /** It has frozen, or is a draft that has been run. */
+  hasRecord?: boolean;
   refuse: Refuse;
 }
 
@@ -35,7 +38,7 @@ export function readStudyFile(folder: Folder, frozen?: Frozen): Source {
   const notices: string[] = [];
   const { value: file, refuse } = folder.declared
     ? {
-        value: readGiven("declareStudy", folder.declared.settings, studyFile),
+        value: readGiven("declareStudy", folder.declared.settings.reveal(), studyFile),
         refuse: refusing(inPlace("declareStudy")),
       }
     : readYaml(folder.pathOf("study.yaml"), folder.read("study.yaml", 1, notices), studyFile, frozen?.keepsSpellings);

@@ -2,19 +2,21 @@
 import { dialectNamed, dialectOf, DIALECTS, SIMULATED } from "../../ask/providers/dialects.js";
 import { capOf } from "../../ask/providers/request.js";
 import { isLoopback, type Provider, type Route } from "../../ask/providers/route.js";
-import { harmless, secretsIn } from "../../ask/providers/secrets.js";
+import { harmless, hasHiddenValue, secretsIn } from "../../ask/providers/secrets.js";
 import type { Fields, Mind } from "../../debate/plan.js";
 import { GRAMMAR } from "../../debate/prompts.js";
 import { DEFAULT_TRAITS } from "../../debate/simulated.js";
 import { isSame } from "../../hash.js";
 import type { Path } from "../../schemas.js";
+import { Secret } from "../../secret.js";
+import { formerlyRecorded } from "../upgrade.js";
 import type { Source } from "./file.js";
 import type { MindFile } from "./schema.js";
 import { planned } from "./settings.js";
-import { requireInstruction } from "./talk.js";
+import { requireNoPlaceholder } from "./talk.js";
 
 /** What a mind needs of its study, or of `model`. */
-type Context = Pick<Source, "refuse" | "frozen"> & { file: Pick<Source["file"], "providers"> };
+type Context = Pick<Source, "refuse" | "frozen" | "hasRecord"> & { file: Pick<Source["file"], "providers"> };
 
 const NAMED = [...Object.keys(DIALECTS), SIMULATED].join(", ");
 
@@ -79,7 +81,7 @@ export function resolveMind(
   path: Path,
 ): { mind: Omit<Mind, "seat">; route: Route } {
   const { provider, body: shared } = providerOf(source, given.provider, path);
-  requireInstruction(source, given.instruction, path);
+  requireNoPlaceholder(source, given.instruction, [...path, "instruction"]);
   const { dialect } = provider;
   const body = { ...shared, ...given.body };
   const isSimulated = dialect === SIMULATED;
@@ -103,8 +105,9 @@ export function resolveMind(
     );
   }
   const price = isSimulated ? { input: 0, cachedInput: 0, output: 0 } : given.price;
-  const secrets = Object.fromEntries(
-    Object.entries(body).filter(([name, value]) => secretsIn({ [name]: value }).length > 0),
-  );
-  return { mind: { ...mind, request }, route: { provider, price, secrets } };
+  const fieldsWhere = (test: (field: Fields) => boolean): Fields =>
+    Object.fromEntries(Object.entries(body).filter(([name, value]) => test({ [name]: value })));
+  const secrets = fieldsWhere((field) => secretsIn(field).length > 0 || hasHiddenValue(field));
+  const formerFields = formerlyRecorded(secrets);
+  return { mind: { ...mind, request }, route: { provider, price, secrets: new Secret(secrets), formerFields } };
 }

@@ -139,13 +139,11 @@ function noticeOmitted({ file, frozen, notices }: Source): void {
   }
 }
 
-function requireFewCalls({ refuse }: Source, questions: number, crowds: Crowd[], rounds: number): void {
-  const calls = questions * sumOf(crowds, ({ minds, protocol }) => minds.length * (protocol ? 1 : rounds + 1));
-  if (calls > MOST_CALLS)
-    refuse(
-      ["crowds"],
-      `questions × minds × rounds comes to ${whole(calls)} calls, and a study's limit is ${whole(MOST_CALLS)}. Split it by the questions' seed, and score the parts together`,
-    );
+/** Undefined where a study with so many calls for each question is within the limit. */
+export function tooManyCalls(questions: Plan["questions"], callsForEach: number): string | undefined {
+  const calls = callsForEach * ("items" in questions ? questions.items.length : questions.count);
+  if (calls <= MOST_CALLS) return undefined;
+  return `questions × minds × rounds comes to ${whole(calls)} calls, and a study's limit is ${whole(MOST_CALLS)}. Split it by the questions' seed, and score the parts together`;
 }
 
 /** The plan that the study file asks for today. The amendments among `crowds` take no pilot. */
@@ -157,8 +155,10 @@ export function plannedFrom(source: Source, crowds: Crowd[]): Plan {
   noticeOmitted(source);
   const settings = planned<Pick<Plan, "rounds">>(["study"], [file], frozen);
   const questions = file.questions.file ? givenQuestions(source, file.questions.file) : generatedQuestions(source);
-  if (!frozen)
-    requireFewCalls(source, "items" in questions ? questions.items.length : questions.count, crowds, settings.rounds);
+  // A protocol's calls are counted when it is tried. Until then, each of its minds is taken to make one.
+  const calls = sumOf(crowds, ({ minds, protocol }) => minds.length * (protocol ? 1 : settings.rounds + 1));
+  const excess = frozen ? undefined : tooManyCalls(questions, calls);
+  if (excess) source.refuse(["crowds"], excess);
   const firstCrowds = crowds.filter(({ name }) => frozen?.crowds.some((crowd) => crowd.name === name) ?? true);
   return {
     ...settings,

@@ -1,9 +1,9 @@
 // From the study file to how each crowd talks. A crowd's own settings come first, then its origin's, then the study's.
 // A user's own prompts are checked before any call is made with them.
-import type { Prompts, Talk, Templates } from "../../debate/plan.js";
+import type { Crowd, Design, Prompts, Talk, Templates } from "../../debate/plan.js";
 import { templatesFor } from "../../debate/prompts.js";
 import { isSame } from "../../hash.js";
-import { mapValues } from "../../lists.js";
+import { mapValues, texts } from "../../lists.js";
 import { ANSWER_KINDS } from "../../reading/kinds.js";
 import type { Path } from "../../schemas.js";
 import type { Source } from "./file.js";
@@ -59,18 +59,34 @@ function problemWith(name: PromptName, prompt: string, talk: Talk): string | und
   return undefined;
 }
 
-/** An instruction is sent as it is typed. One that has frozen was checked by the release that froze it. */
-export function requireInstruction(
-  { refuse, frozen }: Pick<Source, "refuse" | "frozen">,
-  instruction: string | undefined,
+/** An instruction or a planted reason is sent as it is typed. Undefined where it has nothing that looks like a placeholder. */
+function placeholderProblem(words: string | undefined): string | undefined {
+  const [word] = wordsIn((words ?? "").replace(LATEX_COMMAND, " ").replace(LATEX_SCRIPT, " "));
+  return (
+    word &&
+    `{${word}} would be sent as it is, since only \`prompts\` have placeholders. Write the words out, or use other brackets`
+  );
+}
+
+/** A study that has a record must still open, so its new crowds are checked by `unfilledIn`, before their first call. */
+export function requireNoPlaceholder(
+  source: Pick<Source, "refuse" | "hasRecord">,
+  words: string | undefined,
   path: Path,
 ): void {
-  const [word] = wordsIn((instruction ?? "").replace(LATEX_COMMAND, " ").replace(LATEX_SCRIPT, " "));
-  if (word && !frozen)
-    refuse(
-      [...path, "instruction"],
-      `{${word}} would be sent as it is, since an instruction has no placeholders. Write the words out, or use other brackets`,
-    );
+  const problem = placeholderProblem(words);
+  if (problem && !source.hasRecord) source.refuse(path, problem);
+}
+
+/** The setting of a crowd that has a placeholder which nothing would fill, and why that is refused. */
+export function unfilledIn(design: Design, crowd: Crowd): string | undefined {
+  const settings = {
+    instruction: [crowd.talk ?? design, ...crowd.minds, crowd.judge].map((holder) => holder?.instruction),
+    "planted.reasons": crowd.planted?.reasons ?? [],
+  };
+  return Object.entries(settings).flatMap(([name, all]) =>
+    texts(...all.map(placeholderProblem)).map((problem) => `${name}: ${problem}`),
+  )[0];
 }
 
 /** `pathOf` gives the place where a prompt was set. One that has frozen was checked by the release that froze it. */
@@ -97,7 +113,7 @@ export interface Layer {
 
 function talkFrom(source: Source, ofCrowd: Layer[]): Talk {
   const layers = [...ofCrowd, { path: [], given: source.file }];
-  for (const { given, path } of layers) requireInstruction(source, given.instruction, path);
+  for (const { given, path } of layers) requireNoPlaceholder(source, given.instruction, [...path, "instruction"]);
   const givens = layers.map(({ given }) => given);
   const settings = planned<Omit<Talk, "templates">>(["reading", "talk"], givens, source.frozen);
   const prompts = givens.reduceRight<Prompts>((all, given) => ({ ...all, ...given.prompts }), {});

@@ -1,9 +1,9 @@
 // Who answered, and where, in words that may be published: with no path, and no address of a private server.
 import { dialectOf } from "../../ask/providers/dialects.js";
 import { requestHash } from "../../ask/providers/request.js";
-import { harmless } from "../../ask/providers/secrets.js";
+import { harmless, withoutKeys } from "../../ask/providers/secrets.js";
 import type { Reply } from "../../ask/record/entries.js";
-import type { Crowd, Mind, Plan } from "../../debate/plan.js";
+import type { Crowd, FrozenProtocol, Mind, Plan } from "../../debate/plan.js";
 import { isSame, sha256 } from "../../hash.js";
 import { distinct, ensure, mapValues } from "../../lists.js";
 import type { Quantity } from "../../scoring/measures.js";
@@ -50,7 +50,18 @@ export function publicCrowd(crowd: Crowd): Crowd {
     const fields = Object.entries(shown.body ?? {}).filter(([, value]) => value !== null);
     return { ...shown, request: { ...mind.request, model: shown.model, ...Object.fromEntries(fields) } };
   };
-  return { ...crowd, minds: crowd.minds.map(withRequest), judge: crowd.judge && withRequest(crowd.judge) };
+  const { minds, judge, protocol } = crowd;
+  return {
+    ...crowd,
+    minds: minds.map(withRequest),
+    judge: judge && withRequest(judge),
+    protocol: protocol && publicProtocol(protocol),
+  };
+}
+
+/** Earlier releases recorded a protocol's text with any key that was typed in it. */
+export function publicProtocol(protocol: FrozenProtocol): FrozenProtocol {
+  return { ...protocol, text: withoutKeys(protocol.text) };
 }
 
 export function publicPlan(plan: Plan): Plan {

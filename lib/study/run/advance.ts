@@ -1,13 +1,16 @@
 // Takes a study on from wherever its record ends: probes, freeze, pilot, debates.
 import { Asker } from "../../ask/ask.js";
+import { throwWhenLanded } from "../../ask/in-flight.js";
 import type { Job } from "../../ask/job.js";
 import type { Listener } from "../../ask/progress.js";
 import { publicRequest } from "../../ask/providers/request.js";
+import { serverOf } from "../../ask/providers/route.js";
 import { slotKey, slotOf, type Offer } from "../../ask/record/entries.js";
 import { planFingerprint, recordOf } from "../../ask/record/record.js";
 import { Stuck } from "../../ask/retry.js";
 import { seal } from "../../ask/writer.js";
 import type { Call, Topic } from "../../debate/debate.js";
+import { requireSound } from "../../debate/hold.js";
 import { calibrationOf } from "../../debate/messages.js";
 import type { Crowd, FrozenProtocol } from "../../debate/plan.js";
 import { simulatedReply } from "../../debate/simulated.js";
@@ -18,17 +21,19 @@ import { distinct, sumOf } from "../../lists.js";
 import { counted, firstFew } from "../../phrases.js";
 import { balanceWarnings } from "../../questions/files/balance.js";
 import { READER } from "../../reading/reply.js";
+import { Secret } from "../../secret.js";
+import { keepRecordOutOfGit } from "../privacy.js";
 import { unmetNeeds } from "./estimate.js";
 import { refresh, saveDeclared, sourcesToReuse } from "../folder.js";
 import { giveUpOn, stuckError } from "./give-up.js";
 import { holdFromShelf, proceed, requireFunctions, type Answerer, type Goal } from "./holding.js";
 import { inspectStudy } from "../inspect.js";
 import type { RunOptions } from "./offline.js";
-import { probe, probed, probesDue } from "./probe.js";
+import { longCallsOfFunctions, probe, probed, probesDue } from "./probe.js";
 import { allTopics, heardAs, readingOf, replayed, replyTo, retold } from "../replay.js";
-import { tryProtocols } from "./scripted.js";
+import { tryProtocols } from "./trials.js";
 import { lookAhead, Shelf, type Reusable } from "./shelf.js";
-import { accessOf, crowdOf, formerText, routeOf, setupOf, unfrozenCrowds, type Study } from "../study.js";
+import { accessOf, crowdOf, formerText, isPrivate, routeOf, setupOf, unfrozenCrowds, type Study } from "../study.js";
 import { unfinishedIn } from "../results/subject.js";
 import { UnreadWatch } from "./watch.js";
 
@@ -53,7 +58,7 @@ function jobOf(study: Study, { budget = setupOf(study).budget, concurrency }: Ru
     mind,
     route: concurrency ? { ...route, provider: { ...route.provider, concurrency } } : route,
     request: publicRequest(call),
-    calibration: calibration && { ...calibration, text: accessOf(study, crowd).calibration?.text ?? "" },
+    calibration: calibration && { ...calibration, text: accessOf(study, crowd).calibration?.text ?? new Secret("") },
     budget,
     rank,
     before: earlier && replyTo(study, earlier.call),
@@ -61,13 +66,17 @@ function jobOf(study: Study, { budget = setupOf(study).budget, concurrency }: Ru
     read: (made) => ({
       ...readingOf(call, made),
       reader: study.plan.reader === READER ? undefined : READER,
+      server: study.plan.draft && serverOf(route.provider),
       probed: phase === "probe" ? probed(study, call) : undefined,
     }),
   };
 }
 
-/** Records the plan, new crowds and changed protocols. A draft records only that it is one, and its protocols. */
-function freeze(study: Study, protocols: Map<string, FrozenProtocol>, asker: Asker): void {
+/**
+ * Records the plan, new crowds and changed protocols. A draft records only that it is one, and its protocols.
+ * There a changed protocol outdates all its crowd's debates, so that no score mixes two versions of it.
+ */
+function freeze(study: Study, protocols: Map<string, FrozenProtocol>, edited: Set<string>, asker: Asker): void {
   const { plan, record } = study;
   const { notify } = asker.progress;
   const unfrozen = plan.draft ? [] : unfrozenCrowds(study);
@@ -76,7 +85,7 @@ function freeze(study: Study, protocols: Map<string, FrozenProtocol>, asker: Ask
     const protocol = protocols.get(crowd.name);
     if (!protocol) continue;
     const isChanged = plan.draft
-      ? !isSame(protocol, record.protocols.get(crowd.name))
+      ? edited.has(crowd.name) || !isSame(protocol, record.protocols.get(crowd.name))
       : protocol.text !== crowd.protocol?.text;
     if (isChanged && !unfrozen.includes(crowd)) asker.append({ type: "protocol", crowd: crowd.name, protocol });
     crowd.protocol = protocol;
@@ -124,6 +133,7 @@ async function makeCalls(shelf: Shelf, run: Run, asker: Asker, watch: UnreadWatc
   const answer: Answerer = async (call, rank) => {
     const found = shelf.find(call);
     recordTaken(shelf, asker);
+    if (!found) requireSound(call);
     const asked = found ? Promise.resolve(found) : asker.ask({ ...jobOf(study, run, call, rank), guard: watch.guard });
     // Its debate ends only once its other calls have landed, and a fault must stop the run before that.
     asked.catch(failed);
@@ -147,13 +157,16 @@ async function makeCalls(shelf: Shelf, run: Run, asker: Asker, watch: UnreadWatc
 async function runLocked(study: Study, run: Run, asker: Asker): Promise<void> {
   const { plan, notices } = study;
   const { progress } = asker;
-  const tried = await tryProtocols(study);
+  const protocols = await tryProtocols(study);
   const sources = sourcesToReuse(study);
   const ahead = lookAhead(study, sources);
-  await holdFromShelf(ahead);
+  const edited = await holdFromShelf(ahead);
   const left = unfinished(ahead.study, run);
-  const probes = plan.draft && left.length === 0 && run.limit !== 0 ? [] : probesDue(study, tried.calls);
-  const crowds = [...probes.flat(), ...left].map(({ crowd }) => crowdOf(study, crowd.name) ?? crowd);
+  const probes =
+    plan.draft && left.length === 0 && run.limit !== 0 ? [] : probesDue(study, await longCallsOfFunctions(study));
+  const crowds = [...probes.flatMap(({ calls }) => calls), ...left].map(
+    ({ crowd }) => crowdOf(study, crowd.name) ?? crowd,
+  );
   const needs = unmetNeeds(study, distinct([...crowds, ...(plan.draft ? [] : unfrozenCrowds(study))]), run.budget);
   if (needs.length > 0) throw new CrowdsError(`No call was made. This study needs:\n${firstFew(needs)}`);
   if (!left.some(({ crowd }) => crowd.protocol))
@@ -163,8 +176,11 @@ async function runLocked(study: Study, run: Run, asker: Asker): Promise<void> {
       `Warning: this study began with reader ${plan.reader}, and its new replies are read by reader ${READER}.`,
     );
   for (const notice of notices) progress.notify(`Warning: ${notice}`);
+  const ignored =
+    plan.crowds.some((crowd) => isPrivate(study, crowd)) && keepRecordOutOfGit(setupOf(study).folder.path);
+  if (ignored) progress.notify(ignored);
   await probe(probes, (call) => asker.ask(jobOf(study, run, call)), progress.notify);
-  freeze(study, tried.protocols, asker);
+  freeze(study, protocols, edited, asker);
   takeReused(study, ahead, sources, asker);
   const offers = plan.draft ? sources.flatMap((source) => source.offers) : [];
   if (run.limit !== 0) await makeCalls(new Shelf(study, offers), run, asker, new UnreadWatch(study, ahead.study));
@@ -189,7 +205,7 @@ export async function advance(study: Study, run: Run, listener: Listener): Promi
     } finally {
       await asker.close();
     }
-    asker.stop.signal.throwIfAborted();
+    if (asker.stop.signal.aborted) await throwWhenLanded(asker.stop.signal.reason);
     // What stands in a draft, and what marks a function's crowd, is worked out from the whole record.
     if (study.protocols.size > 0 || study.plan.draft)
       Object.assign(study, inspectStudy(folder, recordOf(study.record.entries)).study);

@@ -1,21 +1,25 @@
 // One debate, for a user who brings their own way of asking.
 import * as z from "zod";
-import type { Debate } from "../../debate/debate.js";
-import { hold } from "../../debate/hold.js";
-import { messagesOf } from "../../debate/messages.js";
+import { isRefusal } from "../../ask/providers/outcome.js";
+import { sampleFor, turnContext } from "../../debate/context.js";
+import type { Call, Debate } from "../../debate/debate.js";
+import { BrokenRule, hold, requireSound } from "../../debate/hold.js";
+import { messagesOf, type Message } from "../../debate/messages.js";
 import type { Crowd, Design } from "../../debate/plan.js";
 import { NEUTRAL_INSTRUCTION, templatesFor, type Heard } from "../../debate/prompts.js";
 import { inTurn, type Protocol } from "../../debate/protocol.js";
 import { inRounds } from "../../debate/rounds.js";
-import { Sitting } from "../../debate/sitting.js";
+import { Sitting, type Answered } from "../../debate/sitting.js";
 import { CrowdsError, quoted } from "../../errors.js";
 import { at, range } from "../../lists.js";
-import { FUNCTION, QUESTION, requireKind } from "../../options.js";
+import { anyOf, FUNCTION, objectWith, QUESTION, requireKind } from "../../options.js";
 import type { Question } from "../../questions/question.js";
 import { REGISTERED } from "../../registered.js";
-import { flag, integer, map, readGiven, text } from "../../schemas.js";
+import { checked, flag, inPlace, integer, map, readGiven, text } from "../../schemas.js";
 import { readingOf } from "../replay.js";
 import { MOST_SEATS } from "../file/schema.js";
+import type { Model } from "../model.js";
+import { noSuchField, watched } from "./fields.js";
 
 /** One mind's turn to answer. `heard` is the round before, and is empty in round 0. */
 export interface Turn {
@@ -25,7 +29,11 @@ export interface Turn {
   step?: string;
   seat: number;
   heard: Heard[];
+  /** The whole request. */
+  messages: Message[];
+  /** The system message, or an empty text where there is none. */
   system: string;
+  /** The user's message. Where a protocol gives a whole conversation, it is all of that, with each speaker named. */
   prompt: string;
 }
 
@@ -52,14 +60,46 @@ const debateOptions = map({
   "a protocol sets its own rounds, so leave `rounds` out",
 );
 
-/** Holds one debate, with no study folder and no cache. `ask` gives each reply's text. */
-export async function debate(
-  question: Question,
-  ask: (turn: Turn) => string | Promise<string>,
-  options: DebateOptions = {},
-): Promise<Debate> {
+const givenQuestion = z.looseObject({
+  id: z.string(),
+  text: z.string().min(1),
+  options: z.array(z.string()),
+  answer: z.string(),
+});
+
+type Ask = (turn: Turn) => string | Promise<string>;
+
+function turnOf(call: Call): Turn {
+  const { question, round = -1, step, mind } = call;
+  const messages = messagesOf(call, "");
+  const moves = messages.filter(({ role }, place) => place > 0 || role !== "system");
+  return {
+    question,
+    round,
+    step,
+    seat: mind.seat,
+    heard: call.heard.map(({ seat, vote, reason }) => ({ seat, vote, reason })),
+    messages,
+    system: moves.length < messages.length ? at(messages, 0).content : "",
+    prompt: moves.map(({ role, content }) => (moves.length > 1 ? `${role}: ${content}` : content)).join("\n\n"),
+  };
+}
+
+/** `name` tells the turn from every other, so that it gets a sample of its own. */
+async function replyOf(asker: Ask | Model, turn: Turn, name: string): Promise<{ text: string; finish: string }> {
+  if (typeof asker !== "function") return asker.ask(turn.messages, { sample: sampleFor(name) });
+  const text: unknown = await asker(turn);
+  if (typeof text === "string") return { text, finish: "stop" };
+  throw new CrowdsError(
+    `ask must give the reply's text. For mind ${turn.seat} in round ${turn.round}, it gave ${quoted(text)}.`,
+  );
+}
+
+/** Holds one debate, with no study folder. `asker` is a `model`, or a function that gives each reply's text. */
+export async function debate(question: Question, asker: Ask | Model, options: DebateOptions = {}): Promise<Debate> {
   requireKind("debate takes", QUESTION, question);
-  requireKind("After its question, debate takes", FUNCTION, ask);
+  checked(question, givenQuestion, inPlace("debate's question"));
+  requireKind("After its question, debate takes", anyOf(FUNCTION, objectWith("a model", "ask")), asker);
   const {
     crowd: name,
     minds,
@@ -68,39 +108,29 @@ export async function debate(
     simulated,
   } = readGiven("debate's options", options, debateOptions);
   const answerWith = question.options.length > 0 ? "letter" : "number";
-  const seats = range(minds + 1).map((index) => ({ seat: index + 1, model: "own", request: {} }));
+  const { name: model = "own", instruction = NEUTRAL_INSTRUCTION } = typeof asker === "function" ? {} : asker;
+  const seats = range(minds + 1).map((index) => ({ seat: index + 1, model, request: {} }));
   const crowd: Crowd = { name, hears: "everyone", minds: seats.slice(0, -1), judge: at(seats, -1) };
   const design: Design = {
     rounds,
     answerWith,
-    instruction: NEUTRAL_INSTRUCTION,
+    instruction,
     templates: templatesFor({ answerWith }),
     crowds: [crowd],
   };
   const topic = { phase: "test" as const, crowd, question };
   const registered: Protocol = (table) => inTurn(inRounds(design, topic), table.ask);
-  const sitting = await hold(new Sitting(design, topic), protocol ?? registered, async (call) => {
-    const {
-      round = -1,
-      step,
-      mind: { seat },
-    } = call;
-    const messages = messagesOf(call, "");
-    const heard = call.heard.map(({ seat, vote, reason }) => ({ seat, vote, reason }));
-    const said: unknown = await ask({
-      question,
-      round,
-      step,
-      seat,
-      heard,
-      system: at(messages, 0).content,
-      prompt: at(messages, -1).content,
-    });
-    if (typeof said === "string") return { ...readingOf(call, { text: said, finish: "stop" }), text: said };
-    throw new CrowdsError(
-      `ask must give the reply's text. For mind ${seat} in round ${round}, it gave ${quoted(said)}.`,
-    );
+  const askedBy = new Map<string, string>();
+  const answer = async (call: Call): Promise<Answered> => {
+    requireSound(call);
+    const turn = JSON.stringify([name, call.mind.seat, call.round, call.step]);
+    const reply = await turnContext.run({ name: turn, askedBy }, () => replyOf(asker, turnOf(call), turn));
+    return { ...reply, ...readingOf(call, reply), isVoid: isRefusal(reply.finish) };
+  };
+  const fields = watched({}, (field) => {
+    throw new BrokenRule(`${noSuchField(name, field, [])} Only a study's question file gives fields.`);
   });
+  const sitting = await hold(new Sitting(design, topic), protocol ?? registered, answer, { fields });
   const held = sitting.debate();
   return { ...held, minds: held.minds.map((mind) => ({ ...mind, simulated })) };
 }

@@ -13,10 +13,11 @@ import { counted, whole } from "../../phrases.js";
 import { REGISTERED } from "../../registered.js";
 import { PROSE_BYTES_PER_TOKEN } from "../file/crowds.js";
 import type { DeclaredStudy } from "../file/declare.js";
+import { unfilledIn } from "../file/talk.js";
 import { examplesOf, type Example } from "./examples.js";
 import { sourcesToReuse } from "../folder.js";
 import { holdFromShelf, requireFunctions } from "./holding.js";
-import { probesDue } from "./probe.js";
+import { longCallsOfFunctions, probesDue, type LongCalls } from "./probe.js";
 import { allTopics, heardAs, isByFunction, replyTo, walk } from "../replay.js";
 import {
   assumedTokens,
@@ -24,11 +25,11 @@ import {
   scriptedAnswer,
   SCRIPTS,
   tryOut,
-  tryProtocols,
   type Script,
   type Trial,
 } from "./scripted.js";
 import { lookAhead, type Shelf } from "./shelf.js";
+import { tryProtocols } from "./trials.js";
 import { accessOf, routeOf, seatsOf, setupOf, unfrozenCrowds, type Study } from "../study.js";
 import { whyUnfinished } from "../results/subject.js";
 
@@ -72,8 +73,10 @@ export function unmetNeeds(study: Study, crowds: Crowd[], budget = setupOf(study
   const needs = crowds.flatMap((crowd) => {
     const { calibration } = accessOf(study, crowd);
     const isAbsent = calibration && !calibration.text;
+    const unfilled = unfrozenCrowds(study).includes(crowd) && unfilledIn(study.plan, crowd);
     return texts(
       ...seatsOf(crowd).flatMap((mind) => needsOf({ mind, route: routeOf(study, crowd, mind), budget }, path)),
+      unfilled && `other words in crowd ${crowd.name}'s ${unfilled}`,
       isAbsent &&
         `crowd ${crowd.name}'s calibration: put its text in ${relative(path, calibration.path)} (relative to study.yaml)`,
     );
@@ -145,7 +148,7 @@ function billsOf(study: Study, crowd: Crowd, trials: Trial[], tokensOf: (talk: T
   return bills.sort((one, other) => one.calls - other.calls || one.inputTokens - other.inputTokens);
 }
 
-function estimateOf({ study, taken }: Shelf, trials: Trial[]): Estimate {
+function estimateOf({ study, taken }: Shelf, trials: Trial[] = [], longCalls?: LongCalls): Estimate {
   const { plan, record } = study;
   const { budget = null, reuse } = setupOf(study);
   const mean = meanTokens(study);
@@ -155,8 +158,7 @@ function estimateOf({ study, taken }: Shelf, trials: Trial[]): Estimate {
     return { ...crowd, low, high, reused: countOf(taken, (reply) => reply.crowd === crowd.name) };
   });
   const busy = rows.filter(({ high }) => high.calls > 0);
-  const tried = trials.flatMap(({ calls }) => calls);
-  const due = busy.length > 0 || !plan.draft ? probesDue(study, tried).flat() : [];
+  const due = busy.length > 0 || !plan.draft ? probesDue(study, longCalls).flatMap(({ calls }) => calls) : [];
   const probes = due.reduce((bill, call) => withCall(study, bill, call, tokensOf(call.talk)), NOTHING);
   const totalOf = (end: "low" | "high"): Bill =>
     rows.reduce((sum, row) => plus(sum, row[end]), { ...probes, calls: 0 });
@@ -205,6 +207,10 @@ async function trialsOf(shelf: Shelf): Promise<Trial[]> {
   return trials.map((trial) => ({ ...trial, calls: trial.calls.filter((call) => unpaid.has(call)) }));
 }
 
+async function estimateWithFunctions(shelf: Shelf): Promise<Estimate> {
+  return estimateOf(shelf, await trialsOf(shelf), await longCallsOfFunctions(shelf.study));
+}
+
 /** Calls, tokens and dollars still to spend on a study. It makes no call. Await it where a protocol is a function. */
 export function estimate(study: DeclaredStudy): Estimate | Promise<Estimate>;
 export function estimate(study: Study): Estimate;
@@ -213,5 +219,5 @@ export function estimate(given: Study): Estimate | Promise<Estimate> {
   const isFinished = !whyUnfinished(given) && unfrozenCrowds(given).length === 0;
   if (!isFinished) requireFunctions(given);
   const ahead = lookAhead(given, isFinished ? [] : sourcesToReuse(given));
-  return given.protocols.size > 0 ? trialsOf(ahead).then((trials) => estimateOf(ahead, trials)) : estimateOf(ahead, []);
+  return given.protocols.size > 0 ? estimateWithFunctions(ahead) : estimateOf(ahead);
 }

@@ -14,6 +14,7 @@ import { listed } from "../../phrases.js";
 import { heardAs, isByFunction, pilotDecision, pilotTopics, testTopics } from "../replay.js";
 import { AsksOtherwise, type Shelf } from "./shelf.js";
 import { crowdOf, testQuestions, type Study } from "../study.js";
+import { listsFrozenAsText } from "../upgrade.js";
 
 /** `rank` is the debate's place in line. */
 export type Answerer = (call: Call, rank: number) => Answered | Promise<Answered>;
@@ -45,7 +46,9 @@ export function requireFunctions(study: Study): void {
 }
 
 export function fieldsOf(study: Study, { crowd, question }: Topic): Fields {
-  return structuredClone({ ...crowd.protocol?.fields?.[question.id], ...study.setup?.fields.get(question.id) });
+  const frozen = crowd.protocol?.fields?.[question.id] ?? {};
+  const today = study.setup?.fields.get(question.id) ?? {};
+  return structuredClone({ ...frozen, ...today, ...(!study.plan.draft && listsFrozenAsText(frozen, today)) });
 }
 
 /** Where the origin is a function's, a first answer is taken over if it is asked in the same words, with no chat before it. */
@@ -76,7 +79,12 @@ export function holdEach(study: Study, topics: Topic[], answer: Answerer, fields
       const own = isByFunction(topic) ? protocols.get(topic.crowd.name) : undefined;
       const protocol: Protocol = own ?? (({ ask }) => inTurn(inRounds(plan, topic), ask));
       const sitting = new Sitting(plan, topic, await originOf(topic));
-      return hold(sitting, protocol, (call) => answer(call, rank), own && fields(study, topic));
+      return hold(
+        sitting,
+        protocol,
+        (call) => answer(call, rank),
+        own && { fields: fields(study, topic), isInStudy: true },
+      );
     });
   return topics.map((_, rank) => start(rank));
 }
@@ -94,9 +102,13 @@ function entryFor({ record }: Study, sitting: Sitting): Held | undefined {
     : entry;
 }
 
-/** Runs the functions against the replies at hand, and keeps their debates in the memory of the shelf's study. */
-export async function holdFromShelf(shelf: Shelf): Promise<void> {
+/**
+ * Runs the functions against the replies at hand, and keeps their debates in the memory of the shelf's study.
+ * Gives the crowds of a draft whose function no longer holds some debate as it was recorded.
+ */
+export async function holdFromShelf(shelf: Shelf): Promise<Set<string>> {
   const { study } = shelf;
+  const edited = new Set<string>();
   const { debates, isDraft } = study.record;
   const topics = testTopics(study).filter(({ crowd }) => study.protocols.has(crowd.name));
   for (const [index, result] of (await Promise.allSettled(holdEach(study, topics, fromShelf(shelf)))).entries()) {
@@ -104,11 +116,15 @@ export async function holdFromShelf(shelf: Shelf): Promise<void> {
     const key = debateKey(crowd.name, question.id);
     if (result.status === "fulfilled") {
       const entry = entryFor(study, result.value);
+      if (entry && debates.has(key)) edited.add(crowd.name);
       if (entry) debates.set(key, entry);
     } else if (!(result.reason instanceof Unanswered)) throw result.reason;
-    else if (debates.delete(key) && !isDraft)
-      throw new AsksOtherwise(`it makes a new call. ${result.reason.message.slice(0, -1)}`);
+    else if (debates.delete(key)) {
+      if (!isDraft) throw new AsksOtherwise(`it makes a new call. ${result.reason.message.slice(0, -1)}`);
+      edited.add(crowd.name);
+    }
   }
+  return edited;
 }
 
 export interface Goal {

@@ -3,6 +3,7 @@ import { SIMULATED } from "../../ask/providers/dialects.js";
 import { SAMPLE_DIGITS, slotOf, type Entry, type Reply } from "../../ask/record/entries.js";
 import { addEntry, recordOf } from "../../ask/record/record.js";
 import type { Debate } from "../../debate/debate.js";
+import { requireSound } from "../../debate/hold.js";
 import type { Crowd, Mind, Plan, Talk, Traits } from "../../debate/plan.js";
 import type { Protocol } from "../../debate/protocol.js";
 import { DEFAULT_TRAITS, givenTraits, simulatedReply } from "../../debate/simulated.js";
@@ -12,7 +13,7 @@ import { MOST_QUESTIONS } from "../../questions/question.js";
 import { flag, integer, map, readGiven, usd } from "../../schemas.js";
 import { fromShelf, holdEach, holdFromShelf, proceed, requireFunctions, type Answerer, type Goal } from "./holding.js";
 import { debatesOf, heardAs, pilotTopics, readingOf, replyTo, testTopics } from "../replay.js";
-import { tryProtocols } from "./scripted.js";
+import { tryProtocols } from "./trials.js";
 import { lookAhead } from "./shelf.js";
 import { requireStudyCrowd, Study } from "../study.js";
 
@@ -62,7 +63,7 @@ const UNPAID = { type: "reply", host: SIMULATED, reasoning: false, sent: 0, usag
 /** A copy of the study, in memory, that simulated minds have run. */
 export async function rehearsed(study: Study, goal: Goal, traits?: Traits): Promise<Study> {
   requireFunctions(study);
-  await tryProtocols(study);
+  await tryProtocols(study, true);
   const plan = simulatedPlan(study.plan, traits);
   const record = recordOf([]);
   const copy = new Study({ ...study, plan, record, fingerprint: plan.draft ? undefined : fingerprint(plan) });
@@ -71,6 +72,7 @@ export async function rehearsed(study: Study, goal: Goal, traits?: Traits): Prom
     addEntry(record, { ...entry, time: new Date().toISOString(), hash });
   };
   const answer: Answerer = (call) => {
+    requireSound(call);
     const said = { text: simulatedReply(call, call.mind.simulate as Traits), finish: "stop" };
     const { model } = call.mind;
     const reply: Reply = { ...UNPAID, ...slotOf(call), ...said, ...readingOf(call, said), model };

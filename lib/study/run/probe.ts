@@ -2,13 +2,14 @@
 import { dialectOf } from "../../ask/providers/dialects.js";
 import { TRUE_NAMES } from "../../ask/providers/names.js";
 import { isRefusal } from "../../ask/providers/outcome.js";
-import { bytesOf, publicRequest } from "../../ask/providers/request.js";
+import { bytesOf, capOf, publicRequest } from "../../ask/providers/request.js";
 import type { Reply } from "../../ask/record/entries.js";
 import { FLAGS, flagsOf, isOtherModel, SHORT_BYTES } from "../../ask/record/flags.js";
-import { LARGER_CONTEXT, WAYS_PAST_REASONING } from "../../ask/retry.js";
+import { LARGER_CONTEXT, Stuck, WAYS_PAST_REASONING } from "../../ask/retry.js";
 import type { Call, Topic } from "../../debate/debate.js";
 import { calibrationOf } from "../../debate/messages.js";
 import { talkOf, type Crowd, type Mind, type Plan } from "../../debate/plan.js";
+import type { Answered } from "../../debate/sitting.js";
 import { CrowdsError, messageOf } from "../../errors.js";
 import { fingerprint } from "../../hash.js";
 import { at, distinct, groupBy, range, texts } from "../../lists.js";
@@ -17,11 +18,14 @@ import type { Question } from "../../questions/question.js";
 import { WORDS } from "../../questions/words.js";
 import { REGISTERED } from "../../registered.js";
 import { isByFunction, testTopics, walk } from "../replay.js";
-import { BYTES_PER_TOKEN, scriptedAnswer, trialQuestions } from "./scripted.js";
+import { BYTES_PER_TOKEN, scriptedAnswer, trialQuestions, tryOut } from "./scripted.js";
 import { drawQuestions, routeOf, seatsOf, unfrozenCrowds, type Study } from "../study.js";
 
 /** A long prompt is sent twice, the second time with this many more words. A server that cuts it counts no more tokens. */
 const MORE_WORDS = 100;
+/** A larger cap is room for thinking, which no other mind hears. */
+const MOST_TOKENS_IN_A_REPLY = 8000;
+const LEAST_CONTEXT = 256;
 
 function problemOf(reply: Reply, mind: Mind): string | undefined {
   if (isRefusal(reply.finish)) return `${mind.model} refused its probe, so nothing is known of how it answers.`;
@@ -40,7 +44,7 @@ function problemOf(reply: Reply, mind: Mind): string | undefined {
 /** Of one probe's replies: one, or a long one and a longer. */
 function problemAmong(replies: Reply[], mind: Mind): string | undefined {
   const [long, longer] = replies.map(({ usage }) => usage?.input);
-  const cut = `${mind.model}'s server cuts a prompt as long as this study's longest: it counted ${whole(longer ?? 0)} tokens, however many were sent. ${LARGER_CONTEXT}`;
+  const cut = `${mind.model}'s server cuts a prompt as long as this study's may be: it counted ${whole(longer ?? 0)} tokens, however many were sent. ${LARGER_CONTEXT}`;
   return texts(
     ...replies.map((reply) => problemOf(reply, mind)),
     long && longer && longer - long < MORE_WORDS / 2 && cut,
@@ -80,42 +84,106 @@ function asLongAs(study: Study, longest: Call): Call[] {
   }));
 }
 
-/** The probes that the unfrozen crowds' minds have yet to pass. `ofFunctions` has calls that their functions make. */
-export function probesDue(study: Study, ofFunctions: Call[]): Call[][] {
-  const crowds = unfrozenCrowds(study);
+/** The calls of the study's longest debates, with scripted replies of two lengths. */
+export interface LongCalls {
+  /** Every reply runs to its token cap. */
+  atCap: Call[];
+  usual: Call[];
+}
+
+function callsWith(study: Study, tokensOf: (call: Call) => number | undefined, ofFunctions: Call[]): Call[] {
   const topics = testTopics(study, trialQuestions(study).slice(0, 1)).filter((topic) => !isByFunction(topic));
-  const calls = [
-    ...topics
-      .flatMap((topic) => walk(study, topic, (call) => scriptedAnswer(call, "disagree"))?.taken ?? [])
-      .map(({ call }) => call),
+  const answer = (call: Call): Answered => scriptedAnswer(call, "disagree", tokensOf(call));
+  return [
+    ...topics.flatMap((topic) => walk(study, topic, answer)?.taken.map(({ call }) => call) ?? []),
     ...ofFunctions,
-  ].filter(({ crowd }) => crowds.includes(crowd));
+  ];
+}
+
+function tokensAtCap({ mind }: Call): number {
+  return Math.min(capOf(mind), MOST_TOKENS_IN_A_REPLY);
+}
+
+/** The calls that a study's functions make. */
+export async function longCallsOfFunctions(study: Study): Promise<LongCalls> {
+  const callsOf = async (tokensOf: (call: Call) => number | undefined): Promise<Call[]> => {
+    const topics =
+      study.protocols.size > 0 && unfrozenCrowds(study).length > 0 ? testTopics(study, trialQuestions(study)) : [];
+    const trials = await tryOut(study, topics, (call, script) => scriptedAnswer(call, script, tokensOf(call)));
+    return trials.flatMap(({ calls }) => calls);
+  };
+  return { atCap: await callsOf(tokensAtCap), usual: await callsOf(() => undefined) };
+}
+
+/** One model's probe: a short call, or a long one and a longer. */
+export interface Probe {
+  calls: Call[];
+  /** A probe of the usual length, for a server that refuses `calls` as too long, or doesn't count tokens. Empty if it has passed. */
+  shorter?: Call[];
+}
+
+/** The probes that the unfrozen crowds' minds have yet to pass. */
+export function probesDue(study: Study, ofFunctions: LongCalls = { atCap: [], usual: [] }): Probe[] {
+  const crowds = unfrozenCrowds(study);
+  const byProbe = (calls: Call[]): Map<string, Call[]> =>
+    groupBy(
+      calls.filter(({ crowd }) => crowds.includes(crowd)),
+      (call) => probed(study, call),
+    );
+  const atCap = byProbe(callsWith(study, tokensAtCap, ofFunctions.atCap));
+  const usual = byProbe(callsWith(study, () => undefined, ofFunctions.usual));
   const plain = crowds.flatMap((crowd) =>
     seatsOf(crowd).flatMap((mind) => (mind.simulate ? [] : probeOf(study, crowd, mind))),
   );
-  const real = groupBy(calls, (call) => probed(study, call));
-  return [...groupBy(plain, (call) => probed(study, call))].flatMap(([key, own]) => {
-    const sized = (real.get(key) ?? []).map((call) => ({ call, size: sizeOf(call) }));
-    const [longest] = sized.filter(({ size }) => size > SHORT_BYTES).sort((one, other) => other.size - one.size);
-    const due = longest ? asLongAs(study, longest.call) : own.slice(0, 1);
+  return [...groupBy(plain, (call) => probed(study, call))].flatMap(([key, own]): Probe[] => {
     const earlier = study.record.probes.filter((probe) => probe.probed === key);
-    const replies = due.flatMap(
-      (call) =>
-        earlier.findLast(({ question, sent }) => !longest || (question === call.question.id && sent >= sizeOf(call))) ??
-        [],
-    );
-    return replies.length === due.length && !problemAmong(replies, at(due, 0).mind) ? [] : [due];
+    const probeFor = (real: Call[] = []): Call[] => {
+      const sized = real.map((call) => ({ call, size: sizeOf(call) }));
+      const [longest] = sized.filter(({ size }) => size > SHORT_BYTES).sort((one, other) => other.size - one.size);
+      return longest ? asLongAs(study, longest.call) : own.slice(0, 1);
+    };
+    const repliesTo = (calls: Call[]): Reply[] => {
+      const isReplyTo = (call: Call, { question, sent }: Reply): boolean =>
+        calls.length === 1 || (question === call.question.id && sent >= sizeOf(call));
+      const replies = calls.flatMap((call) => earlier.findLast((reply) => isReplyTo(call, reply)) ?? []);
+      return replies.length === calls.length ? replies : [];
+    };
+    const hasPassed = (calls: Call[]): boolean =>
+      repliesTo(calls).length > 0 && !problemAmong(repliesTo(calls), at(calls, 0).mind);
+    const [calls, shorter] = [probeFor(atCap.get(key)), probeFor(usual.get(key))];
+    if (hasPassed(calls)) return [];
+    if (sizeOf(at(shorter, 0)) >= sizeOf(at(calls, 0))) return [{ calls }];
+    if (countsNothing(repliesTo(calls))) return hasPassed(shorter) ? [] : [{ calls: shorter }];
+    return [{ calls, shorter: hasPassed(shorter) ? [] : shorter }];
   });
 }
 
+/** Every context holds more tokens than this, so a long prompt that is counted as fewer was not counted at all. */
+function countsNothing(replies: Reply[]): boolean {
+  return replies.some(({ usage }) => usage !== null && usage.input < LEAST_CONTEXT);
+}
+
 export async function probe(
-  due: Call[][],
+  due: Probe[],
   ask: (call: Call) => Promise<Reply>,
   notify: (notice: string) => void,
 ): Promise<void> {
-  const tryOne = async (calls: Call[]): Promise<void> => {
+  /** Undefined where the server refuses the prompt as too long. Such a server cuts nothing, so it is safe. */
+  const repliesUnlessRefused = async ({ calls, shorter }: Probe): Promise<Reply[] | undefined> => {
+    const results = await Promise.allSettled(calls.map(ask));
+    const [error] = results.flatMap((result) => (result.status === "rejected" ? [result.reason as Error] : []));
+    if (!error) return results.flatMap((result) => (result.status === "fulfilled" ? result.value : []));
+    if (!shorter || !(error instanceof Stuck) || error.failure.cause !== "context") throw error;
+    notify(
+      `Warning: if every reply ran to its cap, a prompt would be too long for ${error.job.mind.model}'s context, and its call would be stuck.`,
+    );
+    return undefined;
+  };
+  const tryOne = async ({ calls, shorter }: Probe): Promise<void> => {
+    if (calls.length === 0) return;
     const { mind } = at(calls, 0);
-    const replies = await Promise.all(calls.map(ask));
+    const replies = await repliesUnlessRefused({ calls, shorter });
+    if (!replies || (shorter && countsNothing(replies))) return tryOne({ calls: shorter ?? [] });
     const problem = problemAmong(replies, mind);
     if (problem) throw new CrowdsError(problem);
     const reply = at(replies, 0);

@@ -1,5 +1,6 @@
 // Finds a call's reply without paying for it: in its slot, among a draft's earlier replies, or in a study that is reused.
-import { requestHash } from "../../ask/providers/request.js";
+import { publicRequest, requestHash } from "../../ask/providers/request.js";
+import { serverOf, type Route } from "../../ask/providers/route.js";
 import {
   GIVEN_UP,
   placeOf,
@@ -15,7 +16,8 @@ import { repliesIn } from "../../ask/record/record.js";
 import type { Call } from "../../debate/debate.js";
 import { talkOf, type Talk } from "../../debate/plan.js";
 import { CrowdsError } from "../../errors.js";
-import { ensure, groupBy } from "../../lists.js";
+import { fingerprint } from "../../hash.js";
+import { groupBy, texts } from "../../lists.js";
 import { READER } from "../../reading/reply.js";
 import {
   heardAs,
@@ -30,6 +32,7 @@ import {
 } from "../replay.js";
 import { publicRequests } from "../results/sources.js";
 import { crowdOf, Study } from "../study.js";
+import { mayHaveComeFrom, wasFormerlyProbed } from "../upgrade.js";
 
 /** A protocol asks otherwise than the record says that it did. */
 export class AsksOtherwise extends CrowdsError {
@@ -58,13 +61,17 @@ function readingIn({ peersSee, answerWith, answerPattern }: Talk): string {
 
 /** All that another study can give, each reply with its origin. */
 export function offersFrom(from: Study): Offer[] {
-  const { plan, record, fingerprint = "draft" } = from;
+  const { plan, record } = from;
   const requests = publicRequests(from);
   const fit = repliesIn(record).filter(
     ({ phase, finish, withheld }) => phase !== "probe" && finish !== GIVEN_UP && !withheld,
   );
   return fit.map((reply) => {
-    const { hash, time, origin = { plan: fingerprint, hash, time, reader: reply.reader ?? plan.reader } } = reply;
+    const {
+      hash,
+      time,
+      origin = { plan: from.fingerprint ?? "draft", hash, time, reader: reply.reader ?? plan.reader },
+    } = reply;
     const crowd = record.isDraft ? undefined : crowdOf(from, reply.crowd);
     const request = requests.get(reply) ?? reply.request;
     return { reply: { ...reply, origin, request }, reading: crowd && readingIn(talkOf(plan, crowd)) };
@@ -97,16 +104,30 @@ export class Shelf {
     // A page keeps only the start of each hash.
     if (placed && request.startsWith(placed.request)) return placed;
     if (placed && !this.study.record.isDraft) throw new AsksOtherwise(`the call of ${placeOf(placed)} has other words`);
-    const fitting = ensure(this.offers, keyOf(slotOf(call), request), () => []).filter(
-      ({ reply }) => !this.used.has(sampleOf(reply)) && (reply.host === "simulated") === !!call.mind.simulate,
-    );
+    const route = this.study.setup?.access.get(call.crowd.name)?.routes[call.mind.seat - 1];
+    const former = route?.formerFields && fingerprint({ ...publicRequest(call), ...route.formerFields });
+    const fitting = texts(request, former)
+      .flatMap((hash) => this.offers.get(keyOf(slotOf(call), hash)) ?? [])
+      .filter(({ reply }) => !this.used.has(sampleOf(reply)) && (reply.host === "simulated") === !!call.mind.simulate)
+      .filter((offer) => !route || this.isFromServerOf(route, call, offer));
     const offer = fitting.find(({ reply }) => reply.question === call.question.id) ?? fitting[0];
     if (!offer) return undefined;
-    const copy = copyOf(offer, call);
+    const copy = { ...copyOf(offer, call), request };
     this.used.add(sampleOf(copy));
     this.study.record.replies.set(slotKey(copy), copy);
     if (!this.own.has(offer)) this.taken.push(copy);
     return copy;
+  }
+
+  /** Another server may have other weights under the same name. A frozen study's replies name no server, since its address may change. */
+  private isFromServerOf({ provider, formerFields }: Route, { mind }: Call, offer: Offer): boolean {
+    const { reply } = offer;
+    if (reply.server) return reply.server === serverOf(provider);
+    if (!this.own.has(offer) || reply.origin || mind.simulate) return true;
+    return (
+      mayHaveComeFrom(provider, reply) &&
+      wasFormerlyProbed(this.study.record, provider, { ...mind.request, ...formerFields })
+    );
   }
 
   /** Finds all that the record's own debates can take, with none of a study's code. */

@@ -1,0 +1,101 @@
+// Some replies look whole, but must not be used: the server cut the prompt, a gateway gave a copy of an earlier reply,
+// or a parser hid the answer. Each shows only beside the model's other replies, which are in the record.
+import type { Message } from "../debate/messages.js";
+import { sha256 } from "../hash.js";
+import { ensure, sumOf } from "../lists.js";
+import { whole } from "../phrases.js";
+import type { Job } from "./job.js";
+import { failure, type Completion, type Failure } from "./providers/outcome.js";
+import { SAMPLE_DIGITS, type Reply } from "./record/entries.js";
+import { SHORT_BYTES } from "./record/flags.js";
+import type { StudyRecord } from "./record/record.js";
+
+/** What one model's recorded replies have shown. */
+class History {
+  hasGivenText = false;
+  /** The counts of tokens that its prompts have had. */
+  readonly counts = new Set<number | undefined>();
+  mostTokens = 0;
+  readonly byCompletion = new Map<string, Reply>();
+  /** Its server has given one id to two different completions, so its ids prove nothing. */
+  reusesIds = false;
+
+  add(reply: Reply): void {
+    const { text, usage, completion, request } = reply;
+    this.hasGivenText ||= text.trim() !== "";
+    this.counts.add(usage?.input);
+    this.mostTokens = Math.max(this.mostTokens, usage?.input ?? 0);
+    if (!completion) return;
+    const first = ensure(this.byCompletion, completion, () => reply);
+    this.reusesIds ||= first.request !== request || first.text !== text;
+  }
+}
+
+const histories = new WeakMap<StudyRecord, { entriesRead: number; byModel: Map<string, History> }>();
+
+function historyOf(record: StudyRecord, made: Completion): History {
+  const known = histories.get(record) ?? { entriesRead: 0, byModel: new Map<string, History>() };
+  histories.set(record, known);
+  const of = ({ model, host = "" }: Completion | Reply): History =>
+    ensure(known.byModel, `${model} on ${host}`, () => new History());
+  for (const entry of record.entries.slice(known.entriesRead)) if (entry.type === "reply") of(entry).add(entry);
+  known.entriesRead = record.entries.length;
+  return of(made);
+}
+
+export function completionHash({ id }: Completion): string | undefined {
+  return id && sha256(id).slice(0, SAMPLE_DIGITS);
+}
+
+/** A server that sends one constant id is told from a cache by having sent no other. */
+function isCopy(made: Completion, request: string, { byCompletion, reusesIds }: History): boolean {
+  const first = byCompletion.get(completionHash(made) ?? "");
+  return !reusesIds && byCompletion.size > 1 && first?.request === request && first.text === made.text;
+}
+
+/** A request, as it left. */
+export interface Sent {
+  /** With the calibration's text. */
+  messages: Message[];
+  bytes: number;
+  hash: string;
+}
+
+const LEAST_CONTEXT = 2048;
+
+/** A calibration is most of each request that carries it, so its words are counted only once. */
+let lastSystem = { content: "", words: 0 };
+
+function wordsIn(messages: Message[]): number {
+  return sumOf(messages, ({ role, content }) => {
+    if (content === lastSystem.content) return lastSystem.words;
+    const words = content.split(/\s+/).length;
+    if (role === "system" && content.length > SHORT_BYTES) lastSystem = { content, words };
+    return words;
+  });
+}
+
+/** Every word takes at least one token, so a smaller count means that the server dropped some of the prompt. */
+function wasCut({ before }: Job, { messages, bytes }: Sent, tokens: number, history: History): boolean {
+  if (bytes > SHORT_BYTES && tokens < wordsIn(messages)) return true;
+  // A server cuts a prompt to the size of its context, which is a power of two.
+  const fillsAContext = tokens >= LEAST_CONTEXT && Number.isInteger(Math.log2(tokens)) && bytes > 3 * tokens;
+  if (fillsAContext && tokens >= history.mostTokens) return true;
+  // In a chat, the count must grow with the turns that were added. One count for every prompt shows only that the server doesn't count.
+  const doesCount = history.counts.size > (history.counts.has(tokens) ? 1 : 0);
+  return doesCount && !!before?.usage && tokens - before.usage.input < wordsIn(messages.slice(-2)) / 2;
+}
+
+/** Why a reply must not be used. Undefined where it may be. */
+export function faultIn(made: Completion, job: Job, sent: Sent, record: StudyRecord): Failure | undefined {
+  const history = historyOf(record, made);
+  const tokens = made.usage?.input;
+  // A long probe is sent at two lengths, which is a surer test than these.
+  if (tokens !== undefined && job.slot.phase !== "probe" && wasCut(job, sent, tokens, history))
+    return failure("cut", `it counted only ${whole(tokens)} tokens in ${whole(sent.bytes)} bytes`, true);
+  if (isCopy(made, sent.hash, history))
+    return failure("repeated", "it gave a completion that it had given before, with the same id", true);
+  if (made.isOnlyReasoning && !history.hasGivenText)
+    return failure("parser", "its reply has words only in the field for reasoning", true);
+  return undefined;
+}

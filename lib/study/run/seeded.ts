@@ -1,0 +1,97 @@
+// What a protocol does in some hundreds of seeded debates, on the study's own questions. A plan freezes this, because a
+// function's text doesn't show the values that it was made with, such as the 4 of `quorum(4)`.
+import type { Call } from "../../debate/debate.js";
+import { requireSound } from "../../debate/hold.js";
+import type { Crowd } from "../../debate/plan.js";
+import type { Answered } from "../../debate/sitting.js";
+import { sha256, sortedKeys } from "../../hash.js";
+import { at, range } from "../../lists.js";
+import type { Question } from "../../questions/question.js";
+import { testQuestions, drawQuestions, type Study } from "../study.js";
+import { fieldsOf } from "./holding.js";
+import { seededAnswer, tryEach, type Tried } from "./scripted.js";
+
+/** Every question is debated at least once, and as often as it takes to reach this many debates. */
+const LEAST_DEBATES = 300;
+/** Only so many debates are in memory at once. */
+const BATCH = 100;
+const HASH_DIGITS = 8;
+
+/** A pilot changes the size of the test set's questions. These are drawn at its starting sizes, so they never change. */
+function ownQuestions(study: Study): Question[] {
+  const { plan } = study;
+  const { questions, pilot } = plan;
+  return pilot && !("items" in questions)
+    ? drawQuestions(plan, questions.seed, questions.count, pilot)
+    : testQuestions(study);
+}
+
+function describeCall({ mind, round, step, heard, tell, prompt }: Call): string {
+  const heardAs = heard.map(({ seat, vote, reason, step }) => [seat, vote, reason, step]);
+  const words = typeof prompt === "object" ? prompt.map(({ role, content }) => [role, content]) : prompt;
+  return JSON.stringify([mind.seat, round, step, heardAs, tell, words]);
+}
+
+function hashOf(lines: string[]): string {
+  // Calls that run side by side may be asked in any order.
+  return sha256(lines.sort().join("\n")).slice(0, HASH_DIGITS);
+}
+
+/**
+ * A hash of a debate's calls, notes and decision. Where the protocol threw, it is "N:" and a hash of its N calls.
+ * Such a protocol may be mended, so against a `frozen` hash of that kind only its first N calls count.
+ */
+function hashOfDebate({ calls, sitting }: Tried, frozen = ""): string {
+  const counted = frozen.includes(":") ? parseInt(frozen) : sitting ? undefined : calls.length;
+  if (counted !== undefined || !sitting) return `${counted}:${hashOf(calls.slice(0, counted).map(describeCall))}`;
+  const lines = sitting.taken.map(
+    ({ call, notes }) => describeCall(call) + (notes ? JSON.stringify(notes, sortedKeys) : ""),
+  );
+  return hashOf([...lines, JSON.stringify(sitting.decision ?? null)]);
+}
+
+export interface Behaviour {
+  /** One for each debate. */
+  hashes: string[];
+  /** The first debate that is not as the hashes that it was compared with have it, in words. */
+  difference?: string;
+  usesKey: boolean;
+}
+
+interface Options {
+  compareWith?: string[];
+  /** Refuse a call that was built from something that isn't there. */
+  isStrict?: boolean;
+  fields?: typeof fieldsOf;
+}
+
+export async function behaviourOf(study: Study, crowd: Crowd, options: Options): Promise<Behaviour> {
+  const { compareWith, isStrict, fields } = options;
+  const questions = ownQuestions(study);
+  const behaviour: Behaviour = { hashes: [], usesKey: false };
+  for (const repeat of range(Math.ceil(LEAST_DEBATES / questions.length))) {
+    const answer = (call: Call): Answered => {
+      if (isStrict) requireSound(call);
+      return seededAnswer(call, repeat);
+    };
+    for (let start = 0; start < questions.length; start += BATCH) {
+      const topics = questions
+        .slice(start, start + BATCH)
+        .map((question) => ({ phase: "test" as const, crowd, question }));
+      for (const tried of await tryEach(study, topics, answer, fields)) {
+        const place = behaviour.hashes.push(hashOfDebate(tried)) - 1;
+        const before = compareWith?.[place];
+        const now = before?.includes(":") ? hashOfDebate(tried, before) : at(behaviour.hashes, place);
+        if (compareWith && now !== before) behaviour.difference ??= describeDebate(tried);
+        behaviour.usesKey ||= tried.sitting?.usesKey === true;
+      }
+    }
+  }
+  return behaviour;
+}
+
+function describeDebate({ topic: { crowd, question }, sitting }: Tried): string {
+  const first = sitting?.debate().answers[0]?.map(({ vote }) => vote ?? "nothing");
+  const votes = first ? `, where scripted minds first vote ${first.join(", ")}` : "";
+  return `crowd ${crowd.name} has other calls, notes or decision on question ${question.id}${votes}`;
+}

@@ -1,0 +1,31 @@
+// Copies of a study in which some entries are changed. Pages use this too, so it reads no file.
+import { slotKey, type Reply, type Stamped } from "../../lib/ask/record/entries.js";
+import { recordOf } from "../../lib/ask/record/record.js";
+import type { Call } from "../../lib/debate/debate.js";
+import { allTopics, repliesBehind } from "../../lib/study/replay.js";
+import { gistOf } from "../../lib/study/results/gist.js";
+import { Study } from "../../lib/study/study.js";
+
+/** Its entries keep their old hashes. */
+export function withEntries(study: Study, change: (entry: Stamped) => Stamped | Stamped[]): Study {
+  return new Study({ ...study, record: recordOf(study.record.entries.flatMap(change)) });
+}
+
+/** `change` is what stands in place of a reply's words, or undefined where they stay. */
+export function withoutWords(
+  study: Study,
+  change: (reply: Reply) => Pick<Reply, "text" | "withheld"> | undefined,
+): Study {
+  const behind = repliesBehind(study, allTopics(study));
+  const calls = new Map<Reply, Call>(behind.map(({ reply, call }) => [reply, call]));
+  return withEntries(study, (entry) => {
+    if (entry.type !== "reply" && entry.type !== "retelling") return entry;
+    const reply = entry.type === "reply" ? entry : study.record.replies.get(slotKey(entry));
+    const words = reply?.text ? change(reply) : undefined;
+    if (!words) return entry;
+    const reason = entry.reason && words.text;
+    if (entry.type === "retelling") return { ...entry, reason };
+    const call = calls.get(entry);
+    return { ...entry, ...words, reason, logprobs: undefined, gist: call && gistOf(call, entry) };
+  });
+}
