@@ -31,6 +31,8 @@ export function decodeText(path: string, bytes: Uint8Array, codePage?: string): 
     maxBytes: bytes.length || 1,
     includeEncodings: [...UNICODE, ...CODE_PAGES],
   });
+  if (!detected.encoding && bytes.includes(0))
+    throw new CrowdsError(`${path} is not a text file. Save it as CSV or JSON Lines, in UTF-8.`);
   const isUnicode = /^utf/i.test(detected.encoding ?? "utf-8");
   const encoding = (isUnicode ? undefined : codePage) ?? detected.encoding ?? "utf-8";
   const text = iconv.decode(bytes, encoding).replace(/\r\n?/g, "\n");

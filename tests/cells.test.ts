@@ -1,10 +1,9 @@
 // What a cell means, and what its errors say. A page, `crowds render` and the kernel share this.
 import { format } from "node:util";
 import { expect, test } from "vitest";
-import { openStudy, REGISTERED } from "../lib/index.js";
+import { openStudy } from "../lib/index.js";
 import { libraryOn } from "../tools/cells/library.js";
 import { Run } from "../tools/cells/run.js";
-import { hasTag, pointedAt, shipped } from "../tools/jupyter/book.js";
 
 async function execute(...sources) {
   const said = [];
@@ -125,8 +124,8 @@ test.each([
   ["new Error('a')", "new Error('b')"],
   ["new Float64Array([1, 2])", "new Float64Array([1, 3])"],
   ["({ a: undefined })", "({ b: 1 })"],
-  ["[]", "({})"],
-  ["new Map()", "new Set()"],
+  ["[[]]", "[{}]"],
+  ["[new Map()]", "[new Set()]"],
   ["Array(2)", "Array(3)"],
   ["Infinity", "-Infinity"],
   ["1n", "2n"],
@@ -161,4 +160,18 @@ test.each([
   ["0.4, 0.625", /you have 0\.4\.$/],
 ])("exercise(%s) gives the hint %s", async (values, hint) => {
   expect((await execute(LIBRARY, `exercise(${values});`)).said).toEqual([expect.stringMatching(hint)]);
+});
+test.each(["[], []", "new Map(), new Map()", "undefined, undefined"])(
+  "check(%s) fails, since it compares nothing",
+  async (values) => {
+    expect((await execute(LIBRARY, `check(${values});`)).words).toMatch(/nothing to compare/);
+  },
+);
+
+test("a table shows lists and objects, with a caption or without", async () => {
+  const rows = '[{ votes: [["A", "B"], ["C"]], notes: { sure: true } }]';
+  const { said } = await execute(
+    `import { show, table } from "crowds-of-minds"; show(table(${rows})); show(table(${rows}, "Mine"));`,
+  );
+  expect(said).toEqual(Array(2).fill(expect.stringContaining('A, B; C  {"sure":true}')));
 });

@@ -66,8 +66,9 @@ test.each(["SIGINT", "SIGHUP"])(
   "%s sends nothing more, and keeps the replies that were on their way",
   async (signal) => {
     const server = await testServer(async ({ index }) => {
-      if (index === 10) running.child.kill(signal);
-      await sleep(index < 10 ? 0 : 700);
+      // The signal comes twice at once, as it does under npx.
+      if (index === 10) for (const wait of [0, 10]) await sleep(wait).then(() => running.child.kill(signal));
+      await sleep(index < 10 ? 0 : 4000);
     });
     const folder = smallStudy(server, FORTY_CALLS);
     const running = crowdsProcess(["run", folder]);
@@ -87,7 +88,13 @@ test("a second run is told and pays nothing, while a copy of the folder is free 
   cpSync(folder, copy, { recursive: true });
   await run(copy);
   running.child.kill("SIGINT");
-  expect((await running).code).toBe(130);
+  await sleep(500);
+  expect(running.child.exitCode).toBe(null);
+  running.child.kill("SIGINT");
+  expect(await running).toMatchObject({
+    code: 130,
+    err: expect.stringMatching(/Waiting for \d calls? .*Interrupt again/),
+  });
 });
 
 test("runs that start together make each call once", async () => {

@@ -17,7 +17,7 @@ import {
 } from "../tools/jupyter/notebook.js";
 import { LAUNCHER } from "../tools/jupyter/spec.js";
 import { testServer } from "./helpers/server.js";
-import { crowds, crowdsProcess, folderWith, repliesIn, run, smallStudy } from "./helpers/study.js";
+import { crowds, crowdsProcess, folderWith, repliesIn, run, smallStudy, start } from "./helpers/study.js";
 
 /** In a folder that has no node_modules, as a user's study may. */
 const headless = (work, cwd = folderWith()) => Kernel.use(cwd, { CROWDS_HEADLESS: "notebook" }, work);
@@ -421,4 +421,37 @@ test("lab's copies are pointed at the study, say once when they can't use it, an
     join(folder, "notebooks"),
   );
   expect((await crowds(["lab", join(folder, "nowhere")])).err).toMatch(/is not a study/);
+});
+
+test("a cell that fails makes none of its queued calls, and leaves another cell's alone", async () => {
+  const [own, other] = [await testServer(() => sleep(200)), await testServer(() => sleep(100))];
+  const cache = folderWith();
+  const asks = (server, folder) =>
+    `Promise.all(lib.range(12).map((n) => lib.model({ baseUrl: "${server.url}", model: "m", concurrency: 2 }, ` +
+    `{ cache: ${JSON.stringify(folder)}, live: true }).ask(String(n))))`;
+  await said(`${IMPORT} const background = ${asks(other, folderWith())};`);
+  expect(
+    await said(`void ${asks(own, cache)}; await new Promise((go) => setTimeout(go, 300)); JSON.parse("{");`),
+  ).toMatch(/JSON/);
+  const made = own.calls.length;
+  expect(await said("(await background).length")).toBe("12");
+  await sleep(500);
+  expect([own.calls.length, repliesIn(cache).length, made < 12]).toEqual([made, made, true]);
+  expect(await said(`(await ${asks(own, cache)}).length`)).toBe("12");
+  expect(own.calls).toHaveLength(12);
+});
+
+test.skipIf(!HAS_SIGNALS)("a kernel ends with Jupyter, once its calls in flight are recorded", async () => {
+  const jupyter = start(process.execPath, ["-e", "setInterval(() => 0, 1000)"]);
+  const server = await testServer(async ({ index }) => {
+    if (index === 3) jupyter.child.kill("SIGKILL");
+    await sleep(index === 3 ? 1500 : 0);
+  });
+  const folder = smallStudy(server);
+  const code = `${IMPORT} await lib.runDebates(lib.openStudy(${JSON.stringify(folder)}), { live: true, concurrency: 1 });`;
+  const work = (kernel) => kernel.execute(code).then(() => kernel.execute("await new Promise(() => 0);"));
+  await expect(Kernel.use(folderWith(), { JPY_PARENT_PID: String(jupyter.child.pid) }, work)).rejects.toThrow(
+    /kernel ended/,
+  );
+  expect([server.calls.length, repliesIn(folder).length]).toEqual([4, 3]);
 });

@@ -124,7 +124,10 @@ test.each([
   [[line(TREES, "B", [CHATS[0], ["(B)"]])], /line 1, mind 2: a chat must be a list of turns/],
   [[line(TREES, "B", [[{ role: "bot", content: "(B)" }]])], /mind 1: no turn .* "assistant"/],
   [[line(TREES, "B", [[{ role: "assistant", text: "(B)" }]])], /mind 1: .*`content`/],
-  [[line(`Which?: ${[..."ABCDEFGHIJK"].map((letter) => `${letter}) x`).join(", ")}`, "B")], /needs 2 to 10 options/],
+  [
+    [line(`Which?: ${[..."ABCDEFGHIJKLMNOPQRSTUVWXYZ", "AA"].map((letter) => `${letter}) x`).join(", ")}`, "B")],
+    /needs 2 to 26 options/,
+  ],
   [[JSON.stringify({ "Ada Lovelace": CHATS })], /question 1: "Ada Lovelace" must have a pair/],
   [["[1, 2]"], /item 1: this is not a JSON object/],
   [["[]"], /has no votes/],
@@ -195,4 +198,10 @@ test("a page's first cell reads a log as the command did, and can be pointed els
   const chapter = pointed('const study = openStudy("x");\nscore(study, { thresholds });', [log], { maxUnread: 0.2 });
   expect(chapter).toBe(`const study = ${opener};\nscore(study, { thresholds, maxUnread: 0.2 });`);
   expect(pointed(chapter, [sums])).toContain('const study = openStudy("sums");');
+});
+
+test.each(["twelve-options", "instruction-after-options"])("every vote in the log %s is right", (name) => {
+  const votes = readVotes(`tests/cases/logs/${name}.jsonl`);
+  expect(votes.map(({ answer }) => answer)).toEqual(votes.map(({ truth }) => truth));
+  expect(votes.length).toBeGreaterThan(0);
 });

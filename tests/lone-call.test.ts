@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { model, range } from "../lib/index.js";
+import { debate, generateQuestions, model, range } from "../lib/index.js";
 import { completion, testServer } from "./helpers/server.js";
 import { entriesOf, folderWith, start } from "./helpers/study.js";
 
@@ -26,12 +26,12 @@ test("a call is made once for each prompt and sample, and only when live", async
     one.ask("Hi", { sample: 2 }),
   ]);
   expect([twin, second.text === first.text, server.calls[0].body.messages]).toEqual([
-    first,
+    { ...first, cached: true },
     false,
     [{ role: "user", content: "Hi" }],
   ]);
   const offline = modelOn(server, cache, { live: false });
-  expect(await offline.ask("Hi")).toEqual(first);
+  expect([first.cached, await offline.ask("Hi")]).toEqual([false, { ...first, cached: true }]);
   await expect(offline.ask("Ho")).rejects.toThrow(/no reply to this call.*live: true/);
   await modelOn(server, cache, {}, { temperature: 1 }).ask("Hi");
   expect(server.calls).toHaveLength(3);
@@ -79,7 +79,7 @@ test("a hit needs no lock, and a torn last line loses nothing", async () => {
   const first = await one.ask("Hi");
   const other = script(server, cache, 'await one.ask("Slow");');
   while (server.calls.length < 2) await sleep(10);
-  expect(await one.ask("Hi")).toEqual(first);
+  expect((await one.ask("Hi")).text).toBe(first.text);
   other.child.kill("SIGKILL");
   await other;
   appendFileSync(join(cache, "record.jsonl"), '{"type":"reply","pha');
@@ -104,4 +104,70 @@ test.each([
   [() => model({ provider: "ollama", model: "one" }).ask(7), /must be a text/],
 ])("the mistake %# is named", async (call, message) => {
   await expect(async () => call()).rejects.toThrow(message);
+});
+
+test.each([
+  ["is not caught", "await all;", 1],
+  ["is caught by code that exits", "await all.catch(() => process.exit(3));", 3],
+])("when one failure in Promise.all %s, every call that was paid for is kept", async (_, ending, code) => {
+  const server = await testServer(({ user }) => (user === "0" ? { status: 400, body: "Bad" } : sleep(400)));
+  const cache = folderWith();
+  const ended = await script(
+    server,
+    cache,
+    `const all = Promise.all([...Array(30).keys()].map((n) => one.ask(String(n)))); ${ending}`,
+  );
+  expect([ended.code, entriesOf(cache).filter(({ text }) => text).length]).toEqual([code, server.calls.length - 1]);
+  expect(server.calls.length).toBeLessThan(12);
+});
+
+test("a script's own error waits for the calls in flight, and is then printed", async () => {
+  const [server, cache] = [await testServer(({ user }) => sleep(user === "0" ? 0 : 400)), folderWith()];
+  const body =
+    "await Promise.all([...Array(30).keys()].map(async (n) => JSON.parse((await one.ask(String(n))).text)));";
+  expect(await script(server, cache, body)).toMatchObject({ code: 1, err: expect.stringContaining("SyntaxError") });
+  expect([entriesOf(cache).length - 1, server.calls.length < 12]).toEqual([server.calls.length, true]);
+});
+
+test("a reply is filed by its server's address, however that is spelt, and by every value that may choose who answers", async () => {
+  const [server, other, cache] = [await testServer(), await testServer(), folderWith()];
+  const isCached = async (mind) =>
+    (await modelOn(server, cache, {}, { provider: "llamacpp", ...mind }).ask("Hi")).cached;
+  const steps = [
+    [{}, false],
+    [{ baseUrl: `${server.url}/` }, true],
+    [{ baseUrl: other.url }, false],
+    ...["adapter", "routing_key"].flatMap((name) =>
+      ["hf_finetune_code", "hf_finetune_maths"].map((value) => [{ body: { [name]: value } }, false]),
+    ),
+    [{ body: { api_key: "one" } }, false],
+    [{ body: { api_key: "two" } }, true],
+  ];
+  for (const [mind, cached] of steps) expect(await isCached(mind), JSON.stringify(mind)).toBe(cached);
+});
+
+test.each([
+  ["fewer tokens than words", 3251],
+  ["just a context's worth of tokens", 1900],
+])("a prompt that was counted as %s was cut, and its reply is not cached", async (_, words) => {
+  const usage = { prompt_tokens: 2048, completion_tokens: 9 };
+  const [server, cache] = [await testServer(() => ({ body: completion("one", "Yes", { usage }) })), folderWith()];
+  await expect(modelOn(server, cache).ask("word ".repeat(words))).rejects.toThrow(/cuts prompts/);
+  await expect(modelOn(server, cache, { live: false }).ask("word ".repeat(words))).rejects.toThrow(/no reply/);
+});
+
+test.each([
+  ["a model", (one) => one],
+  ["a function that asks a model", (one) => async (turn) => (await one.ask(turn.prompt)).text],
+  [
+    "a function that always asks for one sample",
+    (one) => async (turn) => (await one.ask(turn.prompt, { sample: 5 })).text,
+  ],
+])("a debate over %s gives each seat its own sample, and a rerun makes no call", async (_, askerOf) => {
+  const [server, cache] = [await testServer(({ index }) => sleep(20 * (index % 3))), folderWith()];
+  const [question] = generateQuestions({ seed: 1, count: 1, words: 5, numbers: 5 });
+  const held = await debate(question, askerOf(modelOn(server, cache)), { rounds: 1 });
+  expect(held.answers[0].map(({ vote }) => vote).sort()).toEqual([..."ABCD"]);
+  expect(await debate(question, askerOf(modelOn(server, cache, { live: false })), { rounds: 1 })).toEqual(held);
+  expect(server.calls).toHaveLength(8);
 });

@@ -166,14 +166,14 @@ test("every table and chart of a draft says that it is one", async () => {
   expect(shown.map((one) => one["text/plain"]).join()).toContain("never frozen");
 });
 
-test("what unread replies did to a crowd's accuracy is in no picture, table or line of the terminal", async () => {
+test("what unread replies did to a crowd's accuracy is in no picture, and stands beside the debates that were read whole", async () => {
   const unread = (vote) => (vote.answer === null ? { ...vote, unread: true } : vote);
   const scored = reportOn({ log: votesOf([...times(37, "AA --"), ...times(63, "AA AA")]).map(unread) });
   const shown = await shownOf(scored);
   expect(shown.filter((one) => one[VEGA_LITE])).toEqual([]);
   for (const text of [shown.map((one) => one["text/plain"]).join(), scoreText(scored.finished[0].score)]) {
-    expect(text).toMatch(/H2 for A.*unscored.*answerPattern.*37% in round 1, on the 63 questions read whole/s);
-    expect(text).not.toMatch(/−37|63%/);
+    expect(text).toMatch(/H2 for A.*unscored.*answerPattern.*37% in round 1/s);
+    expect(text).toMatch(/(?=.*all 100)(?=.*−37).*\n(?=.*the 63 read whole)[^]*biased sample/);
   }
 });
 

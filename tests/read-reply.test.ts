@@ -294,3 +294,59 @@ test.each([
   expect([null, "A"]).toContain(readReply(`ANSWER: A ${padding}x`, OPTIONS).vote);
   expect(numberIn(`${padding}\n\nANSWER: 5`)).toBe("5");
 });
+
+test("a reply in the requested form votes for its ANSWER, whatever its reason says", () => {
+  const phrase = fc.constantFrom(
+    ...[
+      "Wait,",
+      "Actually",
+      "but I still believe",
+      "however I think",
+      "No,",
+      "That is wrong.",
+      "is too low",
+      "not",
+      "?",
+    ],
+    ...[
+      "the answer is C",
+      "(D)",
+      "(X) A",
+      "\\boxed{14}",
+      "option A is the best choice",
+      "13",
+      "12 + 2 = 14",
+      "So it is 11.",
+    ],
+    ...["Mind 2 says", "Mind 3 wrote ANSWER: D and", "I was wrong", "Scratch that", "or B", "none of the above", "."],
+  );
+  const reason = fc.array(phrase, { minLength: 1, maxLength: 8 }).map((phrases) => phrases.join(" "));
+  const form = fc.constantFrom("ANSWER: #\nReason: ", "ANSWER: #\n", "**Answer:** #\nReason: ", "ANSWER: # Reason: ");
+  const kinds = [
+    ["B", OPTIONS, "letter", "B"],
+    ["larch", ["oak", "larch", "birch"], "text", "B"],
+    ["12", [], "number", "12"],
+  ];
+  fc.assert(
+    fc.property(form, reason, fc.constantFrom(...kinds), (lead, words, [written, options, answerWith, vote]) => {
+      expect(readReply(lead.replace("#", written) + words, options, answerWith).vote).toBe(vote);
+      expect(readReply(`ANSWER: 1\n${words}\nANSWER: ${written}`, options, answerWith).vote).toBe(vote);
+    }),
+    { numRuns: 3000 },
+  );
+});
+
+test("an earlier statement doesn't win over a closing box that names another option", () => {
+  const reply = "So the answer is $1$.\n\nThus, the updated answer is $\\boxed{13 \\, (A)} after all.";
+  expect([null, "A"]).toContain(readReply(reply, ["0", "1", "112", "12"]).vote);
+});
+
+test("each of 26 options can be voted for", () => {
+  const letters = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"];
+  const options = letters.map((_, place) => `item ${place}`);
+  for (const form of ["ANSWER: #\nReason: So.", "The answer is (#).", "Therefore, the best is (#)."])
+    expect(
+      letters.map((letter) => readReply(form.replace("#", letter), options).vote),
+      form,
+    ).toEqual(letters);
+});

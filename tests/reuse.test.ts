@@ -190,7 +190,8 @@ test("the docs' experiment, with a chat and reuse, survives a kill, resumes, ver
   doomed.push(crowdsProcess(["run", folder]));
   expect((await doomed[0]).code).toBe(null);
   expect((await crowds(["run", folder])).out).toMatch(/P1 \(frozen\)/);
-  expect([server.calls.length, reused > 0]).toEqual([calls + 2, true]);
+  // Three probes, since the test server counts no tokens, and one call that the kill lost.
+  expect([server.calls.length, reused > 0]).toEqual([calls + 4, true]);
   expect(verify(folder)).toMatchObject({ problems: [], replies: calls + reused, record: expect.any(String) });
   const site = folderWith();
   expect((await crowds(["render", folder, "--out", site])).code).toBe(0);

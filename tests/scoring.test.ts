@@ -8,6 +8,7 @@ import { binomial, middle95, resample } from "../lib/scoring/bootstrap.js";
 import { rescorings } from "../lib/scoring/figures/robustness.js";
 import { RIVALS } from "../lib/scoring/outcomes.js";
 import { soundDifference, soundRateDifference } from "../lib/scoring/sound.js";
+import { crowds, fileWith } from "./helpers/study.js";
 import { anyDebates, times, votesOf } from "./helpers/votes.js";
 
 const expected = JSON.parse(readFileSync("tests/cases/votes/expected.json", "utf8"));
@@ -232,7 +233,9 @@ test("past maxUnread, just the verdicts that rest on that round are unscored, be
   for (const { verdict, warningCodes } of [h2, h3, h4, own.P])
     expect([verdict, warningCodes]).toEqual(["unscored", ["unread"]]);
   expect([h2.sound.verdict, comparisons[0].warningCodes]).toEqual(["unscored", ["unread"]]);
-  expect(h2.warnings[0]).toMatch(/answerPattern.*15% in round 0, on the 85 questions read whole/);
+  expect(h2.warnings[0]).toMatch(
+    /answerPattern.*15% in round 0; .*40% .* on all 100 debates.*47.1% .* on the 85 that were read whole/,
+  );
   expect(readWhole).toMatchObject({ questions: 85, accuracy: [near(40 / 85), 1], gain: { difference: near(45 / 85) } });
   expect(power(votes).crowds.A).toMatchObject({ h2: [], sentence: expect.stringMatching(/unscored/) });
   // Exactly at the limit is within it.
@@ -292,4 +295,22 @@ test("with one round, H2 and H3 don't hold by construction", () => {
   const { h1, h2, h3 } = score(votesOf(times(100, "BBB"))).crowds.A;
   expect([h1, h2, h2.sound, h3].map(({ verdict }) => verdict)).toEqual(["holds", ...times(3, "inconclusive")]);
   expect(h2.warningCodes).toContain("oneRound");
+});
+
+test("pooled runs count the debates that were read whole, and not their questions", () => {
+  const runOf = (debates, run) => votesOf(debates).map((vote) => ({ ...vote, run, unread: vote.answer === null }));
+  const { crowds } = score([...runOf(["AA A-", "AA AA"], 1), ...runOf(["AA AA", "AA A-"], 2)]);
+  expect(crowds.A).toMatchObject({ debates: 4, readWhole: { questions: 2, debates: 2 } });
+});
+
+test("correcting stands beside H4, and a crowd that decides is compared by its decision", async () => {
+  const votes = [...votesOf(times(4, "BAAA AAAA"), "C"), ...votesOf(times(4, "BAAA BAAA"), "A")];
+  const judge = votes.filter(({ crowd, round, mind }) => crowd === "C" && round === 1 && mind === 0);
+  const all = [...votes, ...judge.map((vote) => ({ ...vote, role: "decision", mind: "judge", answer: "B" }))];
+  const { h4, comparisons, crowds: scored } = score(all, { compare: [["C", "A"]] });
+  expect(h4.correcting).toEqual([4, 0].map((events) => ({ events, cases: 4 })));
+  expect(comparisons[0]).toMatchObject({ outcome: { difference: -1 }, accuracy: { difference: 0 } });
+  expect([scored.C, scored.A].map(({ h2 }) => h2.warningCodes.includes("notTheDecision"))).toEqual([true, false]);
+  const { out } = await crowds(["score", fileWith("votes.json", JSON.stringify(all)), "--compare", "C,A"]);
+  expect(out).toMatch(/corrected in 4 of 4.*corrected in 0 of 4.*C's decision − A. Accuracy: −100/s);
 });

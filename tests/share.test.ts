@@ -12,14 +12,19 @@ import { shareStudy } from "../tools/site/share.js";
 import { renderSite } from "../tools/site/site.js";
 import { WITHHELD } from "../tools/site/withhold.js";
 import { completion, testServer } from "./helpers/server.js";
-import { crowds, editStudy, entriesOf, folderWith, minds, recordText, run, smallStudy } from "./helpers/study.js";
+import {
+  crowds,
+  editStudy,
+  entriesOf,
+  filesIn,
+  folderWith,
+  minds,
+  recordText,
+  run,
+  smallStudy,
+} from "./helpers/study.js";
 
 const SECRET = "Zebras quarrel beneath seventeen violet lanterns while quartz herons juggle marmalade";
-const filesIn = (folder) =>
-  readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((file) => file.isFile())
-    .map((file) => readFileSync(join(file.parentPath, file.name), "utf8"))
-    .join("\n");
 const fresh = () => join(folderWith(), "copy");
 
 /** The first of the calibrated minds quotes it in every reply, and the second translates it. */
@@ -213,7 +218,7 @@ test("what a draft said under a calibration that it has since dropped is not pub
   shareStudy(folder, copy);
   expect([/Zebras|シマウマ/.test(filesIn(copy)), score(openStudy(copy)).cost.calls]).toEqual([
     false,
-    server.calls.length - 2,
+    server.calls.length - score(openStudy(folder)).cost.probes,
   ]);
 });
 
@@ -233,11 +238,16 @@ test("a secret in a format 2 record is hidden when it is published, and its repl
   await crowds(["init", next, "--from", folder]);
   editStudy(next, (study) => Object.assign(study, { reuse: folder }, void (study.providers.test.baseUrl = server.url)));
   await run(next);
-  expect([server.calls.length, score(openStudy(next)).cost.reused]).toEqual([1 + 6, verify(folder).replies]);
+  const { calls, probes, reused } = score(openStudy(next)).cost;
+  expect([calls, reused]).toEqual([6, verify(folder).replies]);
   editStudy(folder, ({ providers }) => (providers.test.baseUrl = server.url));
   const before = recordText(folder);
   await run(folder);
-  expect([server.calls.length, server.calls[0].body.auth, verify(folder).problems]).toEqual([1 + 6 + 6, "hush", []]);
+  expect([server.calls.length, server.calls[0].body.auth, verify(folder).problems]).toEqual([
+    probes + 6 + 6,
+    "hush",
+    [],
+  ]);
   expect(recordText(folder).startsWith(before)).toBe(true);
 });
 

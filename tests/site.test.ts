@@ -200,3 +200,31 @@ describe("the site's folder", () => {
     expect(readFileSync(join(out, "index.html"), "utf8")).toBe("ours");
   });
 });
+
+test("a study's pages don't replace the book, unless --out names its folder", async () => {
+  const cwd = folderWith();
+  mkdirSync(join(cwd, "site"));
+  for (const name of ["index.html", "findings.html"]) writeFileSync(join(cwd, "site", name), "The book");
+  writeFileSync(join(cwd, "site/.crowds-site"), "findings.html\nindex.html\n");
+  const votes = resolve("tests/cases/votes/h4.csv");
+  expect((await crowdsProcess(["render", votes], { cwd })).out).toMatch(/site holds the book.*Open site-study/s);
+  expect(readFileSync(join(cwd, "site/index.html"), "utf8")).toBe("The book");
+  expect((await crowdsProcess(["render", votes, "--out", "site"], { cwd })).out).toContain("replace the book");
+});
+
+test("the chapters follow a study's own thresholds and all its crowds, and check something before its pilot", async () => {
+  const [folder, site] = [folderWith(), folderWith()];
+  const crowd = { minds: [{ provider: "simulated", model: "one", count: 3 }] };
+  const all = Object.fromEntries([..."ABCDEFGH"].map((name) => [name, crowd]));
+  const study = { thresholds: { h1: { holds: 0.33, fails: 0.2 } }, questions: { count: 10 }, crowds: all };
+  writeFileSync(join(folder, "study.yaml"), JSON.stringify(study));
+  const rendered = async (page) => (
+    await crowds(["render", folder, "--out", site]),
+    readFileSync(join(site, page), "utf8")
+  );
+  expect(await rendered("generation.html")).toMatch(/Sample questions.*All 100 keys agree/s);
+  await crowds(["run", folder]);
+  const scoring = await rendered("scoring.html");
+  expect(scoring).toMatch(/33% or more.*corrected in \d.*Crowd H went from.*The run made [\d,]+ calls/s);
+  expect(scoring).not.toContain("chosen after the fact");
+});

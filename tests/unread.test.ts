@@ -1,7 +1,7 @@
 // A run whose replies can't be read. They come from a test server.
 import { expect, test } from "vitest";
 import { completion, testServer } from "./helpers/server.js";
-import { minds, repliesIn, report, run, smallStudy } from "./helpers/study.js";
+import { crowds, fileWith, minds, repliesIn, report, run, smallStudy } from "./helpers/study.js";
 
 const LARGE = {
   rounds: 3,
@@ -39,4 +39,15 @@ test("the registered prompts score as registered, and a few unread replies stop 
     await run(folder);
     expect(report(folder).crowds.A.h2.verdict).not.toBe("unscored");
   }
+});
+
+test.each([
+  ["the study's instruction", { instruction: "Antworte auf Deutsch." }],
+  ["a crowd's instruction", { crowds: { A: { minds: minds(2), instruction: "Antworte auf Deutsch." } } }],
+  ["a mind's instruction", { crowds: { A: { minds: minds(2, { instruction: "Antworte auf Deutsch." }) } } }],
+])("%s turns on the guard, and exported votes stay unscored", async (_, settings) => {
+  const folder = smallStudy(await unreadWhere(({ user, index }) => user.includes("Mind 1") && index % 2), settings);
+  await run(folder);
+  const exported = fileWith("votes.csv", (await crowds(["votes", folder])).out);
+  expect([folder, exported].map((path) => report(path).crowds.A.h2.verdict)).toEqual(["unscored", "unscored"]);
 });

@@ -159,6 +159,112 @@ each("node-headers-timeout")("%s: a reply that takes longer than 300 s is waited
   expect(openStudy(folder).fingerprint).toBeDefined();
 });
 
+/** The last cases meet the test set's first call, or every call. Their questions have numbers for answers where they say so. */
+async function meeting(name, settings = {}) {
+  const { provider = "test", response, on, number, study } = wire.get(name);
+  const server = await testServer(({ index, body }) => {
+    const plain = completion(body.model, `ANSWER: ${number ? 8 : "A"}\nReason: I counted.`);
+    const isMet = on === "all" || index === 1;
+    return isMet && !response.merge ? response : { body: { ...plain, ...(isMet && response.merge) } };
+  });
+  const providers = { [provider]: { baseUrl: server.url, apiKeyEnv: "TEST_KEY", concurrency: 1, attempts: 2 } };
+  const crowds = { A: { minds: minds(2, { provider, price: { input: 1, output: 10 }, ...settings }) } };
+  const all = { budget: 10, providers, crowds, answerWith: number && "number", ...study };
+  return { server, folder: smallStudy(server, all, { ".env": "TEST_KEY=not-a-real-key" }) };
+}
+
+each(
+  "ollama-repeat-500",
+  "ollama-no-finish",
+  "other-cut-finish",
+  "stop-at-cap",
+  "cap-as-400",
+)("%s is a missing vote that was cut off, and is never asked again", async (name) => {
+  const { folder, server } = await meeting(name);
+  await run(folder);
+  expect([server.calls.length, repliesIn(folder)[0].vote, report(folder).health.A.cutOff]).toEqual([9, null, 1]);
+});
+
+each("empty-stop")("%s is asked again", async (name) => {
+  const { folder, server } = await meeting(name);
+  await run(folder);
+  expect([server.calls.length, report(folder).crowds.A.missing.events]).toEqual([10, 0]);
+});
+
+each("cache-write-names")("%s is priced as a write to the cache", async (name) => {
+  const { folder } = await meeting(name);
+  await run(folder);
+  expect(repliesIn(folder)[0].usd).toBe(0.00612);
+});
+
+each(
+  ["empty-stop-always", /no text and no tokens/],
+  ["thinking-passes-probe", /reasons, and reasoning must be off/],
+  ["answer-in-reasoning-field", /reasoning parser/],
+)("%s fails the probe, and nothing freezes", async (name, message) => {
+  const { folder } = await meeting(name, name === "answer-in-reasoning-field" ? { reasoning: "allow" } : {});
+  await expect(run(folder)).rejects.toThrow(message);
+  expect(openStudy(folder).fingerprint).toBeUndefined();
+});
+
+each(["429-too-large", /one request exceeds the account's limit/], ["429-for-the-day", /daily limit/])(
+  "%s stops the run at once",
+  async (name, message) => {
+    const { folder, server } = await meeting(name);
+    await expect(run(folder)).rejects.toThrow(message);
+    expect(server.calls).toHaveLength(2);
+  },
+);
+
+each("context-as-passing")("%s is too long for the context, and can be given up on", async (name) => {
+  const { folder } = await meeting(name);
+  await expect(run(folder)).rejects.toThrow(/too long for the model's context.*--give-up/s);
+});
+
+const FOUR_IN_TURN = { crowds: { A: { minds: minds(4) } }, provider: { concurrency: 1 } };
+
+each("gateway-cache")("%s stops the run, and no copy is recorded as a vote", async () => {
+  const cache = new Map();
+  const server = await testServer(({ body, index }) => {
+    const key = JSON.stringify(body);
+    if (!cache.has(key)) cache.set(key, completion("one", ANSWER, { id: `chatcmpl-${index}` }));
+    return { body: cache.get(key) };
+  });
+  const folder = smallStudy(server, FOUR_IN_TURN);
+  for (const _ of ["at first", "on resuming"]) await expect(run(folder), _).rejects.toThrow(/same sample/);
+  expect(repliesIn(folder).map(({ mind }) => mind)).not.toContain(2);
+});
+
+test.each([
+  ["one constant id", () => "chatcmpl"],
+  ["ids from a small range", (index) => `chatcmpl-${[0, 1, 1, 2, 3][index % 5]}`],
+])("a server with %s is not taken for a cache, though its minds all say the same", async (_, idOf) => {
+  const server = await testServer(({ index }) => ({ body: completion("one", ANSWER, { id: idOf(index) }) }));
+  const folder = smallStudy(server, FOUR_IN_TURN);
+  await run(folder);
+  expect(repliesIn(folder)).toHaveLength(16);
+});
+
+test("the probe allows for whole replies that run to their cap, and accepts a server that refuses what it would have to cut", async () => {
+  const serverThat = (pastContext) =>
+    testServer(({ user }) => {
+      const tokens = user.split(/\s+/).length;
+      const usage = { prompt_tokens: Math.min(tokens, 2000), completion_tokens: 9 };
+      return (tokens > 2000 && pastContext) || { body: completion("one", ANSWER, { usage }) };
+    });
+  const settings = { peersSee: "reply", crowds: { A: { minds: minds(4) } } };
+  const cutting = smallStudy(await serverThat(undefined), settings);
+  await expect(run(cutting)).rejects.toThrow(/cuts a prompt.*nothing was frozen/s);
+  const refusing = smallStudy(
+    await serverThat({ status: 400, body: { error: { message: "Past the context size" } } }),
+    settings,
+  );
+  expect(await crowds(["run", refusing])).toMatchObject({
+    code: 0,
+    err: expect.stringContaining("if every reply ran to its cap"),
+  });
+});
+
 test("every case is tried", () => {
   expect([...tested].sort()).toEqual([...wire.keys()].sort());
 });

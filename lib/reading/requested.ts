@@ -11,8 +11,9 @@ type Find = (piece: string, isLast: boolean) => Statement | undefined;
 const LABEL_IN_LINE = /(?<=\S )[*_]{0,2}ANSWER:/g;
 /** No answer needs more characters than this. */
 const LONGEST_LINE = 1000;
-/** What separates an answer from a reason on the same line. */
-const REASON_STARTS = [/[ *_]*\breason[ *_]*[:：]/i, /(?<=\S)(?:\. | [-–—] )(?=\p{L}{2}|I )/u];
+/** What separates an answer from a reason on the same line: its label, or else the end of a sentence. */
+const REASON_LABEL = /[ *_]*\breason[ *_]*[:：]/i;
+const SENTENCE_END = /(?<=\S)(?:\. | [-–—] )(?=\p{L}{2}|I )/u;
 const NOTHING_MORE = /^[ .,;*_$`)\]}]*$/;
 
 interface Label {
@@ -40,8 +41,9 @@ function lineOf(text: string, { start, end }: Label): string {
 
 /** The vote on a line that holds only a label and one answer, or those and the start of a reason. */
 function soleAnswer(line: string, isLast: boolean, find: Find): Statement | undefined {
-  const separators = line.includes("ANSWER") ? REASON_STARTS : REASON_STARTS.slice(0, 1);
-  for (const piece of [line, ...separators.map((separator) => line.split(separator, 1).join())]) {
+  const [answer = ""] = line.split(REASON_LABEL, 1);
+  // The whole line is tried first, because an option such as "C. elegans" has a full stop of its own.
+  for (const piece of [answer, ...(answer.includes("ANSWER") ? answer.split(SENTENCE_END, 1) : [])]) {
     const statement = find(piece, isLast && piece === line);
     // A line such as "Answer: 16 - 7 = 9" may be only the first step of some working.
     const isWorking = /\d.*=.*\d|\d(?: \p{L}+){3}/u.test(piece) && !/^[A-Z]$/.test(statement?.vote ?? "");

@@ -94,6 +94,8 @@ export async function landed(): Promise<void> {
   // A run that is only now opening its folder needs a moment to be counted.
   await sleep(20);
   await allRunsEnded();
+  // A run's own error, which says what is kept, follows its end.
+  await sleep(0);
 }
 
 /** Gives what `work` gives, unless there is an interrupt. It then throws, once the calls in flight have landed. */

@@ -30,6 +30,7 @@ export function noSuchField(crowd: string, name: string, known: string[]): strin
 function watchedText(text: string, onItem: () => void): object {
   return new Proxy(Object(text) as object, {
     get(target, name) {
+      if (name === "toJSON") return () => text;
       if (name === Symbol.iterator || name === "at" || /^\d+$/.test(String(name))) onItem();
       const value: unknown = Reflect.get(target, name);
       return typeof value === "function" ? (value.bind(text) as unknown) : value;

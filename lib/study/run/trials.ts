@@ -13,10 +13,10 @@ import { tooManyCalls } from "../file/planned.js";
 import { testTopics } from "../replay.js";
 import { testQuestions, unfrozenCrowds, type Study } from "../study.js";
 import { FieldWatch } from "./fields.js";
-import { fieldsOf } from "./holding.js";
+import { fieldsOf, holdFromShelf } from "./holding.js";
 import { trialQuestions, tryOut, scriptedAnswer, type Trial } from "./scripted.js";
 import { behaviourOf, type Behaviour } from "./seeded.js";
-import { AsksOtherwise } from "./shelf.js";
+import { AsksOtherwise, lookAhead } from "./shelf.js";
 
 /** Among a trial's calls: the hash of how it ended, unless it threw. */
 const END = "the decision";
@@ -109,7 +109,12 @@ export async function tryProtocols(study: Study, isRehearsal = false): Promise<M
     if (frozen.trials && !study.plan.draft) {
       const options = { compareWith: frozen.seeded, fields: watch.fieldsOf };
       behaviour = frozen.seeded && !isRehearsal ? await behaviourOf(study, crowd, options) : undefined;
-      requireFrozen(study, crowd, outline, behaviour);
+      requireFrozen(study, crowd, outline);
+      if (behaviour?.difference) {
+        // A recorded call that differs tells the user more than a seeded debate does.
+        await holdFromShelf(lookAhead(study));
+        throw new AsksOtherwise(behaviour.difference);
+      }
     } else {
       await watch.requireUsable(crowd);
       for (const call of trials.flatMap(({ calls }) => calls)) requireSound(call);
@@ -146,7 +151,7 @@ function requirePredicted({ predictions = {} }: Plan, crowd: string, trials: Tri
     }
 }
 
-function requireFrozen(study: Study, crowd: Crowd, outline: Outline, behaviour: Behaviour | undefined): void {
+function requireFrozen(study: Study, crowd: Crowd, outline: Outline): void {
   const { trials = {}, fields = {} } = crowd.protocol ?? {};
   const changedFields = testQuestions(study).flatMap((question) => {
     const was = Object.entries(fields[question.id] ?? {});
@@ -155,6 +160,6 @@ function requireFrozen(study: Study, crowd: Crowd, outline: Outline, behaviour: 
       isSame(value, now[name]) ? [] : `the field ${name} of question ${question.id} has changed`,
     );
   });
-  const difference = changedFields[0] ?? firstDifference(trials, outline) ?? behaviour?.difference;
+  const difference = changedFields[0] ?? firstDifference(trials, outline);
   if (difference) throw new AsksOtherwise(difference);
 }
