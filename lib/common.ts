@@ -1,7 +1,7 @@
 // The part of the public surface that needs no files, and so is the very same code in a script, a notebook and a page.
 export { CrowdsError } from "./errors.js";
 export { range } from "./lists.js";
-export { dollars, percent, points } from "./phrases.js";
+export { percent, points } from "./phrases.js";
 
 export { generateQuestions, type QuestionSettings } from "./questions/generate.js";
 export type { Question } from "./questions/question.js";

@@ -278,7 +278,7 @@ test.each(expectedIn("vote-files"))(
 describe("more shapes of question", () => {
   const lines = (rows) => fileWith("q.jsonl", rows.map((row) => JSON.stringify(row)).join("\n"));
   const forty = (row) => Array.from({ length: 40 }, (_, index) => ({ question: `Question ${index}?`, ...row }));
-  const keyed = ({ options, answer }) => options["ABCDEFGHIJ".indexOf(answer)];
+  const keyed = ({ options, answer }) => options["ABCDEFGHIJKLMNOPQRSTUVWXYZ".indexOf(answer)];
 
   test.each([
     [{ "Correct Answer": "yes", "Incorrect Answer 1": "a", "Incorrect Answer 2": "b", "Incorrect Answer 3": "c" }, {}],
@@ -310,7 +310,7 @@ describe("more shapes of question", () => {
   });
 
   test("prose that minds won't see, and options past the 26th, get a warning", () => {
-    const wrong = Object.fromEntries([..."abcdefghijklmnopqrstuvwxyzäö"].map((option) => [option, 0]));
+    const wrong = Object.fromEntries([..."abcdefghijklmnopqrstuvwxyzäö"].map((option) => [`no ${option}`, 0]));
     const row = {
       question: "Who?",
       background: "Ann stayed at home, and Bo did not.",

@@ -55,7 +55,7 @@ test("a key that is a worked solution makes a question of numbers", () => {
   expect(votes).toMatchObject([{ answer: "1200", truth: "1200", options: undefined }, { answer: "12" }]);
 });
 
-test("2 to 10 options are found in a prompt, whatever commas and brackets they hold", () => {
+test("the options are found in a prompt, whatever commas and brackets they hold", () => {
   const option = fc.constantFrom(
     "oak",
     "a, b, and c",

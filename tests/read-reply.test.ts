@@ -330,7 +330,7 @@ test("a reply in the requested form votes for its ANSWER, whatever its reason sa
   fc.assert(
     fc.property(form, reason, fc.constantFrom(...kinds), (lead, words, [written, options, answerWith, vote]) => {
       expect(readReply(lead.replace("#", written) + words, options, answerWith).vote).toBe(vote);
-      expect(readReply(`ANSWER: 1\n${words}\nANSWER: ${written}`, options, answerWith).vote).toBe(vote);
+      expect(readReply(`ANSWER: 1\nReason: ${words}\nANSWER: ${written}`, options, answerWith).vote).toBe(vote);
     }),
     { numRuns: 3000 },
   );

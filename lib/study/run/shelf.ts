@@ -142,11 +142,17 @@ export class Shelf {
   }
 }
 
-/** The old vote stands, as the old study's later rounds heard it, unless this study reads replies by other settings. */
+/**
+ * A reply stays as the old study's later rounds heard it, so that those can be reused too. It is read again where this
+ * study has other settings for reading, or where an earlier reader gave it another vote than today's does.
+ */
 function copyOf({ reply, reading }: Offer, call: Call): Stamped<Reply> {
   const copy = { ...reply, ...slotOf(call) };
-  if (reading === readingIn(call.talk)) return copy;
-  return { ...copy, ...readingOf(call, reply), origin: reply.origin && { ...reply.origin, reader: READER } };
+  const isSameReading = reading === readingIn(call.talk);
+  if (isSameReading && reply.origin?.reader === READER) return copy;
+  const today = readingOf(call, reply);
+  if (isSameReading && today.vote === reply.vote) return copy;
+  return { ...copy, ...today, origin: reply.origin && { ...reply.origin, reader: READER } };
 }
 
 /** A shelf whose `study` is a copy, in memory, that has all that it can get for nothing. */
