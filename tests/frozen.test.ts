@@ -47,6 +47,14 @@ const sureAbove = (least) => async (table) => {
   const [first] = await all(table, { round: 0 });
   return { vote: Number(/Confidence: (\d+)/.exec(first.text)?.[1]) > least ? first.vote : null };
 };
+const clipped = (length) => async (table) => {
+  const [{ text }] = await all(table, { round: 0 });
+  await all(table, { round: 1, tell: text.slice(0, length) });
+};
+const onDoubt = (tell) => async (table) => {
+  const [{ text }] = await all(table, { round: 0 });
+  if (text.includes("not sure")) await all(table, { round: 1, tell });
+};
 const onQuestion = (id) => async (table) =>
   void (await all(table, { round: 0, tell: table.question.id === id ? "Care!" : undefined }));
 
@@ -56,6 +64,8 @@ test.each([
   ["a rule for a missing vote", onMissing("A"), onMissing("B")],
   ["a rule for a tie", onTie(0), onTie(-1)],
   ["a threshold of confidence", sureAbove(80), sureAbove(75)],
+  ["how much of a reply is passed on", clipped(2000), clipped(1800)],
+  ["what a mind in doubt is told", onDoubt("Recount."), onDoubt("Follow the others.")],
   ["a rule for one question", onQuestion("q017"), onQuestion("q018")],
 ])("a frozen study refuses a change to %s, though the function's text is the same", async (_, frozen, changed) => {
   const [server, folder] = [await testServer(), folderWith()];
@@ -165,11 +175,22 @@ test.each([
   ],
   ["one short list", "q.jsonl", rowsWith({ facts: ["a"] }), 3, /q008.*mind 2/],
   ["one question without the field", "q.jsonl", rowsWith({}), 3, /q008/],
-  ["an empty item", "q.jsonl", rowsWith({ facts: ["a", null, "c"] }), 3, /q008.*Only you know: null/],
+  ["an empty item", "q.jsonl", rowsWith({ facts: ["a", null, "c"] }), 3, /q008.*question.fields.facts\[1\]/],
   ["a text in place of a list", "q.csv", csvWith("a1; b1; c1"), 3, /"facts" as a list.*single characters/],
 ])("with %s, no call is made", async (_, file, text, count, message) => {
   const server = await testServer();
   await expect(runDebates(onFile(server, file, text, splitFacts, count), live)).rejects.toThrow(message);
+  expect(server.calls).toEqual([]);
+});
+
+test("a fact that is not there is refused where it is the whole of a tell, and where the question has the word undefined", async () => {
+  const server = await testServer();
+  const direct = ({ question, minds, ask }) => ask(minds[0], { round: 0, tell: question.fields.facts[2] });
+  const rows = rowsWith({ question: "Which is undefined?", facts: ["a1", "b1"] });
+  for (const protocol of [direct, splitFacts])
+    await expect(runDebates(onFile(server, "q.jsonl", rows, protocol, 3), live)).rejects.toThrow(
+      /q008.*facts\[2\], which isn't there/,
+    );
   expect(server.calls).toEqual([]);
 });
 
@@ -182,15 +203,17 @@ test.each(['[""a1"", ""b1""]', "['a1', 'b1']"])("the list %s in a CSV cell is a 
   ]);
 });
 
+const NULL = " Test the null hypothesis.";
+
 test("a field with a fallback, and the word undefined where it is meant, are sent", async () => {
   const server = await testServer();
   const protocol = async (table) => {
-    const tell = `${table.question.fields.hint ?? "No hint."} Say so if the limit is undefined.`;
+    const tell = `${table.question.fields.hint ?? "No hint."} Say so if the limit is undefined.` + NULL;
     await all(table, { round: 0, tell, prompt: `Choose: ${table.question.options.join(" or ")}` });
   };
   const rows = [
-    { question: "One?", options: ["x", "y"], hint: "Look." },
-    { question: "Two?", options: ["NaN", "undefined"] },
+    { question: "One?", options: ["x", "y"], hint: 'Look at f"{question}".' },
+    { question: "Two?", options: ["NaN", "undefined"], hint: null },
   ];
   const text = rows.map((row) => JSON.stringify({ ...row, answer: "A" })).join("\n");
   expect(await runDebates(onFile(server, "q.jsonl", text, protocol, 1), live)).toHaveLength(2);

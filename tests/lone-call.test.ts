@@ -3,6 +3,7 @@ import { appendFileSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
+import PQueue from "p-queue";
 import { expect, test } from "vitest";
 import { debate, generateQuestions, model, range } from "../lib/index.js";
 import { completion, testServer } from "./helpers/server.js";
@@ -91,8 +92,7 @@ test("after Ctrl-C, a script that catches the error makes no further call", asyn
   const running = [];
   const server = await testServer(({ index }) => (index === 2 && running[0].child.kill("SIGINT"), sleep(100)));
   running.push(script(server, folderWith(), "for (let n = 0; n < 9; n++) await one.ask(`${n}`).catch(() => 0);"));
-  await running[0];
-  expect(server.calls).toHaveLength(3);
+  expect([(await running[0]).code, server.calls.length]).toEqual([130, 3]);
 });
 
 test.each([
@@ -158,6 +158,12 @@ test.each([
 
 test.each([
   ["a model", (one) => one],
+  [
+    "a function that asks a model through a queue",
+    (one, queue = new PQueue({ concurrency: 1 })) =>
+      (turn) =>
+        queue.add(async () => (await one.ask(turn.messages)).text),
+  ],
   ["a function that asks a model", (one) => async (turn) => (await one.ask(turn.prompt)).text],
   [
     "a function that always asks for one sample",
@@ -170,4 +176,11 @@ test.each([
   expect(held.answers[0].map(({ vote }) => vote).sort()).toEqual([..."ABCD"]);
   expect(await debate(question, askerOf(modelOn(server, cache, { live: false })), { rounds: 1 })).toEqual(held);
   expect(server.calls).toHaveLength(8);
+});
+
+test("a gateway's copy of the first reply is not cached as a second sample", async () => {
+  const server = await testServer(() => ({ body: completion("one", "Yes", { id: "chatcmpl-9xK2mQ7vB4nR8sT1" }) }));
+  const one = modelOn(server, folderWith());
+  await one.ask("Hi");
+  await expect(one.ask("Hi", { sample: 2 })).rejects.toThrow(/same sample/);
 });

@@ -32,7 +32,10 @@ async function published(folder) {
 }
 
 test("a study, its errors and its files show no secret, however they are printed", async () => {
-  const [server, folder] = [await testServer(() => ({ status: 400, body: "Bad request" })), home()];
+  const [server, folder] = [
+    await testServer(({ body }) => ({ status: 400, body: `Bad: ${JSON.stringify(body.messages)}` })),
+    home(),
+  ];
   const study = declare(server, folder, { calibration: "mine.md" });
   const lone = model({ baseUrl: server.url, model: "one", body }, { cache: folderWith(), live: true });
   const errors = await Promise.all(
@@ -42,6 +45,9 @@ test("a study, its errors and its files show no secret, however they are printed
   const yaml = readFileSync(join(folder, "study.yaml"), "utf8");
   expect([study, { ...study }, lone, ...errors].map(printed).join() + yaml).not.toMatch(/hush|Zebras/);
   expect(server.calls[0].body).toMatchObject(body);
+  server.script = ({ system }) =>
+    system.includes("Zebras") ? { status: 401, body: `Not allowed: ${system}` } : undefined;
+  await expect(runDebates(study, { live: true })).rejects.toThrow(/Not allowed: ?\[the calibration\]\)/);
 });
 
 test("the command won't send the marks that a declared study.yaml has in place of secrets", async () => {
@@ -60,6 +66,11 @@ test("a key that is typed in a protocol is in no file, and doesn't count as an e
   const [server, folder] = [await testServer(), home()];
   const protocol = async ({ minds, ask }) => {
     const unused = { apiKey: "hush4567hush", other: "sk-or-hush-0123456789", header: "Bearer hush.89.hush" };
+    unused.more = {
+      password: "hush0r&3xyzzy",
+      url: "https://me:hushed@db.invalid",
+      other: "tvly-dev-hush4Kq9Zr2LmX7vB1nT5wYc",
+    };
     if (unused) await Promise.all(minds.map((mind) => ask(mind, { round: 0 })));
   };
   for (const limit of [1, 2]) await runDebates(declare(server, folder, { protocol }), { live: true, limit });
@@ -88,7 +99,7 @@ test("a private crowd's words are not published through the names of steps and n
   const server = await testServer(() => ({ body: completion("one", `ANSWER: A\nReason: ${CALIBRATION}`) }));
   const protocol = async ({ minds: [mind], ask, note }) => {
     const said = await ask(mind, { round: 0 });
-    const [first, second] = [...said.reason.split(" "), "none", "none"];
+    const [first, second] = [...said.reason.split(/\W+/).filter(Boolean), "none", "none"];
     note(said, { sure: 1, [`on${first}`]: 2 });
     await ask(mind, { step: "review", hears: [{ seat: 2, vote: null, reason: "", step: `of ${second}` }] });
     return ask(mind, { step: `after ${second}`, hears: [said] });
@@ -114,10 +125,10 @@ test("init keeps a private crowd's record out of git, and says why", async () =>
 });
 
 test("so does a run, for a calibration that is added later", async () => {
-  const folder = smallStudy(await testServer(), {}, { "mine.md": CALIBRATION });
+  const folder = smallStudy(await testServer(), {}, { "mine.md": CALIBRATION, ".env": "" });
   await run(folder);
   expect(seenByGit(folder)).toContain("record.jsonl");
   editStudy(folder, (study) => (study.crowds.C = { minds: minds(2), calibration: "mine.md" }));
   expect((await crowds(["run", folder])).err).toContain("out of git");
-  expect(seenByGit(folder)).not.toContain("record.jsonl");
+  expect(seenByGit(folder)).not.toMatch(/record.jsonl|mine.md|\.env/);
 });

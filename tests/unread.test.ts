@@ -44,9 +44,20 @@ test("the registered prompts score as registered, and a few unread replies stop 
 test.each([
   ["the study's instruction", { instruction: "Antworte auf Deutsch." }],
   ["a crowd's instruction", { crowds: { A: { minds: minds(2), instruction: "Antworte auf Deutsch." } } }],
+  ["a stand-in calibration", { crowds: { A: { minds: minds(2), calibration: "own.md" } } }],
   ["a mind's instruction", { crowds: { A: { minds: minds(2, { instruction: "Antworte auf Deutsch." }) } } }],
 ])("%s turns on the guard, and exported votes stay unscored", async (_, settings) => {
-  const folder = smallStudy(await unreadWhere(({ user, index }) => user.includes("Mind 1") && index % 2), settings);
+  const folder = smallStudy(await unreadWhere(({ user, index }) => user.includes("Mind 1") && index % 2), settings, {
+    "own.md": "Antworte auf Deutsch.",
+  });
+  await run(folder);
+  const exported = fileWith("votes.csv", (await crowds(["votes", folder])).out);
+  expect([folder, exported].map((path) => report(path).crowds.A.h2.verdict)).toEqual(["unscored", "unscored"]);
+});
+
+test("a study's own, stricter limit goes with its exported votes", async () => {
+  const settings = { ...OWN, maxUnread: 0.01, questions: { count: 10, words: 5, numbers: 5 } };
+  const folder = smallStudy(await unreadWhere(({ index }) => index === 1), settings);
   await run(folder);
   const exported = fileWith("votes.csv", (await crowds(["votes", folder])).out);
   expect([folder, exported].map((path) => report(path).crowds.A.h2.verdict)).toEqual(["unscored", "unscored"]);

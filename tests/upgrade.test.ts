@@ -57,6 +57,18 @@ test("a format 3 cache gives every reply that it holds, but not for another mach
   await expect(model(loneMinds("https://models.invalid/v1").named, { cache }).ask("Hi")).rejects.toThrow(/no reply/);
 });
 
+test("a format 3 cache's replies stay with the first live model that finds them, and its record is untouched", async () => {
+  const [cache, server] = [copyOf("cache"), await testServer()];
+  const before = recordText(cache);
+  const isCached = async (mind) => (await model(mind, { cache, live: true }).ask("Hi")).cached;
+  const { named, adapted } = loneMinds(THEN);
+  expect([await isCached(named), await isCached(adapted), recordText(cache)]).toEqual([true, true, before]);
+  expect([await isCached({ ...named, baseUrl: server.url }), await isCached(named)]).toEqual([false, true]);
+  await expect(model({ ...adapted, body: { adapter: "hf_finetune_maths" } }, { cache }).ask("Hi")).rejects.toThrow(
+    /no reply/,
+  );
+});
+
 test("a format 3 draft keeps its replies, for a study that reuses it too, until it moves to another provider", async () => {
   const [folder, server] = [copyOf("draft"), await testServer()];
   expect([score(openStudy(folder)).cost.calls, verify(folder).problems]).toEqual([8, []]);

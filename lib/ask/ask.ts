@@ -13,6 +13,7 @@ import { isSameModel } from "./providers/names.js";
 import { failure, type Completion, type Failure, type Outcome } from "./providers/outcome.js";
 import { Tariff } from "./providers/price.js";
 import { bytesOf, capOf, markOf, type ChatRequest } from "./providers/request.js";
+import { upToQuote } from "./providers/secrets.js";
 import { ProviderQueue, WarmUp } from "./queue.js";
 import type { Chain } from "./record/chain.js";
 import { GIVEN_UP, slotKey, type Entry, type Reply } from "./record/entries.js";
@@ -157,8 +158,9 @@ export class Asker {
     );
     return this.stop.within(provider.timeout, async (signal) => {
       const outcome = await send(request, route.secrets.reveal(), signal);
-      const isLate = outcome.kind === "failure" && signal.aborted;
-      return isLate ? failure("passing", `no whole reply in ${provider.timeout} s`, true) : outcome;
+      if (outcome.kind === "reply") return outcome;
+      if (signal.aborted) return failure("passing", `no whole reply in ${provider.timeout} s`, true);
+      return { ...outcome, message: upToQuote(outcome.message, job.calibration?.text.reveal() ?? "") };
     });
   }
 

@@ -47,10 +47,14 @@ export function completionHash({ id }: Completion): string | undefined {
   return id && sha256(id).slice(0, SAMPLE_DIGITS);
 }
 
-/** A server that sends one constant id is told from a cache by having sent no other. */
+/** Long and random, as real services make their ids. */
+const RANDOM_ID = /(?=[a-z]*\d)[a-z\d]{16}|[\da-f]{8}-[\da-f]{4}-/i;
+
+/** Some servers send one constant id. So a plain id proves nothing until its server has sent another. */
 function isCopy(made: Completion, request: string, { byCompletion, reusesIds }: History): boolean {
   const first = byCompletion.get(completionHash(made) ?? "");
-  return !reusesIds && byCompletion.size > 1 && first?.request === request && first.text === made.text;
+  const hasRealIds = !reusesIds && (byCompletion.size > 1 || RANDOM_ID.test(made.id ?? ""));
+  return hasRealIds && first?.request === request && first.text === made.text;
 }
 
 /** A request, as it left. */
@@ -76,14 +80,21 @@ function wordsIn(messages: Message[]): number {
 }
 
 /** Every word takes at least one token, so a smaller count means that the server dropped some of the prompt. */
+export function hasFewerTokensThanWords(messages: Message[], bytes: number, tokens: number): boolean {
+  return bytes > SHORT_BYTES && tokens < wordsIn(messages);
+}
+
 function wasCut({ before }: Job, { messages, bytes }: Sent, tokens: number, history: History): boolean {
-  if (bytes > SHORT_BYTES && tokens < wordsIn(messages)) return true;
-  // A server cuts a prompt to the size of its context, which is a power of two.
-  const fillsAContext = tokens >= LEAST_CONTEXT && Number.isInteger(Math.log2(tokens)) && bytes > 3 * tokens;
-  if (fillsAContext && tokens >= history.mostTokens) return true;
+  if (hasFewerTokensThanWords(messages, bytes, tokens)) return true;
   // In a chat, the count must grow with the turns that were added. One count for every prompt shows only that the server doesn't count.
   const doesCount = history.counts.size > (history.counts.has(tokens) ? 1 : 0);
   return doesCount && !!before?.usage && tokens - before.usage.input < wordsIn(messages.slice(-2)) / 2;
+}
+
+/** A server cuts a prompt to the size of its context, which is a power of two, or to one token less. */
+function fillsAContext(bytes: number, tokens: number, { mostTokens }: History): boolean {
+  const isContextSize = [tokens, tokens + 1].some((size) => size >= LEAST_CONTEXT && Number.isInteger(Math.log2(size)));
+  return isContextSize && bytes > 3 * tokens && tokens >= mostTokens;
 }
 
 /** Why a reply must not be used. Undefined where it may be. */
@@ -91,8 +102,13 @@ export function faultIn(made: Completion, job: Job, sent: Sent, record: StudyRec
   const history = historyOf(record, made);
   const tokens = made.usage?.input;
   // A long probe is sent at two lengths, which is a surer test than these.
-  if (tokens !== undefined && job.slot.phase !== "probe" && wasCut(job, sent, tokens, history))
-    return failure("cut", `it counted only ${whole(tokens)} tokens in ${whole(sent.bytes)} bytes`, true);
+  if (tokens !== undefined && job.slot.phase !== "probe") {
+    const count = `it counted only ${whole(tokens)} tokens in ${whole(sent.bytes)} bytes`;
+    if (wasCut(job, sent, tokens, history)) return failure("cut", count, true);
+    const ifChance = "If its context is really larger, a reply to any longer prompt will show that";
+    if (fillsAContext(sent.bytes, tokens, history))
+      return failure("cut", `${count}, which is the size of a context. ${ifChance}`, true);
+  }
   if (isCopy(made, sent.hash, history))
     return failure("repeated", "it gave a completion that it had given before, with the same id", true);
   if (made.isOnlyReasoning && !history.hasGivenText)

@@ -7,6 +7,7 @@ import { counted } from "../phrases.js";
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** One Ctrl-C can arrive twice, from the terminal and from a parent such as npx. */
 const ECHO_MS = 100;
+const INTERRUPTED_EXIT = 130;
 
 export class Interrupted extends CrowdsError {
   constructor() {
@@ -108,7 +109,11 @@ export class Stop {
     for (const name of SIGNALS) process.off(name, this.interrupt);
     open.delete(this);
     if (open.size === 0 && !isCrashing) process.off("uncaughtException", landThenCrash);
-    isEnding ||= this.interruptedAt !== undefined && process.listenerCount("SIGINT") === 0;
+    if (this.interruptedAt !== undefined && process.listenerCount("SIGINT") === 0) {
+      isEnding = true;
+      // A script that passes over the error must not seem to have finished.
+      process.exitCode ??= INTERRUPTED_EXIT;
+    }
     this.markClosed();
   }
 
@@ -116,13 +121,13 @@ export class Stop {
     return `Waiting for ${counted(this.attempts.size, "call")} in flight, so that nothing that is paid for is lost.`;
   }
 
-  /** A closing terminal may send SIGHUP more than once, so that signal never drops a call. */
+  /** Only a person's second Ctrl-C drops calls. A closing terminal, or Jupyter as it shuts down, sends several signals. */
   private readonly interrupt = (signal?: string): void => {
     if (this.interruptedAt === undefined) {
       this.interruptedAt = Date.now();
       if (this.attempts.size > 0) this.notify(`${this.waitingFor()} Interrupt again to stop at once.`);
       this.controller.abort(new Interrupted());
-    } else if (signal !== "SIGHUP" && Date.now() - this.interruptedAt > ECHO_MS)
+    } else if (signal === "SIGINT" && Date.now() - this.interruptedAt > ECHO_MS)
       for (const attempt of this.attempts) attempt.abort();
   };
 }

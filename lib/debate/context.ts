@@ -2,6 +2,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { fingerprint } from "../hash.js";
 import { ensure } from "../lists.js";
+import type { Message } from "./messages.js";
 
 /** Set while a study's protocol runs. It ends that debate with an error, which the protocol can't catch. */
 export const protocolContext = new AsyncLocalStorage<(problem: string) => never>();
@@ -14,15 +15,26 @@ export function refuseInProtocol(): void {
   );
 }
 
-interface TurnContext {
-  /** Tells this turn from the debate's others. */
-  name: string;
-  /** For each cached reply that this debate has asked for, the name of the first turn that did. */
-  askedBy: Map<string, string>;
+/** How often each cached reply has been asked for, in the debates of one question that `debate` is holding. */
+interface Asked {
+  debates: number;
+  times: Map<string, number>;
 }
 
-/** Set while the function that `debate` was given answers one turn. */
-export const turnContext = new AsyncLocalStorage<TurnContext>();
+/** By the question's text. */
+const underWay = new Map<string, Asked>();
+const debateContext = new AsyncLocalStorage<Asked>();
+
+/** Holds a debate whose replies come from a user's function, which may take them from a cache. */
+export async function withOwnSamples<T>(question: string, hold: () => Promise<T>): Promise<T> {
+  const asked = ensure(underWay, question, () => ({ debates: 0, times: new Map<string, number>() }));
+  asked.debates++;
+  try {
+    return await debateContext.run(asked, hold);
+  } finally {
+    if (--asked.debates === 0) underWay.delete(question);
+  }
+}
 
 export const MOST_SAMPLES = 1e9;
 
@@ -31,10 +43,14 @@ export function sampleFor(...parts: unknown[]): number {
   return parseInt(fingerprint(parts).slice(0, 12), 16) % MOST_SAMPLES;
 }
 
-/** The sample to ask for. Two turns that send the same request get different ones, or the crowd would be unanimous by accident. */
-export function sampleInTurn(request: string, sample: number): number {
-  const turn = turnContext.getStore();
-  if (!turn) return sample;
-  const first = ensure(turn.askedBy, `${request}/${sample}`, () => turn.name);
-  return first === turn.name ? sample : sampleFor(sample, turn.name);
+/** The sample to ask for. A request that recurs in a debate gets a new one each time, or the crowd would be unanimous by accident. */
+export function sampleInDebate(messages: readonly Message[], request: string, sample: number): number {
+  // A user's own queue may run a call outside its debate's context, so we look for the question first.
+  const [, asked = debateContext.getStore()] =
+    [...underWay].find(([question]) => messages.some(({ content }) => content.includes(question))) ?? [];
+  if (!asked?.debates) return sample;
+  const key = `${request}/${sample}`;
+  const before = asked.times.get(key) ?? 0;
+  asked.times.set(key, before + 1);
+  return before === 0 ? sample : sampleFor(sample, before);
 }

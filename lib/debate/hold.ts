@@ -150,9 +150,11 @@ export function hold(
     };
 
     const material = (): Material => ({
-      texts: [question.text, ...question.options, ...sitting.taken.map(({ said }) => said?.text ?? "")],
-      // A trial watches which fields the protocol reads, and this must not count.
-      fields: Object.values(Object.getOwnPropertyDescriptors(fields)).map(({ value }) => value as unknown),
+      texts: [
+        ...[question.text, ...question.options, ...sitting.taken.map(({ said }) => said?.text ?? "")],
+        // A trial watches which fields the protocol reads, and this must not count as reading them.
+        ...Object.values(Object.getOwnPropertyDescriptors(fields)).map(({ value }) => JSON.stringify(value) ?? ""),
+      ],
       code: String(protocol),
     });
     const answered = async (mind: Seat, turn: Asking): Promise<Said> => {

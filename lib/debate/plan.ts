@@ -174,3 +174,11 @@ export function isControl(crowd: Crowd): boolean {
 export function hearsNoOther(crowd: Crowd | undefined): boolean {
   return crowd?.hears === "self" || crowd?.hears === "nothing";
 }
+
+/** Half the size of the registered calibration. */
+const LEAST_REAL_BYTES = 85_000;
+
+/** Declared as one, or far too short to be the registered calibration. */
+export function isStandIn({ standIn, bytes }: Calibration): boolean {
+  return standIn === true || bytes < LEAST_REAL_BYTES;
+}

@@ -4,7 +4,7 @@ import { at, range } from "../lists.js";
 import type { Answer } from "../reading/reply.js";
 import { PLANTED_REASONS, plantedAnswers } from "./controls.js";
 import { keepsChat, type Call, type Debate, type Spoken, type Topic } from "./debate.js";
-import { talkOf, type Design } from "./plan.js";
+import { isStandIn, talkOf, type Design } from "./plan.js";
 import { NEUTRAL_INSTRUCTION, type Heard } from "./prompts.js";
 import type { Asking, Decision, Notes, Said, Seat, Steps } from "./protocol.js";
 
@@ -33,11 +33,12 @@ export function isFirstAnswer({ round, step, hears = [], tell, prompt }: Asking,
   );
 }
 
-/** Whether the user chose any of the words that tell a mind how to answer. The calibration is part of the registered design. */
+/** Whether the user chose any of the words that tell a mind how to answer. Only a real calibration is part of the registered design. */
 function hasOwnWording({ talk, mind, crowd, tell, prompt, earlier }: Call): boolean {
   return (
     (mind.instruction ?? talk.instruction) !== NEUTRAL_INSTRUCTION ||
     [talk.prompts, talk.answerPattern, tell, prompt].some((own) => own !== undefined) ||
+    (crowd.calibration !== undefined && isStandIn(crowd.calibration)) ||
     (crowd.planted !== undefined && !isSame(crowd.planted.reasons, PLANTED_REASONS)) ||
     (earlier !== undefined && hasOwnWording(earlier.call))
   );

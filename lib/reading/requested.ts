@@ -9,11 +9,13 @@ type Find = (piece: string, isLast: boolean) => Statement | undefined;
 
 /** In the middle of a line, only the exact label counts. */
 const LABEL_IN_LINE = /(?<=\S )[*_]{0,2}ANSWER:/g;
+const OPENS_A_SENTENCE = /(?:[.!?] |\n)\W*(?:(?:so|my|final|new|corrected|revised|updated),? ){0,3}$/i;
 /** No answer needs more characters than this. */
 const LONGEST_LINE = 1000;
 /** What separates an answer from a reason on the same line: its label, or else the end of a sentence. */
-const REASON_LABEL = /[ *_]*\breason[ *_]*[:：]/i;
+const REASON_LABEL = /[ *_]*\b(?:reason|reasoning|explanation)[ *_]*[:：]/i;
 const SENTENCE_END = /(?<=\S)(?:\. | [-–—] )(?=\p{L}{2}|I )/u;
+const NO_OPTION = /^\W*ANSWER\W+(?:[A-WYZ]|\d+)\W*$/;
 const NOTHING_MORE = /^[ .,;*_$`)\]}]*$/;
 
 interface Label {
@@ -60,14 +62,17 @@ export function requestedAnswer(text: string, find: Find): Statement | undefined
     const { start, startsLine } = label;
     const before = text.slice(Math.max(0, start - 160), start).replace(/:\s+$/, ": ");
     // In the middle of a sentence of the reason, "ANSWER:" quotes someone.
-    if (!startsLine && ((hasOwnLine && !/[.!?] $/.test(before)) || isAnothers(before))) continue;
+    if (!startsLine && ((hasOwnLine && !OPENS_A_SENTENCE.test(before)) || isAnothers(before))) continue;
     const line = lineOf(text, label);
     const rest = text.slice(start + line.length).trimStart();
     const statement = soleAnswer(line, rest === "", find);
+    // A letter or a number that is no option is a missing vote, and the reason doesn't mend it.
+    if (!statement && NO_OPTION.test(line) && !isAnothers(before))
+      return { vote: null, start, end: start + line.length };
     // A line such as "Answer: see above" gives no answer, so the one before it stands.
     if (!statement && /\p{L}/u.test(line.slice(label.end - start)) && !find(line, false)) continue;
     // Other prompts draw "Answer:" too, and long working may follow it. Capitals, or one short reason, show our form.
-    const isRequested = line.includes("ANSWER") || /^\W*reason\b/i.test(rest) || !rest.includes("\n");
+    const isRequested = line.includes("ANSWER") || rest.search(REASON_LABEL) === 0 || !rest.includes("\n");
     if (!statement || !isRequested || isAnothers(before)) return undefined;
     return { vote: statement.vote, start: start + statement.start, end: start + statement.end };
   }

@@ -6,7 +6,7 @@ import { at } from "../lists.js";
 import { MAX_UNREAD, REGISTERED } from "../registered.js";
 import { fraction, map, share, text } from "../schemas.js";
 import { givenBootstrap, type Bootstrap } from "./bootstrap.js";
-import { crowdNamed, hasPlanted, requireCrowd, type CrowdPolls } from "./polls.js";
+import { crowdNamed, hasPlanted, requireCrowd, type CrowdPolls, type Vote } from "./polls.js";
 import type { Claim } from "./predictions.js";
 import { when, type Warning } from "./score/warnings.js";
 import type { Band } from "./verdict.js";
@@ -89,6 +89,14 @@ export const givenRules = map({
   h4: twoCrowds,
   maxUnread: share,
 }).partial();
+
+/** The rules of a table of votes. They are the registered ones, but for a stricter limit that came with its unread votes. */
+export function rulesOfTable(votes: readonly Vote[]): Rules {
+  return {
+    ...REGISTERED,
+    maxUnread: votes.reduce((least, { maxUnread = least }) => Math.min(least, maxUnread), MAX_UNREAD),
+  };
+}
 
 export function rulesFor(fixed: Rules, given: GivenRules): Required<Rules> {
   const { h4 = fixed.h4, maxUnread = fixed.maxUnread ?? MAX_UNREAD } = given;

@@ -19,6 +19,8 @@ export interface Vote {
   carried?: boolean;
   /** A reply to wording of the user's own gave no vote. `maxUnread` limits these. */
   unread?: boolean;
+  /** On an unread vote: its study's limit on such votes, where that is stricter than the default. */
+  maxUnread?: number;
   /** Only in a log: the reply that the vote was read from, and the question as it was put. */
   text?: string;
   asked?: { text: string; options: string[] };
@@ -44,6 +46,7 @@ export const VOTE_FIELDS = [
   "carried",
   "draft",
   "unread",
+  "maxUnread",
 ] as const;
 
 /** One crowd's votes on one question. */

@@ -92,7 +92,7 @@ function criteria(one: Finished, { named, table }: Labels, report: Report): void
     })),
   );
   show(verdictsView(verdictSheet(named("Verdicts"), main, score)));
-  if (score.cost) show(sentence(`The run made ${describeCost(score.cost)}`));
+  if (score.cost) show(sentence(named(`The run made ${describeCost(score.cost)}`)));
   if (unscored.length > 0) show(table("Exploratory: crowds with too many unread replies", unscored), note(BOTH_BIASED));
   show(
     folded(

@@ -1,13 +1,14 @@
 // The one call, with no study: cached in a folder, recorded, retried and budgeted.
 import { resolve } from "node:path";
 import * as z from "zod";
+import { hasFewerTokensThanWords } from "../ask/checks.js";
 import { throwWhenLanded } from "../ask/in-flight.js";
 import { needsOf, type Job } from "../ask/job.js";
 import type { Usage } from "../ask/providers/price.js";
 import type { ChatRequest } from "../ask/providers/request.js";
-import { serverName, serverOf, type Route } from "../ask/providers/route.js";
+import { serverName, serverOf } from "../ask/providers/route.js";
 import { slotKey, type Reply, type Slot } from "../ask/record/entries.js";
-import { MOST_SAMPLES, refuseInProtocol, sampleInTurn } from "../debate/context.js";
+import { MOST_SAMPLES, refuseInProtocol, sampleInDebate } from "../debate/context.js";
 import { messageList } from "../debate/hold.js";
 import type { Message } from "../debate/messages.js";
 import { CrowdsError } from "../errors.js";
@@ -19,7 +20,7 @@ import { flag, inPlace, integer, map, readGiven, refusing, text, usd } from "../
 import { Cache, type LookUp } from "./cache.js";
 import { resolveMind } from "./file/minds.js";
 import { loneMind, type MindFile } from "./file/schema.js";
-import { formerCacheNames, mayHaveComeFrom } from "./upgrade.js";
+import { formerReplyFinder } from "./upgrade-cache.js";
 
 const cacheOptions = map({ cache: text.default("replies"), live: flag.optional(), budget: usd.optional() });
 const askOptions = map({ sample: integer(0, MOST_SAMPLES).default(1) });
@@ -49,19 +50,6 @@ export interface Model {
 }
 
 const caches = new Map<string, Cache>();
-
-/** Looks in the call's slot, and then wherever an earlier release would have filed the same call. */
-function lookUpOf(slot: Slot, request: ChatRequest, { provider, formerFields }: Route): LookUp {
-  const formerSlots = (): Slot[] => {
-    const question = formerFields ? fingerprint({ ...request, ...formerFields }) : slot.question;
-    return formerCacheNames(provider).map((crowd) => ({ ...slot, crowd, question }));
-  };
-  return (replies) =>
-    replies.get(slotKey(slot)) ??
-    formerSlots()
-      .map((former) => replies.get(slotKey(former)))
-      .find((reply) => reply && mayHaveComeFrom(provider, reply));
-}
 
 /**
  * A model to ask, with its replies cached in the folder `cache`. `mind` is as in a study file, and may have a `baseUrl`.
@@ -96,6 +84,7 @@ export function model(mind: z.input<typeof loneMind>, options: z.input<typeof ca
   const { route } = resolved;
   const system: Message[] = given.instruction ? [{ role: "system", content: given.instruction }] : [];
   const server = serverOf(route.provider);
+  const findFormer = formerReplyFinder(resolve(folder), resolved.mind.request, route, live === true);
 
   const call = (slot: Slot, request: ChatRequest, lookUp: LookUp): Promise<{ reply: Reply; cached: boolean }> => {
     refuseInProtocol();
@@ -115,10 +104,20 @@ export function model(mind: z.input<typeof loneMind>, options: z.input<typeof ca
     const moves = typeof words === "string" ? [{ role: "user" as const, content: words }] : structuredClone(words);
     const request = { ...resolved.mind.request, messages: [...(moves[0]?.role === "system" ? [] : system), ...moves] };
     const question = fingerprint(request);
-    const slot: Slot = { phase: "lone", crowd: server, question, mind: sampleInTurn(server + question, sample) };
-    const lookUp = lookUpOf(slot, request, route);
+    const slot: Slot = {
+      phase: "lone",
+      crowd: server,
+      question,
+      mind: sampleInDebate(request.messages, server + question, sample),
+    };
+    const lookUp: LookUp = (replies) => replies.get(slotKey(slot)) ?? findFormer(replies, slot, request);
     const found = cache.find(lookUp);
     const { reply, cached } = found ? { reply: found, cached: true } : await call(slot, request, lookUp);
+    // Earlier releases cached some replies to prompts that the server had cut.
+    if (reply.usage && hasFewerTokensThanWords(request.messages, reply.sent, reply.usage.input))
+      throw new CrowdsError(
+        `The reply in ${folder} is to a prompt that the server cut to ${reply.usage.input} tokens, so it is not used. Give the server a larger context, and ask for another \`sample\`.`,
+      );
     const { text, finish, model, usage, usd, logprobs } = reply;
     return structuredClone({ text, finish, model, usage, usd, cached, ...(logprobs !== undefined && { logprobs }) });
   };

@@ -1,10 +1,10 @@
 // Keeps a study's keys out of its files, and a private crowd's words out of git.
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { isAbsolute, join, normalize, relative, sep } from "node:path";
 import { keyFor } from "../ask/job.js";
 import { isUnmistakable, keysIn } from "../ask/providers/secrets.js";
 import { distinct } from "../lists.js";
-import { setupOf, type Study } from "./study.js";
+import { accessOf, isPrivate, setupOf, type Study } from "./study.js";
 
 /** The keys that this study's calls would send. */
 export function keysOf(study: Study): string[] {
@@ -18,7 +18,7 @@ export function keysOf(study: Study): string[] {
 }
 
 /** Adds the lines that a folder's .gitignore lacks. Says whether there were any. */
-export function addToGitignore(folder: string, wanted: string[]): boolean {
+function addToGitignore(folder: string, wanted: string[]): boolean {
   const file = join(folder, ".gitignore");
   const had = existsSync(file) ? readFileSync(file, "utf8") : "";
   const lines = distinct(wanted).filter((line) => !had.split(/\r?\n/).includes(line));
@@ -26,16 +26,44 @@ export function addToGitignore(folder: string, wanted: string[]): boolean {
   return lines.length > 0;
 }
 
-const WHY = "A crowd with a private calibration may quote it in its replies.";
+export function isInside(path: string): boolean {
+  return !isAbsolute(path) && normalize(path).split(sep)[0] !== "..";
+}
 
-/** For a study with a private calibration. Gives what to tell the user, unless git ignored these files already. */
-export function keepRecordOutOfGit(folder: string): string | undefined {
-  const lines = [
-    `# ${WHY} Publish the copy that \`crowds share\` writes.`,
-    "record.jsonl",
-    "record.rescued.jsonl",
-    "seal.json",
-  ];
-  if (!addToGitignore(folder, lines)) return undefined;
+const WHY = "A crowd with a private calibration may quote it in its replies.";
+const RECORD_LINES = [
+  `# ${WHY} Publish the copy that \`crowds share\` writes.`,
+  "record.jsonl",
+  "record.rescued.jsonl",
+  "seal.json",
+];
+
+/**
+ * Has git ignore a study's keys and `calibrations`, which are paths from its folder. If one of those is private, git
+ * ignores the record too. Gives what to tell the user, unless it did so already.
+ */
+export function keepOutOfGit(folder: string, calibrations: string[], hasPrivate: boolean): string | undefined {
+  const patterns = calibrations.filter(isInside).map((path) =>
+    normalize(path)
+      .replaceAll(sep, "/")
+      .replace(/[[\]*?!#]/g, "\\$&"),
+  );
+  addToGitignore(folder, [".env", "run.lock/", "calibration.md", ...patterns]);
+  if (!hasPrivate || !addToGitignore(folder, RECORD_LINES)) return undefined;
   return `${WHY} So .gitignore now keeps record.jsonl out of git. Back the record up in another way, and publish the copy that \`crowds share\` writes.`;
+}
+
+/** The same before a run, for a study that has gained a private calibration since `crowds init`, or was declared in code. */
+export function keepPrivateCrowdsOutOfGit(study: Study): string | undefined {
+  const { path } = setupOf(study).folder;
+  const files = study.plan.crowds.flatMap(
+    (crowd) => (isPrivate(study, crowd) && accessOf(study, crowd).calibration?.path) || [],
+  );
+  return files.length > 0
+    ? keepOutOfGit(
+        path,
+        files.map((file) => relative(path, file)),
+        true,
+      )
+    : undefined;
 }

@@ -1,5 +1,5 @@
-// The one place that knows how what earlier releases stored differs from today's. It works in memory, so every stored hash stands.
-import { isLoopback, plainAddress, serverName, type Provider } from "../ask/providers/route.js";
+// How the studies that earlier releases stored differ from today's. It works in memory, so every stored hash stands.
+import { isLoopback, type Provider } from "../ask/providers/route.js";
 import { harmless } from "../ask/providers/secrets.js";
 import type { Reply } from "../ask/record/entries.js";
 import type { StudyRecord } from "../ask/record/record.js";
@@ -54,12 +54,6 @@ function wasTakenForAKey(value: string, path: string): boolean {
 export function formerlyRecorded(fields: Fields): Fields | undefined {
   const former = harmless(fields, wasTakenForAKey);
   return isSame(former, harmless(fields)) ? undefined : former;
-}
-
-/** Earlier releases filed a lone call under its provider's name, or else under its address as it was typed. */
-export function formerCacheNames({ name, baseUrl }: Provider): string[] {
-  const addresses = [baseUrl, plainAddress(baseUrl)].flatMap((address) => [address.replace(/\/+$/, ""), `${address}/`]);
-  return [name, ...addresses.map(serverName)];
 }
 
 /** Earlier releases recorded only a reply's host: "loopback", a host's name, or the name that a gateway gave. */

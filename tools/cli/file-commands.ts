@@ -21,7 +21,7 @@ import type { TableOptions } from "../../lib/scoring/tables/rows.js";
 import { STOPPED } from "../../lib/scoring/tables/stopped.js";
 import { tell } from "../../lib/show/display.js";
 import { predictionsFile } from "../../lib/study/file/predictions.js";
-import { studyOf, tableOf } from "../../lib/study/results/subject.js";
+import { tableOf } from "../../lib/study/results/subject.js";
 import { readYaml } from "../../lib/study/file/yaml.js";
 import { readText } from "../../lib/text.js";
 import { votesCsv } from "../site/csv.js";
@@ -108,13 +108,7 @@ export function addQuestions(program: Command): void {
 export function addVotes(program: Command): void {
   reading(program.command("votes <dir-or-log>"))
     .description("print a study's votes as CSV, or those that were read from a log")
-    .action((path: string, how: TableOptions) => {
-      const subject = openSubject(path, how);
-      print(votesCsv(tableOf(subject)).trimEnd());
-      const { maxUnread } = studyOf(subject)?.plan ?? {};
-      if (maxUnread !== undefined)
-        tell(`To score these votes by the study's own limit, pass --max-unread ${maxUnread}.`);
-    });
+    .action((path: string, how: TableOptions) => print(votesCsv(tableOf(openSubject(path, how))).trimEnd()));
 }
 
 export function addScore(program: Command): void {

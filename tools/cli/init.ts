@@ -1,18 +1,14 @@
 // Starts a study folder: from the template, or from another study's file, without its record.
 import { constants, copyFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { dirname, isAbsolute, join, normalize, sep } from "node:path";
+import { dirname, isAbsolute, join } from "node:path";
 import { CrowdsError } from "../../lib/errors.js";
 import { sha256 } from "../../lib/hash.js";
 import { distinct, texts } from "../../lib/lists.js";
 import { packagePath } from "../../lib/package.js";
 import { readStudyFile } from "../../lib/study/file/file.js";
 import { folderAt } from "../../lib/study/folder.js";
-import { addToGitignore, keepRecordOutOfGit } from "../../lib/study/privacy.js";
+import { isInside, keepOutOfGit } from "../../lib/study/privacy.js";
 import { OUR_STAND_IN } from "../../lib/study/study.js";
-
-function isInside(path: string): boolean {
-  return !isAbsolute(path) && normalize(path).split(sep)[0] !== "..";
-}
 
 /** Gives what the user should know about the new folder. It overwrites nothing. `from` may name a study that ships in data/. */
 export function initStudy(folder: string, from?: string): string[] {
@@ -29,12 +25,11 @@ export function initStudy(folder: string, from?: string): string[] {
   const calibrations = Object.values(file.crowds).flatMap(({ calibration }) => calibration ?? []);
   const named = distinct([...calibrations, ...(file.questions.file ? [file.questions.file] : [])]);
   mkdirSync(folder, { recursive: true });
-  const patterns = calibrations.filter(isInside).map((path) =>
-    normalize(path)
-      .replaceAll(sep, "/")
-      .replace(/[[\]*?!#]/g, "\\$&"),
-  );
-  addToGitignore(folder, [".env", "run.lock/", "calibration.md", ...patterns]);
+  const isPrivate = Object.values(file.crowds).some(({ calibration, calibrationIsPublic }) => {
+    if (calibration === undefined || calibrationIsPublic) return false;
+    return !source.has(calibration) || sha256(source.read(calibration, 8)) !== OUR_STAND_IN;
+  });
+  const ignored = keepOutOfGit(folder, calibrations, isPrivate);
   writeFileSync(join(folder, "study.yaml"), source.read("study.yaml", 1), { flag: "wx" });
   const reusing = (file.reuse ?? []).map(
     (path) => `study.yaml reuses the replies of ${path}. Check that path, or remove \`reuse\` to make every call anew.`,
@@ -48,9 +43,5 @@ export function initStudy(folder: string, from?: string): string[] {
     copyFileSync(old, copy, constants.COPYFILE_EXCL);
     return [];
   });
-  const isPrivate = Object.values(file.crowds).some(({ calibration, calibrationIsPublic }) => {
-    if (calibration === undefined || calibrationIsPublic) return false;
-    return !source.has(calibration) || sha256(source.read(calibration, 8)) !== OUR_STAND_IN;
-  });
-  return texts(...notCopied, ...reusing, isPrivate && keepRecordOutOfGit(folder));
+  return texts(...notCopied, ...reusing, ignored);
 }

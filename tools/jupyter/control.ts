@@ -14,12 +14,16 @@ export interface Control {
 
 const PATIENCE_MS = 1000;
 const WATCH_MS = 250;
+const STUCK_MS = 5000;
 
 const { connection, info, asked } = workerData as Control;
 const control = new Router();
 const heartbeat = new Reply();
 
+let interruptedAt = 0;
+
 function interrupt(): void {
+  interruptedAt = Date.now();
   Atomics.store(asked, 0, 1);
   parentPort?.postMessage("interrupt");
   // Code that is not a cell's own never looks at `asked`. A signal can stop it, except on Windows, where one would kill.
@@ -67,5 +71,8 @@ for await (const request of received<object>(connection.key, control)) {
 }
 if (!control.closed) control.close();
 heartbeat.close();
-interrupt();
+// Jupyter interrupts a kernel just before it asks it to shut down, and a second interrupt would drop the calls in flight.
+if (Date.now() - interruptedAt > PATIENCE_MS) interrupt();
 parentPort?.postMessage("shutdown");
+// Jupyter may be gone, or willing to wait for long, so a kernel that is stuck in a loop must end itself.
+setTimeout(() => Atomics.load(asked, 0) && process.kill(process.pid, "SIGKILL"), STUCK_MS);

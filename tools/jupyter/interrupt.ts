@@ -41,7 +41,7 @@ export function heed(): void {
   Atomics.store(asked, 0, 0);
   // `halt` is one of the listeners, but not while a cell's first, synchronous part runs.
   if (!process.listeners("SIGINT").includes(halt)) halt();
-  process.emit("SIGINT");
+  process.emit("SIGINT", "SIGINT");
 }
 
 export function goOn<T>(value: T): T {

@@ -16,6 +16,8 @@ import { notebookJson, readNotebook, type Notebook } from "./notebook.js";
 import { writeSpec } from "./spec.js";
 
 const WORKBENCH = { notebook: "workbench.ipynb", needs: [] };
+/** Jupyter would otherwise kill a kernel after 5 s, before its calls in flight are recorded. An idle kernel ends at once. */
+const SHUTDOWN_SECONDS = 600;
 const IS_WINDOWS = process.platform === "win32";
 
 function sourcesOf({ cells }: Notebook): string {
@@ -107,7 +109,11 @@ export async function openLab(given: string | undefined, args: string[]): Promis
   const specs = mkdtempSync(join(tmpdir(), "crowds-lab-"));
   writeSpec(specs);
   const first = study ? WORKBENCH.notebook : FRONT.notebook;
-  const settings = [`--ServerApp.root_dir=${home}`, `--LabApp.default_url=/lab/tree/notebooks/${first}`];
+  const settings = [
+    `--ServerApp.root_dir=${home}`,
+    `--LabApp.default_url=/lab/tree/notebooks/${first}`,
+    `--KernelManager.shutdown_wait_time=${SHUTDOWN_SECONDS}`,
+  ];
   const env = {
     INIT_CWD: process.cwd(),
     ...process.env,
@@ -116,7 +122,7 @@ export async function openLab(given: string | undefined, args: string[]): Promis
   const lab = spawn(command, [...lead, ...settings, ...args], { stdio: "inherit", env, cwd: specs });
   // Ctrl-C is for JupyterLab, which asks before it shuts down.
   process.on("SIGINT", () => undefined);
-  for (const name of ["SIGTERM", "SIGHUP"]) process.on(name, () => lab.kill());
+  for (const name of ["SIGTERM", "SIGHUP"] as const) process.on(name, () => lab.kill(name));
   const [code] = (await once(lab, "exit")) as [number | null];
   rmSync(specs, { recursive: true, force: true });
   return code ?? 1;

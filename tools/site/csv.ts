@@ -61,6 +61,7 @@ export function votesCsv(votes: readonly Vote[]): string {
     ["carried", ({ carried }) => carried, ({ carried }) => (carried ? "yes" : "no")],
     ["draft", ({ draft }) => draft, ({ draft }) => (draft ? "yes" : "no")],
     ["unread", ({ unread }) => unread, ({ unread }) => (unread ? "yes" : "no")],
+    ["maxUnread", ({ maxUnread }) => maxUnread !== undefined, ({ maxUnread }) => maxUnread ?? ""],
   ];
   const needed = extras.filter(([, isNeeded]) => votes.some(isNeeded));
   const rows = votes.map((vote) => [...COLUMNS.map((name) => vote[name] ?? ""), ...needed.map(([, , of]) => of(vote))]);

@@ -23,8 +23,8 @@ const FORM_OF_REPLY = /^(?:response_format|json_schema)\./;
 /** Names that only a credential has. A name such as `routing_key` may choose who answers, so it is not among them. */
 const KEY_NAME =
   /(?:api|access|auth|secret|private|subscription)[_-]?key$|(?:^|[_.-]|api|auth)(?:secret|password|credentials?|authorization)$|(?:^|\.|api|access|auth|bearer|session|hf|secret)[_-]?token$/i;
-/** A bearer token, or a well-known prefix and a long run of random letters and digits. */
-const KEY_FORM = /^(?:Bearer \S|(?:sk|gsk|hf|xai|pk)[-_](?:[\w-]*[-_])?(?=[a-zA-Z]*\d)[a-zA-Z\d]{24}|AIza[\w-]{20})/;
+/** A bearer token, or a service's prefix and then as many random characters as its keys have. */
+const KEY_FORM = /^(?:Bearer \S|(?:sk|gsk|xai)[-_](?:[\w-]*[-_])?[a-zA-Z\d]{32}|hf_[a-zA-Z]{34}$|AIza[\w-]{35}$)/;
 const HIDDEN = /^\[(?:key|sha256:[\da-f]{16})\]$/;
 export const BLANK = "[key]";
 
@@ -97,16 +97,32 @@ const KEYS_IN_CODE = [
   /(?<![\w-])(?:sk-[\w-]{12,}|(?:sk|gsk|hf|xai|pk)[-_](?=[\w-]*[\dA-Z])[\w-]{12,}|AIza[\w-]{20,})/g,
   // "Bearer …"
   /(?<=["'`]Bearer )[\w.~+/=-]{8,}/g,
+  // Any long run of digits and letters in both cases, with its prefix
+  /(?<![\w-])(?:[a-z]{2,8}[-_]){0,3}(?=[a-zA-Z\d]*[a-z])(?=[a-zA-Z\d]*[A-Z])(?=(?:[a-zA-Z]*\d){2})[a-zA-Z\d]{20,}/g,
+  // https://me:…@host
+  /(?<=:\/\/[^\s/:@]{0,99}:)[^\s/@"'`$]+(?=@)/g,
+  // const password = "…", where the text has a digit and no space
+  /(?<=(?:key|token|secret|passw(?:or)?d|auth\w{0,9})["']?(?:: string)? ?[:=] ?["'`])(?=[^\s"'`]*\d)[^\s"'`{]{12,}(?=["'`])/gi,
   // const apiKey = "…"
   /(?<=(?:(?:api|access|secret)[_-]?key|(?:api|access|auth)[_-]?token)["']?(?:: string)? ?[:=] ?["'`])[\w.~+/=-]{8,}/gi,
 ];
 
 /** The keys that are typed in a function's text. */
 export function keysInCode(code: string): string[] {
-  return KEYS_IN_CODE.flatMap((form) => code.match(form) ?? []);
+  return KEYS_IN_CODE.flatMap((form) => code.match(form) ?? []).filter((key) => !key.includes(BLANK));
 }
 
 /** A protocol's text, as it may be recorded and published. */
 export function withoutKeys(code: string): string {
   return without(keysInCode(code), code);
+}
+
+const LEAST_QUOTE = 20;
+
+/** A server's error may repeat the request. This ends it where it starts to quote a private text. */
+export function upToQuote(message: string, secret: string): string {
+  const length = Math.min(LEAST_QUOTE, secret.trim().length);
+  for (let start = 0; length > 0 && start + length <= message.length; start++)
+    if (secret.includes(message.slice(start, start + length))) return `${message.slice(0, start)}[the calibration]`;
+  return message;
 }

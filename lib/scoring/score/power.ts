@@ -4,14 +4,13 @@ import { distinct } from "../../lists.js";
 import { requireKind, SUBJECT } from "../../options.js";
 import { counted, percent, points, whole } from "../../phrases.js";
 import { MOST_QUESTIONS } from "../../questions/question.js";
-import { REGISTERED } from "../../registered.js";
 import { fraction, integer, map, readGiven } from "../../schemas.js";
 import { aboutOf } from "../../show/words/describe.js";
 import { studyOf, tableOf, type Subject } from "../../study/results/subject.js";
 import { questionsWithCases, valueOf } from "../compare.js";
 import { chancesOf, needOf, type Chances, type Need } from "../figures/chances.js";
 import { unreadRounds } from "../figures/summary.js";
-import { claimsFor, h4For, rulesFor } from "../hypotheses.js";
+import { claimsFor, h4For, rulesFor, rulesOfTable } from "../hypotheses.js";
 import { roundsBehind, type Quantity } from "../measures.js";
 import { requireCrowd } from "../polls.js";
 import { pairedFor, sidesOf, type Claim } from "../predictions.js";
@@ -82,7 +81,7 @@ export function power(subject: Subject, options: PowerOptions = {}): Power {
   const study = studyOf(subject);
   const votes = tableOf(subject, options.stopped);
   const crowds = crowdsIn(votes, study);
-  const rules = rulesFor(study?.plan ?? REGISTERED, options);
+  const rules = rulesFor(study?.plan ?? rulesOfTable(votes), options);
 
   const isUnread = (side: Quantity): boolean => {
     const crowd = requireCrowd(crowds, side.crowd);

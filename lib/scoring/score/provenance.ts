@@ -2,11 +2,11 @@
 import type { Reply } from "../../ask/record/entries.js";
 import { costOf, type Cost } from "../../ask/record/record.js";
 import { votesIn, type Debate } from "../../debate/debate.js";
-import { usesKey, type Crowd } from "../../debate/plan.js";
+import { isStandIn, usesKey, type Crowd } from "../../debate/plan.js";
 import { at, byName, countOf, distinct, groupBy, sumOf, texts } from "../../lists.js";
 import { listed, percent, whole } from "../../phrases.js";
 import { balanceWarnings } from "../../questions/files/balance.js";
-import { designOf, isStandIn, whyExploratory, type CrowdDesign } from "../../show/words/describe.js";
+import { designOf, whyExploratory, type CrowdDesign } from "../../show/words/describe.js";
 import { deviationsOf, type Deviation } from "../../show/words/deviations.js";
 import { RIVAL_READERS, rivalDebates } from "../../study/results/gist.js";
 import { healthOf, type Health } from "../../study/results/health.js";

@@ -1,7 +1,6 @@
 // The predictions, scored for a study or any table of votes, with all that a reader needs beside them.
 import * as z from "zod";
 import { requireKind, SUBJECT } from "../../options.js";
-import { REGISTERED } from "../../registered.js";
 import { map, readGiven, oneOf } from "../../schemas.js";
 import { aboutOf, tableTitle } from "../../show/words/describe.js";
 import { predictions } from "../../study/file/predictions.js";
@@ -10,7 +9,16 @@ import { studyOf, tableOf, type Subject } from "../../study/results/subject.js";
 import { compare, explore, kindsOf, type Comparison, type KindScore } from "../figures/exploratory.js";
 import { rivalReadings } from "../figures/robustness.js";
 import { measure, unreadRounds } from "../figures/summary.js";
-import { givenRules, h4For, rulesFor, rulesWarnings, twoCrowds, type GivenRules, type Rules } from "../hypotheses.js";
+import {
+  givenRules,
+  h4For,
+  rulesFor,
+  rulesOfTable,
+  rulesWarnings,
+  twoCrowds,
+  type GivenRules,
+  type Rules,
+} from "../hypotheses.js";
 import { arrange, requireCrowd, type CrowdPolls, type Vote } from "../polls.js";
 import type { Predictions } from "../predictions.js";
 import { STOPPED, type Stopped } from "../tables/stopped.js";
@@ -69,7 +77,7 @@ export function crowdsIn(votes: readonly Vote[], study?: Study): CrowdPolls[] {
 export function scoreVotes(votes: readonly Vote[], studies: Study[], options: ScoreOptions): Score {
   const [study] = studies;
   const arranged = crowdsIn(votes, study);
-  const fixed: Rules = study?.plan ?? REGISTERED;
+  const fixed: Rules = study?.plan ?? rulesOfTable(votes);
   const rules = rulesFor(fixed, options);
   const names = arranged.map(({ name }) => name);
   const provenance = study && provenanceOf(studies, names, votes);

@@ -87,6 +87,7 @@ export class VoteChecker {
       carried,
       draft,
       unread,
+      maxUnread,
     ] = cells;
     if (!crowd || !question || !round || !mind || !truth)
       this.refuse(`the ${COLUMNS.find((name, place) => name !== "answer" && !cells[place])} is empty`);
@@ -107,6 +108,7 @@ export class VoteChecker {
     if (carried && read.isYes(carried)) vote.carried = true;
     if (draft && read.isYes(draft)) vote.draft = true;
     if (unread && read.isYes(unread)) vote.unread = true;
+    if (maxUnread && read.isThere(maxUnread)) vote.maxUnread = this.shareIn(maxUnread);
     this.debateOf(vote).push(vote);
     this.votes.push(vote);
     return vote;
@@ -158,6 +160,11 @@ export class VoteChecker {
     const value = /^\d+([.,]\d+)?(e[+-]?\d+)?$/i.test(cell) ? Number(cell.replace(",", ".")) : NaN;
     if (Number.isInteger(value) && value >= least && value <= LIMITS.round) return value;
     this.refuse(`the ${name} must be a whole number from ${least} to ${LIMITS.round}, not ${quoted(cell)}`);
+  }
+
+  private shareIn(cell: string): number {
+    const share = Number(cell.replace(",", "."));
+    return share >= 0 && share <= 1 ? share : this.refuse(`maxUnread must be a share from 0 to 1, not ${quoted(cell)}`);
   }
 
   /** Null for a member. */

@@ -102,7 +102,7 @@ export function votesInCsv(path: string, text: string, how: TableOptions): Vote[
   if (!header.names.includes("answer")) return repliesIn(path, text, header, how);
   const hasDecimalCommas = header.delimiter === ";";
   const checker = new VoteChecker({ name: path, placeOf: (line) => `line ${line}`, hasDecimalCommas });
-  const columns = VOTE_FIELDS.map((name) => header.names.indexOf(name));
+  const columns = VOTE_FIELDS.map((name) => header.names.indexOf(columnName(name)));
   eachDataRow(path, withoutSpaceBeforeQuotes(text, header.delimiter), header, (cells, line) => {
     checker.add(
       columns.map((column) => (column < 0 ? "" : unguarded(cells[column] ?? ""))),

@@ -6,6 +6,7 @@ import { keepsChat } from "../../debate/debate.js";
 import {
   hearsNoOther,
   isControl,
+  isStandIn,
   talkOf,
   usesKey,
   type Calibration,
@@ -29,9 +30,6 @@ export function tableTitle(votes: readonly Vote[]): string {
 
 export const USES_KEY = "uses the answer key, so it is no method that one could use";
 
-/** Half the size of the registered calibration. */
-const LEAST_REAL_BYTES = 85_000;
-
 const HEARS: Record<Hearing, string> = {
   everyone: "everyone",
   ring: "its two neighbours in a ring",
@@ -39,11 +37,6 @@ const HEARS: Record<Hearing, string> = {
   self: "only its own last answer",
   nothing: "nothing, and tries afresh",
 };
-
-/** Declared as one, or far too short to be the registered calibration. */
-export function isStandIn({ standIn, bytes }: Calibration): boolean {
-  return standIn === true || bytes < LEAST_REAL_BYTES;
-}
 
 export function describeCalibration(calibration: Calibration | undefined): string {
   if (!calibration) return "none";

@@ -5,6 +5,7 @@ import { CrowdsError } from "../../errors.js";
 import { distinct, groupBy, sumOf, texts } from "../../lists.js";
 import { anyOf, DEBATE, listOf, requireKind, STUDY, SUBJECT } from "../../options.js";
 import { counted, listed, whole } from "../../phrases.js";
+import { MAX_UNREAD } from "../../registered.js";
 import { arrange, type Poll, type Vote } from "../../scoring/polls.js";
 import { checkedVotes } from "../../scoring/tables/rows.js";
 import type { Stopped } from "../../scoring/tables/stopped.js";
@@ -101,7 +102,11 @@ export function leastRoundIn(study: Study): (crowd: string) => number {
 /** One row for each vote of a finished study's test set, or of any debates. */
 export function votesOf(source: Study | readonly Debate[]): Vote[] {
   requireKind("votesOf takes", anyOf(STUDY, listOf("a list of debates", DEBATE.fits)), source);
-  return source instanceof Study ? votesIn(finishedDebates(source), leastRoundIn(source)) : votesIn(source);
+  if (!(source instanceof Study)) return votesIn(source);
+  const votes = votesIn(finishedDebates(source), leastRoundIn(source));
+  const { maxUnread = MAX_UNREAD } = source.plan;
+  if (maxUnread < MAX_UNREAD) for (const vote of votes) if (vote.unread) vote.maxUnread = maxUnread;
+  return votes;
 }
 
 /** One row for each crowd and question, with the members' votes by round. */

@@ -22,7 +22,7 @@ import { counted, firstFew } from "../../phrases.js";
 import { balanceWarnings } from "../../questions/files/balance.js";
 import { READER } from "../../reading/reply.js";
 import { Secret } from "../../secret.js";
-import { keepRecordOutOfGit } from "../privacy.js";
+import { keepPrivateCrowdsOutOfGit } from "../privacy.js";
 import { unmetNeeds } from "./estimate.js";
 import { refresh, saveDeclared, sourcesToReuse } from "../folder.js";
 import { giveUpOn, stuckError } from "./give-up.js";
@@ -33,7 +33,7 @@ import { longCallsOfFunctions, probe, probed, probesDue } from "./probe.js";
 import { allTopics, heardAs, readingOf, replayed, replyTo, retold } from "../replay.js";
 import { tryProtocols } from "./trials.js";
 import { lookAhead, Shelf, type Reusable } from "./shelf.js";
-import { accessOf, crowdOf, formerText, isPrivate, routeOf, setupOf, unfrozenCrowds, type Study } from "../study.js";
+import { accessOf, crowdOf, formerText, routeOf, setupOf, unfrozenCrowds, type Study } from "../study.js";
 import { unfinishedIn } from "../results/subject.js";
 import { UnreadWatch } from "./watch.js";
 
@@ -176,8 +176,7 @@ async function runLocked(study: Study, run: Run, asker: Asker): Promise<void> {
       `Warning: this study began with reader ${plan.reader}, and its new replies are read by reader ${READER}.`,
     );
   for (const notice of notices) progress.notify(`Warning: ${notice}`);
-  const ignored =
-    plan.crowds.some((crowd) => isPrivate(study, crowd)) && keepRecordOutOfGit(setupOf(study).folder.path);
+  const ignored = keepPrivateCrowdsOutOfGit(study);
   if (ignored) progress.notify(ignored);
   await probe(probes, (call) => asker.ask(jobOf(study, run, call)), progress.notify);
   freeze(study, protocols, edited, asker);

@@ -1,7 +1,7 @@
 // One debate, for a user who brings their own way of asking.
 import * as z from "zod";
 import { isRefusal } from "../../ask/providers/outcome.js";
-import { sampleFor, turnContext } from "../../debate/context.js";
+import { sampleFor, withOwnSamples } from "../../debate/context.js";
 import type { Call, Debate } from "../../debate/debate.js";
 import { BrokenRule, hold, requireSound } from "../../debate/hold.js";
 import { messagesOf, type Message } from "../../debate/messages.js";
@@ -120,17 +120,17 @@ export async function debate(question: Question, asker: Ask | Model, options: De
   };
   const topic = { phase: "test" as const, crowd, question };
   const registered: Protocol = (table) => inTurn(inRounds(design, topic), table.ask);
-  const askedBy = new Map<string, string>();
   const answer = async (call: Call): Promise<Answered> => {
     requireSound(call);
     const turn = JSON.stringify([name, call.mind.seat, call.round, call.step]);
-    const reply = await turnContext.run({ name: turn, askedBy }, () => replyOf(asker, turnOf(call), turn));
+    const reply = await replyOf(asker, turnOf(call), turn);
     return { ...reply, ...readingOf(call, reply), isVoid: isRefusal(reply.finish) };
   };
   const fields = watched({}, (field) => {
     throw new BrokenRule(`${noSuchField(name, field, [])} Only a study's question file gives fields.`);
   });
-  const sitting = await hold(new Sitting(design, topic), protocol ?? registered, answer, { fields });
+  const run = (): Promise<Sitting> => hold(new Sitting(design, topic), protocol ?? registered, answer, { fields });
+  const sitting = await (typeof asker === "function" ? withOwnSamples(question.text, run) : run());
   const held = sitting.debate();
   return { ...held, minds: held.minds.map((mind) => ({ ...mind, simulated })) };
 }

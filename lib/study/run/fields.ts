@@ -1,13 +1,14 @@
 // The fields of a question file that a protocol reads. A plan freezes them, and a field that can't serve is refused.
-import type { Topic } from "../../debate/debate.js";
+import { describeTurn, type Call, type Topic } from "../../debate/debate.js";
 import { BrokenRule } from "../../debate/hold.js";
 import type { Crowd, Fields, FrozenProtocol } from "../../debate/plan.js";
+import type { Answered } from "../../debate/sitting.js";
 import { quoted } from "../../errors.js";
 import { distinct, ensure, mapValues } from "../../lists.js";
-import { listed } from "../../phrases.js";
+import { either, listed } from "../../phrases.js";
 import { testQuestions, type Study } from "../study.js";
 import { fieldsOf } from "./holding.js";
-import { tryOut } from "./scripted.js";
+import { scriptedAnswer, tryEach, tryOut } from "./scripted.js";
 
 /** Promises and JSON look for these on any object. */
 const NOT_FIELDS = ["then", "toJSON"];
@@ -36,6 +37,33 @@ function watchedText(text: string, onItem: () => void): object {
       return typeof value === "function" ? (value.bind(text) as unknown) : value;
     },
   });
+}
+
+/** Stands in for a value that isn't there, to show where that value would have gone. */
+const FILLER = "\0";
+/** A loop that runs until a list has no more items would never end on fillers. */
+const MOST_FILLERS = 100;
+
+/** The same value, in which every field or item that is absent or null reads as FILLER. */
+function filled(value: unknown, path: string, missing: string[]): unknown {
+  if (typeof value !== "object" || value === null) return value;
+  return new Proxy(value, {
+    get(target, name) {
+      const inner: unknown = Reflect.get(target, name);
+      if (typeof name !== "string" || NOT_FIELDS.includes(name)) return inner;
+      const place = Array.isArray(target) ? `${path}[${name}]` : `${path}.${name}`;
+      if (inner !== undefined && inner !== null) return filled(inner, place, missing);
+      return missing.push(place) > MOST_FILLERS ? inner : FILLER;
+    },
+  });
+}
+
+/** Whether a value that isn't there reached a call, as a word or as the whole of its `tell` or `prompt`. */
+function lostAValue(real: Call, withFillers: Call): boolean {
+  const marks = ({ tell, prompt }: Call): number =>
+    JSON.stringify([tell ?? "", prompt ?? ""]).split(/undefined|null/).length;
+  const isDropped = (part: "tell" | "prompt"): boolean => real[part] === undefined && withFillers[part] === FILLER;
+  return marks(real) > marks(withFillers) || isDropped("tell") || isDropped("prompt");
 }
 
 export class FieldWatch {
@@ -77,6 +105,37 @@ export class FieldWatch {
         throw new BrokenRule(
           `The protocol of crowd ${crowd.name} reads the field ${quoted(name)} as a list, but in question ${topic.question.id} it is the text ${quoted(fields?.[name])}. ` +
             'It would get single characters. In a CSV file, write a list as ["one", "two"], or else split the text in the protocol.',
+        );
+    }
+  }
+
+  /** Refuses a protocol that would put a field or an item that some question lacks into a call. A fallback with ?? passes. */
+  async requireComplete(crowd: Crowd): Promise<void> {
+    const callsOn = async (topic: Topic, fields: Fields): Promise<Call[]> => {
+      const calls: Call[] = [];
+      const answer = (call: Call): Answered => {
+        calls.push(call);
+        return scriptedAnswer(call, "disagree");
+      };
+      // The seeded debates find any other fault.
+      await tryEach(this.study, [topic], answer, () => fields).catch(() => undefined);
+      return calls;
+    };
+    for (const topic of this.namesOf(crowd).size > 0 ? this.topicsOf(crowd) : []) {
+      const missing: string[] = [];
+      const withFillers = await callsOn(
+        topic,
+        filled(fieldsOf(this.study, topic), "question.fields", missing) as Fields,
+      );
+      const real = missing.length > 0 ? await callsOn(topic, fieldsOf(this.study, topic)) : [];
+      const nameOf = (call: Call): string => describeTurn(call.mind.seat, call);
+      const faulty = real.find((call) =>
+        withFillers.some((other) => nameOf(other) === nameOf(call) && lostAValue(call, other)),
+      );
+      if (faulty)
+        throw new BrokenRule(
+          `The protocol of crowd ${crowd.name}, on question ${topic.question.id}: the call to ${nameOf(faulty)} is built from ${either(distinct(missing).slice(0, 3))}, which isn't there. ` +
+            'Add it to the question file, or give it a fallback, as in `?? ""`.',
         );
     }
   }

@@ -1,5 +1,6 @@
 // Scripted minds, which show what a protocol asks before any real mind is paid. Some always agree, some never do, and
 // some vote at random from a seed.
+import { capOf } from "../../ask/providers/request.js";
 import type { Call, Topic } from "../../debate/debate.js";
 import { ProtocolFault } from "../../debate/hold.js";
 import type { Talk } from "../../debate/plan.js";
@@ -44,6 +45,14 @@ export function trialQuestions(study: Study): Question[] {
   return distinct([all.reduce((longest, one) => (sizeOf(one) > sizeOf(longest) ? one : longest)), ...all.slice(0, 2)]);
 }
 
+/** Words that protocols commonly look for in a reply. */
+const PHRASES = [
+  ...["Yes.", "No.", "I agree.", "I disagree.", "I am sure.", "I am not sure.", "I am certain.", "I am uncertain."],
+  ...["That is correct.", "That is wrong.", "I changed my mind.", "I keep my answer.", "Maybe.", "I don't know."],
+];
+/** In tokens. */
+const LONGEST_SEEDED_REPLY = 1000;
+
 /**
  * Minds that vote at random, from a seed. In each round some share of them favour one answer, so that every size of
  * majority comes up, and so do ties and missing votes. Frozen protocols depend on every draw here.
@@ -59,10 +68,15 @@ export function seededAnswer(call: Call, repeat: number): Answered {
   const [favourite, share] = [pick([usual, usual, rival], ofRound), ofRound()];
   const choice = own() < share ? favourite : pick([usual, rival, pick(votes, own)], own);
   const vote = own() < missing ? null : choice;
-  // Protocols often weigh a vote by a number in the reply.
-  const reason = `Scripted reason ${below(1000, own)}.`;
-  const text = `${vote === null ? "" : `ANSWER: ${kind.written(question, vote)}\n`}Reason: ${reason}\nConfidence: ${below(101, own)}`;
-  return { vote, text, reason: retoldFor.peersSee || step ? text : vote === null ? "" : reason };
+  const reason = `${pick(PHRASES, own)} Scripted reason ${below(1000, own)}.`;
+  // Protocols often look at a reply's length, at a number in it, or at how likely its tokens were.
+  const working = "word ".repeat(Math.floor(own() * own() * own() * 2 * Math.min(capOf(mind), LONGEST_SEEDED_REPLY)));
+  const answer = vote === null ? "" : `ANSWER: ${kind.written(question, vote)}\n`;
+  const text = `${answer}Reason: ${reason}\nConfidence: ${below(101, own)}\n${working}`.trim();
+  const logprob = -below(3000, own) * pick([0.0001, 0.001], own);
+  const tokens = ["ANSWER", ":", ` ${vote}`].map((token) => ({ token, logprob, top_logprobs: [{ token, logprob }] }));
+  const logprobs = mind.request.logprobs ? { content: tokens } : undefined;
+  return { vote, text, logprobs, reason: retoldFor.peersSee || step ? text : vote === null ? "" : reason };
 }
 
 /** One debate of a function, with scripted minds. */

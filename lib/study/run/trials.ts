@@ -123,6 +123,7 @@ export async function tryProtocols(study: Study, isRehearsal = false): Promise<M
       behaviour = isRehearsal ? undefined : await newBehaviour(study, crowd, watch);
       // The seeded debates may have come to other fields.
       await watch.requireUsable(crowd);
+      await watch.requireComplete(crowd);
     }
     const usesKey = behaviour?.usesKey || trials.some(({ sitting }) => sitting?.usesKey) || undefined;
     protocols.set(name, {
