@@ -1,4 +1,5 @@
 // The option that a text opens with, however it is written: "**B**", "\boxed{C}", "(d) 14" or "13".
+import { ensure } from "../lists.js";
 import { letterAt, LETTERS } from "../questions/question.js";
 import type { Value } from "./statements.js";
 
@@ -17,16 +18,30 @@ export interface Choices {
 /** Prose is searched for A to J at least, since a reply that names an option which isn't there is in doubt. */
 const LEAST_LETTERS = 10;
 
-export function choicesOf(options: readonly string[], lettered: boolean): Choices {
-  const texts = options.map((option) => option.replace(/\s+/g, " ").trim().toLowerCase());
-  const letters = `A-${letterAt(Math.min(LETTERS.length, Math.max(LEAST_LETTERS, options.length)) - 1)}`;
+/** A pattern that depends on the range of letters. It is built once for each range, and not for each reply. */
+export function forLetters(build: (letters: string) => RegExp): (letters: string) => RegExp {
+  const built = new Map<string, RegExp>();
+  return (letters) => ensure(built, letters, () => build(letters));
+}
+
+export const markPattern = forLetters((letters) => {
   const forms = [
     String.raw`\((?<![\w)].)[${letters}](?=[),-]| ?[+&]| and | or )`,
     String.raw`[${letters}](?=\))(?<![^\s*"].)(?<!\([^()\n]{0,80}.)`,
     String.raw`(?:[Oo]ption|[Cc]hoice)(?<!\w.{6}) [${letters}]\b`,
   ];
-  const marked = new RegExp(forms.join("|"), "g");
-  return { texts: texts.map((text) => text.replace(/(?<=[^.])\.$/, "")), lettered, letters, marked };
+  return new RegExp(forms.join("|"), "g");
+});
+
+export function choicesOf(options: readonly string[], lettered: boolean): Choices {
+  const texts = options.map((option) => option.replace(/\s+/g, " ").trim().toLowerCase());
+  const letters = `A-${letterAt(Math.min(LETTERS.length, Math.max(LEAST_LETTERS, options.length)) - 1)}`;
+  return {
+    texts: texts.map((text) => text.replace(/(?<=[^.])\.$/, "")),
+    lettered,
+    letters,
+    marked: markPattern(letters),
+  };
 }
 
 /** One piece of decoration before an answer: "**", "\text", "(", "Option ", or a prompt's placeholder "(X)". */

@@ -1,6 +1,15 @@
 // The ways in which a reply states an option.
 import { distinct } from "../lists.js";
-import { byLetter, hasOptionX, markedLetters, remarksOn, soleOption, type Choices } from "./choices.js";
+import {
+  byLetter,
+  forLetters,
+  hasOptionX,
+  markPattern,
+  markedLetters,
+  remarksOn,
+  soleOption,
+  type Choices,
+} from "./choices.js";
 import { DECLARES, HEDGE, LABEL, type Form, type Value } from "./statements.js";
 
 /** "answer", "best choice" */
@@ -23,6 +32,10 @@ const DECLARATION = new RegExp(
 /** What follows an option that is declared the other way round: "(B) is the correct answer". */
 const CALLED_THE_ANSWER =
   /^,? (?:(?:is|as|remains|would be) (?:\w+ly |indeed |still )?)?the (?:(?:correct|best|right|final|most (?:accurate|appropriate|suitable|fitting|likely)) (?:answer|choice|option)|answer)\b(?! (?:if|only|for|given by)\b)/i;
+/** In "(A) or (B) is the answer", the second letter is no answer of its own. */
+const beforeLetter = forLetters(
+  (letters) => new RegExp(String.raw`(?=${markPattern(letters).source})(?<!(?:\bor|\bnor|\band|[&/]) )`, "g"),
+);
 /** An answer that no option is right. */
 const NO_OPTION = /^[\s*_"]*(?:\(X\)\s*)?[*_"]*(?:none|neither|not (?:among|listed|one of|provided|in the))\b/i;
 /** Where an answer's own clause ends. Options that are named after that are compared with it, and not added to it. */
@@ -74,9 +87,7 @@ export function reversedDeclarations(choices: Choices): Form {
     const called = value && CALLED_THE_ANSWER.exec(remarksOn(value, choices))?.[0];
     return called ? { ...value, rest: remarksOn(value, choices).slice(called.length) } : undefined;
   };
-  // In "(A) or (B) is the answer", the second letter is no answer of its own.
-  const marker = new RegExp(String.raw`(?=${choices.marked.source})(?<!(?:\bor|\bnor|\band|[&/]) )`, "g");
-  return { marker, read };
+  return { marker: beforeLetter(choices.letters), read };
 }
 
 /** An option alone on the first line, or a letter that opens the reply. */
@@ -93,11 +104,13 @@ export function openings(choices: Choices): Form {
 
 /** What may trail a reply's last words. */
 const NOTHING_MORE = /^(?:[\s.*"]|\(X\))*$/;
+/** A letter in brackets after a line's last sentence. */
+const tagLetter = forLetters((letters) => new RegExp(String.raw`[.!] \([${letters}]\)$`, "gm"));
 
 /** A letter that is the whole of the last line or sentence, with at most its option's text: "That settles it. (D)". */
 export function closings(text: string, choices: Choices): Form {
   // Some replies tag each paragraph with the option that it is about.
-  const tags = text.match(new RegExp(String.raw`[.!] \([${choices.letters}]\)$`, "gm")) ?? [];
+  const tags = text.match(tagLetter(choices.letters)) ?? [];
   const tagsAgree = distinct(tags.map((tag) => tag.slice(1))).length <= 1;
   const read = (after: string, lineBreak: string): Value | undefined => {
     const isLetter = choices.lettered && (lineBreak !== "" || tagsAgree) && byLetter(after, choices);

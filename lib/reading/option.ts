@@ -1,6 +1,6 @@
 // Chooses the option that a reply votes for, among those that it states.
 import { letterAt } from "../questions/question.js";
-import { byLetter, choicesOf, type Choices } from "./choices.js";
+import { byLetter, choicesOf, forLetters, type Choices } from "./choices.js";
 import { concludedOption } from "./conclusion.js";
 import * as forms from "./option-forms.js";
 import { secondThoughts } from "./own.js";
@@ -10,10 +10,10 @@ import { statementsIn, type Form, type Statement } from "./statements.js";
 const LETTER_IN_PROSE = /\b(?:[B-HJ-Z]|[AI](?! \p{Ll}|['’]))\b/gu;
 
 /** The letter that opens a line: "(B) ", "- **B.** ", "2. Option B:". */
-function openingLetter({ letters }: Choices): RegExp {
+const openingLetter = forLetters((letters) => {
   const lead = String.raw`[ *(•-]{0,5}(?:\d\. [*(]{0,3})?(?:\(X\) \(?)?(?:(?:option|answer) \(?)?`;
   return new RegExp(String.raw`^(?<lead>${lead})(?<letter>[${letters}])(?<tail>[.):](?:\** \S)?)`, "gim");
-}
+});
 
 interface Item {
   letter: string;
@@ -26,7 +26,7 @@ interface Item {
 }
 
 function itemsIn(text: string, choices: Choices): Item[] {
-  const lines = [...text.matchAll(openingLetter(choices))];
+  const lines = [...text.matchAll(openingLetter(choices.letters))];
   return lines.map(({ index, groups: { lead = "", letter = "", tail = "" } = {} }) => ({
     letter: letter.toUpperCase(),
     place: index + lead.length,
