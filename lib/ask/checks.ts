@@ -103,11 +103,13 @@ export function faultIn(made: Completion, job: Job, sent: Sent, record: StudyRec
   const tokens = made.usage?.input;
   // A long probe is sent at two lengths, which is a surer test than these.
   if (tokens !== undefined && job.slot.phase !== "probe") {
-    const count = `it counted only ${whole(tokens)} tokens in ${whole(sent.bytes)} bytes`;
-    if (wasCut(job, sent, tokens, history)) return failure("cut", count, true);
-    const ifChance = "If its context is really larger, a reply to any longer prompt will show that";
+    const cut = (more = ""): Failure =>
+      failure("cut", `it counted only ${whole(tokens)} tokens in ${whole(sent.bytes)} bytes${more}`, true);
+    if (wasCut(job, sent, tokens, history)) return cut();
     if (fillsAContext(sent.bytes, tokens, history))
-      return failure("cut", `${count}, which is the size of a context. ${ifChance}`, true);
+      return cut(
+        ", which is the size of a context. If its context is really larger, a reply to any longer prompt will show that",
+      );
   }
   if (isCopy(made, sent.hash, history))
     return failure("repeated", "it gave a completion that it had given before, with the same id", true);

@@ -1,5 +1,4 @@
 // Puts a study together from its settings and its record.
-import { withoutKeys } from "../ask/providers/secrets.js";
 import { planFingerprint, type StudyRecord } from "../ask/record/record.js";
 import type { Crowd } from "../debate/plan.js";
 import { hashOfAnswers } from "../debate/transcript.js";
@@ -11,6 +10,7 @@ import { readStudyFile, type Folder } from "./file/file.js";
 import { plannedFrom } from "./file/planned.js";
 import { predictionsFile } from "./file/predictions.js";
 import { debatesOf } from "./replay.js";
+import { publicProtocol } from "./results/sources.js";
 import { Shelf } from "./run/shelf.js";
 import { crowdOf, Study, testQuestions } from "./study.js";
 import { upgrade } from "./upgrade.js";
@@ -22,8 +22,7 @@ export const WRITTEN = "predictions.yaml";
 /** The crowd with its protocol as last recorded. A debate in which it asked for the key marks the whole crowd. */
 function asRecorded(crowd: Crowd, { protocols, debates, isDraft }: StudyRecord): Crowd {
   if (!crowd.protocol) return crowd;
-  const recorded = protocols.get(crowd.name) ?? crowd.protocol;
-  const last = { ...recorded, text: withoutKeys(recorded.text) };
+  const last = publicProtocol(protocols.get(crowd.name) ?? crowd.protocol);
   const own = [...debates].filter(([, held]) => held.crowd === crowd.name);
   if (isDraft && last.text !== crowd.protocol.text) {
     for (const [key] of own) debates.delete(key);

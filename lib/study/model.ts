@@ -114,7 +114,7 @@ export function model(mind: z.input<typeof loneMind>, options: z.input<typeof ca
     const found = cache.find(lookUp);
     const { reply, cached } = found ? { reply: found, cached: true } : await call(slot, request, lookUp);
     // Earlier releases cached some replies to prompts that the server had cut.
-    if (reply.usage && hasFewerTokensThanWords(request.messages, reply.sent, reply.usage.input))
+    if (cached && reply.usage && hasFewerTokensThanWords(request.messages, reply.sent, reply.usage.input))
       throw new CrowdsError(
         `The reply in ${folder} is to a prompt that the server cut to ${reply.usage.input} tokens, so it is not used. Give the server a larger context, and ask for another \`sample\`.`,
       );

@@ -147,11 +147,14 @@ function showsReasoning(message: unknown, usage: unknown, text: string): boolean
   );
 }
 
+function failedWith(finish: string): Failure {
+  return failure("passing", `HTTP 200: a reply that failed, with finish reason "${finish}"`, true);
+}
+
 /** Why a reply with no text is a failed call. Undefined where the model really did say nothing. */
 function failureOfEmpty(given: string, usage: unknown): Failure | undefined {
   if (/context/i.test(given)) return failure("context", `HTTP 200: no text, with finish reason "${given}"`, true);
-  if (!WHOLE_FINISH.test(given) && !CAP_FINISH.test(given))
-    return failure("passing", `HTTP 200: a reply that failed, with finish reason "${given}"`, true);
+  if (!WHOLE_FINISH.test(given) && !CAP_FINISH.test(given)) return failedWith(given);
   const readNothing = amount(usage, "prompt_tokens") === 0 && !amount(usage, "completion_tokens");
   return readNothing
     ? failure("passing", "HTTP 200: no text and no tokens, as from a model that is starting", true)
@@ -174,8 +177,7 @@ export function outcomeOfBody(body: unknown, cap: number, dialect?: string): Out
 
   const stated = words(message, "refusal") ? "content_filter" : (words(choice, "finish_reason") ?? "none");
   const given = isAtCap ? "length" : stated;
-  if (FAILED_FINISH.test(given))
-    return failed(failure("passing", `HTTP 200: a reply that failed, with finish reason "${given}"`, true));
+  if (FAILED_FINISH.test(given)) return failed(failedWith(given));
   const ofEmpty = text.trim() || isRefusal(given) ? undefined : failureOfEmpty(given, usage);
   if (ofEmpty) return failed(ofEmpty);
 

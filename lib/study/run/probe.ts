@@ -25,7 +25,8 @@ import { drawQuestions, routeOf, seatsOf, unfrozenCrowds, type Study } from "../
 const MORE_WORDS = 100;
 /** A larger cap is room for thinking, which no other mind hears. */
 const MOST_TOKENS_IN_A_REPLY = 8000;
-const LEAST_CONTEXT = 256;
+/** Every context holds more tokens than this, so a long prompt that is counted as fewer was not counted at all. */
+const LEAST_REAL_COUNT = 256;
 
 function problemOf(reply: Reply, mind: Mind): string | undefined {
   if (isRefusal(reply.finish)) return `${mind.model} refused its probe, so nothing is known of how it answers.`;
@@ -106,9 +107,9 @@ function tokensAtCap({ mind }: Call): number {
 
 /** The calls that a study's functions make. */
 export async function longCallsOfFunctions(study: Study): Promise<LongCalls> {
+  const topics =
+    study.protocols.size > 0 && unfrozenCrowds(study).length > 0 ? testTopics(study, trialQuestions(study)) : [];
   const callsOf = async (tokensOf: (call: Call) => number | undefined): Promise<Call[]> => {
-    const topics =
-      study.protocols.size > 0 && unfrozenCrowds(study).length > 0 ? testTopics(study, trialQuestions(study)) : [];
     const trials = await tryOut(study, topics, (call, script) => scriptedAnswer(call, script, tokensOf(call)));
     return trials.flatMap(({ calls }) => calls);
   };
@@ -148,8 +149,10 @@ export function probesDue(study: Study, ofFunctions: LongCalls = { atCap: [], us
       const replies = calls.flatMap((call) => earlier.findLast((reply) => isReplyTo(call, reply)) ?? []);
       return replies.length === calls.length ? replies : [];
     };
-    const hasPassed = (calls: Call[]): boolean =>
-      repliesTo(calls).length > 0 && !problemAmong(repliesTo(calls), at(calls, 0).mind);
+    const hasPassed = (calls: Call[]): boolean => {
+      const replies = repliesTo(calls);
+      return replies.length > 0 && !problemAmong(replies, at(calls, 0).mind);
+    };
     const [calls, shorter] = [probeFor(atCap.get(key)), probeFor(usual.get(key))];
     if (hasPassed(calls)) return [];
     if (sizeOf(at(shorter, 0)) >= sizeOf(at(calls, 0))) return [{ calls }];
@@ -158,9 +161,8 @@ export function probesDue(study: Study, ofFunctions: LongCalls = { atCap: [], us
   });
 }
 
-/** Every context holds more tokens than this, so a long prompt that is counted as fewer was not counted at all. */
 function countsNothing(replies: Reply[]): boolean {
-  return replies.some(({ usage }) => usage !== null && usage.input < LEAST_CONTEXT);
+  return replies.some(({ usage }) => usage !== null && usage.input < LEAST_REAL_COUNT);
 }
 
 export async function probe(

@@ -118,9 +118,10 @@ export async function tryOut(
   answerOf: (call: Call, script: Script) => Answered = scriptedAnswer,
   fields = fieldsOf,
 ): Promise<Trial[]> {
+  const topics = all.filter(isByFunction);
   const trials: Trial[] = [];
   for (const script of SCRIPTS) {
-    const tried = await tryEach(study, all.filter(isByFunction), (call) => answerOf(call, script), fields);
+    const tried = await tryEach(study, topics, (call) => answerOf(call, script), fields);
     for (const one of tried) trials.push({ ...one, script });
   }
   return trials;

@@ -5,7 +5,7 @@ import { requireSound } from "../../debate/hold.js";
 import type { Crowd } from "../../debate/plan.js";
 import type { Answered } from "../../debate/sitting.js";
 import { sha256, sortedKeys } from "../../hash.js";
-import { at, range } from "../../lists.js";
+import { range } from "../../lists.js";
 import type { Question } from "../../questions/question.js";
 import { testQuestions, drawQuestions, type Study } from "../study.js";
 import { fieldsOf } from "./holding.js";
@@ -37,13 +37,14 @@ function hashOf(lines: string[]): string {
   return sha256(lines.sort().join("\n")).slice(0, HASH_DIGITS);
 }
 
-/**
- * A hash of a debate's calls, notes and decision. Where the protocol threw, it is "N:" and a hash of its N calls.
- * Such a protocol may be mended, so against a `frozen` hash of that kind only its first N calls count.
- */
-function hashOfDebate({ calls, sitting }: Tried, frozen = ""): string {
-  const counted = frozen.includes(":") ? parseInt(frozen) : sitting ? undefined : calls.length;
-  if (counted !== undefined || !sitting) return `${counted}:${hashOf(calls.slice(0, counted).map(describeCall))}`;
+/** Where a protocol threw, it freezes as "N:" and a hash of its N calls. It may be mended, so only those calls count. */
+function hashOfFirstCalls(calls: Call[], count: number): string {
+  return `${count}:${hashOf(calls.slice(0, count).map(describeCall))}`;
+}
+
+/** A hash of a debate's calls, notes and decision. */
+function hashOfDebate({ calls, sitting }: Tried): string {
+  if (!sitting) return hashOfFirstCalls(calls, calls.length);
   const lines = sitting.taken.map(
     ({ call, notes }) => describeCall(call) + (notes ? JSON.stringify(notes, sortedKeys) : ""),
   );
@@ -79,9 +80,10 @@ export async function behaviourOf(study: Study, crowd: Crowd, options: Options):
         .slice(start, start + BATCH)
         .map((question) => ({ phase: "test" as const, crowd, question }));
       for (const tried of await tryEach(study, topics, answer, fields)) {
-        const place = behaviour.hashes.push(hashOfDebate(tried)) - 1;
-        const before = compareWith?.[place];
-        const now = before?.includes(":") ? hashOfDebate(tried, before) : at(behaviour.hashes, place);
+        const before = compareWith?.[behaviour.hashes.length];
+        const hash = hashOfDebate(tried);
+        behaviour.hashes.push(hash);
+        const now = before?.includes(":") ? hashOfFirstCalls(tried.calls, parseInt(before)) : hash;
         if (compareWith && now !== before) behaviour.difference ??= describeDebate(tried);
         behaviour.usesKey ||= tried.sitting?.usesKey === true;
       }
