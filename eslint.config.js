@@ -9,7 +9,7 @@ export default tseslint.config(
   { files: ["tests/**/*.ts"], extends: [tseslint.configs.recommended] },
   { files: ["tests/browser/*.ts"], languageOptions: { globals: globals.browser } },
   {
-    files: ["{lib,tools}/**/*.ts"],
+    files: ["{lib,extras,tools}/**/*.ts"],
     extends: [tseslint.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },

@@ -1,46 +1,43 @@
-// The package's public surface, which docs/library.md lists. Every name here keeps working in later releases.
-import type { Debate } from "./debate/debate.js";
-import { PATH, requireKind, STUDY } from "./options.js";
-import { orRecording } from "./package.js";
-import { listener, screen } from "./show/display.js";
+// The entry of the core: the registered experiment, with nothing from extras/. Chapters 1 to 4 of the book run on it alone.
+// Users import the package's entry, extras/index.ts, which has these names and more. docs/layout.md gives a tour.
+import { screen } from "./show/display.js";
 import { showOn } from "./show/show.js";
-import { advance } from "./study/run/advance.js";
-import { openStudy as openFolder, refresh } from "./study/folder.js";
-import { debatesWithoutCalls, readRunOptions, type RunOptions } from "./study/run/offline.js";
-import { debatesOf, pilotTopics, testTopics } from "./study/replay.js";
-import type { Study } from "./study/study.js";
 
-export * from "./common.js";
-export { readVotes } from "./scoring/tables/open.js";
-export { estimate } from "./study/run/estimate.js";
-export { declareStudy } from "./study/folder.js";
-export { model, type Model } from "./study/model.js";
+export { CrowdsError } from "./errors.js";
+export { range } from "./lists.js";
+export { percent, points } from "./phrases.js";
+export { seeded } from "./random.js";
+export { REGISTERED } from "./registered.js";
+
+export { generateQuestions } from "./questions/generate.js";
+export type { Question } from "./questions/question.js";
+
+export { model } from "./ask/model.js";
+
+export { debate } from "./debate/debate.js";
+export { crowdScore, isUnanimous, plurality } from "./debate/plurality.js";
+export type { Protocol, Said } from "./debate/protocol.js";
+export { readReply } from "./debate/reading/reply.js";
+export type { Debate } from "./debate/state.js";
+export type { Vote } from "./debate/votes.js";
+
+export { openStudy, readVotes } from "./study/open.js";
+export { promptFor } from "./study/prompt-for.js";
+export { registeredStudy } from "./study/registered.js";
+export { replayDebates } from "./study/replay-protocol.js";
+export { answersOf, votesOf } from "./study/rows.js";
+export { runDebates, runPilot } from "./study/run.js";
+
+export { middle95, resample } from "./scoring/bootstrap.js";
+export { pollsOf, score } from "./scoring/score.js";
+
+export { headlineChart, intervalChart } from "./show/charts.js";
+export { talkGrid } from "./show/debate.js";
+export { folded } from "./show/html.js";
+export { check, exercise, introduce } from "./show/lesson.js";
+export { draw, say, show } from "./show/show.js";
+export { crowdsTable } from "./show/study.js";
+export { table } from "./show/table.js";
+export { criteriaTable } from "./show/verdicts.js";
 
 showOn(screen);
-
-/** Opens the study in a folder, or one of the book's recordings by its name, such as "sums". It makes no call and writes nothing. */
-export function openStudy(path: string): Study {
-  requireKind("openStudy takes", PATH, path);
-  return openFolder(orRecording(path));
-}
-
-async function run(name: string, study: Study, until: "pilot" | "test", options: RunOptions): Promise<Debate[]> {
-  requireKind(`${name} takes`, STUDY, study);
-  options = readRunOptions(options);
-  refresh(study);
-  // A kernel that renders pages never makes a call, whatever a cell was left saying.
-  if (!options.live || options.rehearse || process.env.CROWDS_HEADLESS !== undefined)
-    return debatesWithoutCalls(study, until, options);
-  await advance(study, { ...options, until }, listener());
-  return debatesOf(study, until === "pilot" ? pilotTopics(study) : testTopics(study));
-}
-
-/** The pilot's answers, as one-round debates. They are replayed from the record, unless `live` is true. */
-export function runPilot(study: Study, options: RunOptions = {}): Promise<Debate[]> {
-  return run("runPilot", study, "pilot", options);
-}
-
-/** The test set's complete debates. They are replayed from the record, unless `live` is true, which runs the pilot first. */
-export function runDebates(study: Study, options: RunOptions = {}): Promise<Debate[]> {
-  return run("runDebates", study, "test", options);
-}

@@ -32,7 +32,11 @@ export function texts(...values: unknown[]): string[] {
 }
 
 /** The map's value for a key, made first if there is none. */
-export function ensure<K, V>(map: Map<K, V>, key: K, make: () => V): V {
+export function ensure<K, V>(
+  map: { get(key: K): V | undefined; set(key: K, value: V): unknown },
+  key: K,
+  make: () => NoInfer<V>,
+): V {
   const known = map.get(key);
   if (known !== undefined) return known;
   const made = make();
@@ -51,9 +55,9 @@ export function isObject(value: unknown): value is Record<string, unknown> {
 }
 
 /** Freezes all the way down, so that no cell can change it. */
-export function fixed<T>(value: T): T {
+export function deepFreeze<T>(value: T): T {
   if (typeof value !== "object" || value === null || Object.isFrozen(value)) return value;
-  for (const inner of Object.values(value)) fixed(inner);
+  for (const inner of Object.values(value)) deepFreeze(inner);
   return Object.freeze(value);
 }
 

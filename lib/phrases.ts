@@ -1,5 +1,5 @@
 // How numbers and lists read in sentences, the same in every locale.
-import { anyOf, NUMBER, objectWith, requireKind } from "./options.js";
+import { anyOf, checkArgument, NUMBER, objectWith } from "./arguments.js";
 
 export function whole(count: number): string {
   return Math.round(count).toLocaleString("en-US");
@@ -13,7 +13,7 @@ export function counted(count: number, one: string, many = `${one}s`): string {
 export function percent(given: number | null | { share: number; low: number; high: number }): string {
   if (given === null || Number.isNaN(given)) return "n/a";
   if (typeof given === "number") return `${Number((100 * given).toFixed(1))}%`;
-  requireKind("percent takes", anyOf(NUMBER, objectWith("a rate with its interval", "share")), given);
+  checkArgument("percent takes", anyOf(NUMBER, objectWith("a rate with its interval", "share")), given);
   return `${percent(given.share)} (${percent(given.low)} to ${percent(given.high)})`;
 }
 
@@ -23,7 +23,7 @@ type Ranged = { low: number | null; high: number | null } & ({ difference: numbe
 export function points(given: number | null | Ranged): string {
   if (given === null || Number.isNaN(given)) return "n/a";
   if (typeof given !== "number") {
-    requireKind("points takes", anyOf(NUMBER, objectWith("a difference with its interval", "low", "high")), given);
+    checkArgument("points takes", anyOf(NUMBER, objectWith("a difference with its interval", "low", "high")), given);
     const difference = "d" in given ? given.d : given.difference;
     return difference === null ? "n/a" : `${points(difference)} points (${points(given.low)} to ${points(given.high)})`;
   }
@@ -62,4 +62,15 @@ export function plain(text: string): string {
 /** With a full stop, unless it has its own end. */
 export function withFullStop(title: string): string {
   return /[.?!]$/.test(title) ? title : `${title}.`;
+}
+
+/** One pass, so that braces in a question or a reason stay as they are. {{word}} gives {word}. */
+export function fill(template: string, values: Record<string, string | number>): string {
+  return template.replace(/\{(\{\w+\})\}|\{([a-z]+)\}/g, (whole, literal?: string, name: string = "") =>
+    Object.hasOwn(values, name) ? String(values[name]) : (literal ?? whole),
+  );
+}
+
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ");
 }

@@ -1,12 +1,12 @@
 // The pre-registration's numbers. No other file repeats them.
 
-import { fixed } from "./lists.js";
+import { deepFreeze } from "./lists.js";
 
 /** Ours, and not the pre-registration's: the share of a crowd's replies in one round that may be unread. */
 export const MAX_UNREAD = 0.1;
 
 /** The pre-registration's numbers. Shares and differences are fractions of 1. */
-export const REGISTERED = fixed({
+export const REGISTERED = deepFreeze({
   questions: { seed: 20261001, count: 100 },
   /** `words` and `numbers` are N and M. Both ends of the band, `low` and `high`, are inside it. */
   pilot: { seed: 1, count: 10, words: 60, numbers: 40, low: 0.45, high: 0.75, crowds: ["A", "B"] },

@@ -1,12 +1,12 @@
 // Settings and options, from a file or a cell, are held to a strict schema. So a misspelt one is never passed over.
 import * as z from "zod";
+import { checkArgument, SETTINGS } from "./arguments.js";
 import { CrowdsError } from "./errors.js";
 import { isObject, mapValues, texts } from "./lists.js";
-import { requireKind, SETTINGS } from "./options.js";
 import { either } from "./phrases.js";
 
 /** An object whose error for a misspelt key lists the keys that it does take. */
-export function map<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+export function settingsObject<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
   const error = (issue: z.core.$ZodRawIssue): string | undefined =>
     issue.code === "unrecognized_keys"
       ? `there is no such setting. Allowed here: ${Object.keys(shape).join(", ")}`
@@ -118,6 +118,6 @@ export function inPlace(place: string): Describe {
 }
 
 export function readGiven<T>(place: string, given: unknown, schema: z.ZodType<T>): T {
-  requireKind(`${place} must be`, SETTINGS, given);
+  checkArgument(`${place} must be`, SETTINGS, given);
   return checked(given, schema, inPlace(place));
 }

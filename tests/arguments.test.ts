@@ -1,7 +1,7 @@
 // What a script gives to the library is checked, as what a file gives is.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import * as library from "../lib/index.js";
+import * as library from "../extras/index.js";
 import { votesCsv } from "../tools/site/csv.js";
 import { fileWith } from "./helpers/study.js";
 

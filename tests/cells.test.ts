@@ -1,7 +1,7 @@
 // What a cell means, and what its errors say. A page, `crowds render` and the kernel share this.
 import { format } from "node:util";
 import { expect, test } from "vitest";
-import { openStudy } from "../lib/index.js";
+import { openStudy } from "../extras/index.js";
 import { libraryOn } from "../tools/cells/library.js";
 import { Run } from "../tools/cells/run.js";
 

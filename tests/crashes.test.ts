@@ -3,7 +3,7 @@ import { appendFileSync, cpSync, existsSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
-import { verify } from "../lib/study/folder.js";
+import { verify } from "../extras/verify/verify.js";
 import { testServer } from "./helpers/server.js";
 import {
   CLI,

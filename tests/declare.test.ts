@@ -3,8 +3,8 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import * as library from "../lib/index.js";
-import { verify } from "../lib/study/folder.js";
+import * as library from "../extras/index.js";
+import { verify } from "../extras/verify/verify.js";
 import { completion, testServer } from "./helpers/server.js";
 import { crowds, entriesOf, folderWith, minds, recordText, repliesIn } from "./helpers/study.js";
 

@@ -2,7 +2,7 @@
 import { cpSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { expect, test } from "vitest";
-import { verify } from "../lib/study/folder.js";
+import { verify } from "../extras/verify/verify.js";
 import { folderWith, repliesIn, report, start } from "./helpers/study.js";
 
 const PLAN = "9e43fd040a5f0ba6db92e91b1e12f9344bbbc7bc1e834f8517b1f6ae19c32d5a";

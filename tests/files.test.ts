@@ -3,11 +3,11 @@ import iconv from "iconv-lite";
 import { readFileSync, truncateSync } from "node:fs";
 import { resolve } from "node:path";
 import { describe, expect, test } from "vitest";
-import { readVotes, score } from "../lib/index.js";
-import { balanceWarnings } from "../lib/questions/files/balance.js";
-import { parseQuestions } from "../lib/questions/files/questions.js";
+import { readVotes, score } from "../extras/index.js";
+import { balanceWarnings } from "../extras/question-files/balance.js";
+import { parseQuestions } from "../extras/question-files/questions.js";
+import { readText } from "../extras/text-files/read.js";
 import { votesCsv } from "../tools/site/csv.js";
-import { readText } from "../lib/text.js";
 import { crowds, fileWith, folderWith } from "./helpers/study.js";
 
 const SAVED_AS = {

@@ -10,7 +10,7 @@ import {
   range,
   runDebates,
   score,
-} from "../lib/index.js";
+} from "../extras/index.js";
 import { completion, testServer } from "./helpers/server.js";
 import { editStudy, folderWith, minds, run, smallStudy } from "./helpers/study.js";
 

@@ -3,7 +3,7 @@ import { chmodSync, existsSync, mkdirSync, readFileSync, realpathSync, symlinkSy
 import { join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, expect, test, vi } from "vitest";
-import { openStudy } from "../lib/index.js";
+import { openStudy } from "../extras/index.js";
 import { CHAPTERS, FRONT, hasTag, NOTEBOOKS, REPORT, shipped } from "../tools/jupyter/book.js";
 import { Kernel } from "../tools/jupyter/kernel.js";
 import { copyNotebooks } from "../tools/jupyter/lab.js";

@@ -2,7 +2,7 @@
 import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test, vi } from "vitest";
-import * as library from "../lib/index.js";
+import * as library from "../extras/index.js";
 import { styled } from "../lib/show/chart.js";
 import { textOf } from "../lib/show/html.js";
 import { testServer } from "./helpers/server.js";

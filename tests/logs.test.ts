@@ -2,9 +2,9 @@
 import fc from "fast-check";
 import { truncateSync } from "node:fs";
 import { expect, test } from "vitest";
-import { readVotes, score } from "../lib/index.js";
-import { toCsv } from "../lib/questions/files/table.js";
-import { pooledLogs } from "../lib/scoring/tables/logs.js";
+import { readVotes, score } from "../extras/index.js";
+import { toCsv } from "../extras/question-files/table.js";
+import { pooledLogs } from "../extras/vote-tables/logs.js";
 import { rereadVotes } from "../tools/cells/library.js";
 import { pointed } from "../tools/cells/point.js";
 import { crowds, fileWith } from "./helpers/study.js";

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import PQueue from "p-queue";
 import { expect, test } from "vitest";
-import { debate, generateQuestions, model, range } from "../lib/index.js";
+import { debate, generateQuestions, model, range } from "../extras/index.js";
 import { completion, testServer } from "./helpers/server.js";
 import { entriesOf, folderWith, start } from "./helpers/study.js";
 
@@ -13,7 +13,7 @@ const modelOn = (server, cache, options = {}, mind = {}) =>
   model({ baseUrl: server.url, model: "one", ...mind }, { cache, live: true, ...options });
 
 function script(server, cache, body) {
-  const lead = `import { model } from "${pathToFileURL(resolve("dist/lib/index.js"))}";
+  const lead = `import { model } from "${pathToFileURL(resolve("dist/extras/index.js"))}";
     const one = model({ baseUrl: "${server.url}", model: "one" }, { cache: ${JSON.stringify(cache)}, live: true });`;
   return start(process.execPath, ["--input-type=module", "-e", lead + body]);
 }

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { estimate } from "../lib/study/run/estimate.js";
-import { openStudy } from "../lib/study/folder.js";
+import { estimate } from "../extras/estimate/estimate.js";
+import { openStudy } from "../extras/study-file/open.js";
 import { completion, testServer } from "./helpers/server.js";
 import { editStudy, minds, report, run, smallStudy } from "./helpers/study.js";
 

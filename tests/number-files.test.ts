@@ -2,8 +2,8 @@
 import fc from "fast-check";
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { numberKey } from "../lib/questions/files/keys.js";
-import { parseQuestions } from "../lib/questions/files/questions.js";
+import { numberKey } from "../extras/question-files/keys.js";
+import { parseQuestions } from "../extras/question-files/questions.js";
 import { parseFieldNames } from "../tools/cli/values.js";
 
 const FOLDER = "tests/cases/number-files";

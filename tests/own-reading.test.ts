@@ -2,8 +2,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { verify } from "../lib/study/folder.js";
-import { openStudy } from "../lib/index.js";
+import { openStudy } from "../extras/index.js";
+import { verify } from "../extras/verify/verify.js";
 import { completion, testServer } from "./helpers/server.js";
 import { crowds, editStudy, entriesOf, fileWith, minds, repliesIn, report, run, smallStudy } from "./helpers/study.js";
 

@@ -1,6 +1,7 @@
 // What an author and a referee take from a report: position, kinds, warnings, the methods, and tables as files.
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { positionOf } from "../extras/exploratory/position.js";
 import {
   criteriaTable,
   headlineChart,
@@ -11,13 +12,12 @@ import {
   seeded,
   showReport,
   table,
-} from "../lib/index.js";
-import { positionOf } from "../lib/scoring/figures/position.js";
+} from "../extras/index.js";
+import { methodsOf, summaryOf } from "../extras/report/methods.js";
 import { styled, VEGA_LITE } from "../lib/show/chart.js";
-import { textOf } from "../lib/show/html.js";
-import { SHEETS, showOn } from "../lib/show/show.js";
-import { methodsOf, summaryOf } from "../lib/show/words/methods.js";
-import { walk } from "../lib/study/replay.js";
+import { SHEETS, textOf } from "../lib/show/html.js";
+import { showOn } from "../lib/show/show.js";
+import { rebuildDebate } from "../lib/study/replay.js";
 import { outputView } from "../tools/cells/views.js";
 import { scoreText } from "../tools/cli/score-text.js";
 import { plainRows } from "../tools/site/csv.js";
@@ -42,7 +42,7 @@ function positionUnder(rule, { crowd = {}, settings = {}, size = 3, seed = 0 } =
     text: "",
   });
   const debates = study.questions.map((question) =>
-    walk(study, { phase: "test", crowd: plan.crowds[0], question }, answer).debate(),
+    rebuildDebate(study, { phase: "test", crowd: plan.crowds[0], question }, answer).debate(),
   );
   return positionOf(plan, plan.crowds[0], debates);
 }

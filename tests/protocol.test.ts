@@ -2,8 +2,9 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { runDebates, runPilot } from "../lib/index.js";
-import { openStudy, verify } from "../lib/study/folder.js";
+import { runDebates, runPilot } from "../extras/index.js";
+import { openStudy } from "../extras/study-file/open.js";
+import { verify } from "../extras/verify/verify.js";
 import { completion, testServer } from "./helpers/server.js";
 import {
   crowds,

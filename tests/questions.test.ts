@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { generateQuestions } from "../extras/index.js";
 import { fingerprint } from "../lib/hash.js";
-import { generateQuestions } from "../lib/index.js";
 import { decideSizes } from "../lib/questions/pilot.js";
 import { WORDS } from "../lib/questions/words.js";
 import { crowds } from "./helpers/study.js";

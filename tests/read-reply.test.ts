@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readReply } from "../lib/index.js";
-import { patternProblem } from "../lib/reading/pattern.js";
-import { readAnswer } from "../lib/reading/reply.js";
+import { patternProblem } from "../extras/free-text/pattern.js";
+import { FREE_TEXT_READER } from "../extras/free-text/reader.js";
+import { readReply } from "../extras/index.js";
+import { readAnswer } from "../lib/debate/reading/reply.js";
 import { casesIn } from "./helpers/study.js";
 
 const OPTIONS = ["11", "12", "13", "14"];
@@ -196,7 +197,7 @@ test("equal numbers are one vote however they are written", () => {
 });
 
 test("a number that the cap may have cut, or that only ends a cut-off reply, is no vote", () => {
-  const cutOff = (text) => readAnswer(text, [], { answerWith: "number", isCutOff: true }).vote;
+  const cutOff = (text) => readAnswer(FREE_TEXT_READER, text, [], { answerWith: "number", isCutOff: true }).vote;
   expect(["5 * 5 = 25", "The answer is 12", "The answer is 12. To check, we"].map(cutOff)).toEqual([null, null, "12"]);
 });
 
@@ -208,7 +209,9 @@ test("a reply that is cut off anywhere gives its own answer or none", () => {
   ])
     for (let length = 0; length <= reply.length; length++) {
       const cut = reply.slice(0, length);
-      expect([null, "1800"], cut).toContain(readAnswer(cut, [], { answerWith: "number", isCutOff: true }).vote);
+      expect([null, "1800"], cut).toContain(
+        readAnswer(FREE_TEXT_READER, cut, [], { answerWith: "number", isCutOff: true }).vote,
+      );
     }
 });
 
@@ -227,11 +230,14 @@ test.each([
   ["[[13]]", "letter", "C"],
   ["[[A or B]]", "letter", null],
 ])("by a user's pattern, %j as a %s gives %s", (text, answerWith, vote) => {
-  expect(readAnswer(text, OPTIONS, { answerWith, answerPattern: "\\[\\[(.*?)\\]\\]" }).vote).toBe(vote);
+  expect(readAnswer(FREE_TEXT_READER, text, OPTIONS, { answerWith, answerPattern: "\\[\\[(.*?)\\]\\]" }).vote).toBe(
+    vote,
+  );
 });
 
 test("a user's pattern gives a reason, and no vote from a number that the cap may have cut", () => {
-  const read = (text, isCutOff) => readAnswer(text, [], { answerWith: "number", answerPattern: "=> (\\d+)", isCutOff });
+  const read = (text, isCutOff) =>
+    readAnswer(FREE_TEXT_READER, text, [], { answerWith: "number", answerPattern: "=> (\\d+)", isCutOff });
   expect(read("😀 => 12 Counted.")).toMatchObject({ vote: "12", reason: "Counted." });
   expect([read("=> 12", true).vote, read("=> 12 and", true).vote]).toEqual([null, "12"]);
 });
@@ -255,11 +261,13 @@ test("a bad pattern is named, and one that would backtrack for ever is read", ()
   expect(patternProblem("answer")).toMatch(/needs brackets/);
   expect(patternProblem("(a{999}b{999}c{999})")).toMatch(/too large/);
   expect(patternProblem("^(1+)+$")).toBeUndefined();
-  expect(readAnswer(`${"1".repeat(5000)}!`, [], { answerWith: "number", answerPattern: "^(1+)+$" }).vote).toBeNull();
+  expect(
+    readAnswer(FREE_TEXT_READER, `${"1".repeat(5000)}!`, [], { answerWith: "number", answerPattern: "^(1+)+$" }).vote,
+  ).toBeNull();
 });
 
 test("a reason is bounded in characters, and whatever peers don't see is counted as cut", () => {
-  const read = (text) => readAnswer(text, OPTIONS, { answerWith: "letter" });
+  const read = (text) => readAnswer(FREE_TEXT_READER, text, OPTIONS, { answerWith: "letter" });
   expect(read(`ANSWER: A\n${"x".repeat(2 ** 20)}`)).toEqual({ vote: "A", reason: "x".repeat(400), long: true });
   expect(read("Six here. Seven there. That is thirteen.\nANSWER: C")).toEqual({
     vote: "C",

@@ -3,7 +3,7 @@ import { transformSync } from "esbuild";
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
-import { verify } from "../lib/study/folder.js";
+import { verify } from "../extras/verify/verify.js";
 import { testServer } from "./helpers/server.js";
 import { entriesOf, folderWith, report, start } from "./helpers/study.js";
 

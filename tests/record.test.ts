@@ -4,8 +4,9 @@ import * as fs from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { readChain } from "../lib/ask/record/chain.js";
-import { verify } from "../lib/study/folder.js";
+import { verify } from "../extras/verify/verify.js";
+import { emptyChain, readChain } from "../lib/ask/record/chain.js";
+import { recordOf } from "../lib/study/record.js";
 import { testServer } from "./helpers/server.js";
 import {
   CLI,
@@ -53,13 +54,14 @@ test("a cut at any byte is a torn entry, and keeps every whole one before it", a
   const bytes = fs.readFileSync(pathOf(folder));
   fc.assert(
     fc.property(fc.nat(bytes.length - 1), fc.constantFrom("", "\n", "\0\0\0"), (length, after) => {
-      const { problems, record } = readChain("r", Buffer.concat([bytes.subarray(0, length), Buffer.from(after)]));
+      const chain = emptyChain(recordOf([]));
+      readChain("r", Buffer.concat([bytes.subarray(0, length), Buffer.from(after)]), chain);
       const whole =
         bytes
           .subarray(0, length + 1)
           .toString()
           .split("\n").length - 1;
-      expect([problems, record.entries.length]).toEqual([[], whole]);
+      expect([chain.problems, chain.record.entries.length]).toEqual([[], whole]);
     }),
     {
       numRuns: 400,

@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { expect, test } from "vitest";
-import { points } from "../lib/index.js";
-import { verify } from "../lib/study/folder.js";
+import { points } from "../extras/index.js";
+import { verify } from "../extras/verify/verify.js";
 import { scoreText } from "../tools/cli/score-text.js";
 import { entriesOf, report as scoreOf, start } from "./helpers/study.js";
 

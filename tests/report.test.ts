@@ -2,11 +2,11 @@
 import fc from "fast-check";
 import { cpSync } from "node:fs";
 import { expect, test } from "vitest";
-import { openStudy, power, range, reportOn, score, seeded, simulate } from "../lib/index.js";
+import { rescorings } from "../extras/doubts/rival-readings.js";
+import { openStudy, power, range, reportOn, score, seeded, simulate } from "../extras/index.js";
 import { shareOfRates } from "../lib/scoring/compare.js";
-import { rescorings } from "../lib/scoring/figures/robustness.js";
+import { aboutOf } from "../lib/show/describe.js";
 import { votesCsv } from "../tools/site/csv.js";
-import { aboutOf } from "../lib/show/words/describe.js";
 import { completion, testServer } from "./helpers/server.js";
 import { crowds, fileWith, folderWith, minds, report, run, smallStudy } from "./helpers/study.js";
 import { anyDebates, times, votesOf } from "./helpers/votes.js";

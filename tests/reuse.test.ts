@@ -2,8 +2,8 @@
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { estimate, openStudy, reportOn } from "../lib/index.js";
-import { verify } from "../lib/study/folder.js";
+import { estimate, openStudy, reportOn } from "../extras/index.js";
+import { verify } from "../extras/verify/verify.js";
 import { completion, testServer } from "./helpers/server.js";
 import {
   crowds,

@@ -2,11 +2,10 @@ import fc from "fast-check";
 import { readFileSync } from "node:fs";
 import { binomialDistribution, mean, sampleWithReplacement } from "simple-statistics";
 import { expect, test } from "vitest";
-import { power, readVotes, reportOn, score } from "../lib/index.js";
+import { rescorings, RIVALS } from "../extras/doubts/rival-readings.js";
+import { power, readVotes, reportOn, score } from "../extras/index.js";
 import { seeded, shuffled } from "../lib/random.js";
 import { binomial, middle95, resample } from "../lib/scoring/bootstrap.js";
-import { rescorings } from "../lib/scoring/figures/robustness.js";
-import { RIVALS } from "../lib/scoring/outcomes.js";
 import { soundDifference, soundRateDifference } from "../lib/scoring/sound.js";
 import { crowds, fileWith } from "./helpers/study.js";
 import { anyDebates, times, votesOf } from "./helpers/votes.js";
@@ -55,10 +54,10 @@ test.each([
   ["firstRuleWins", [...times(4, "AABB AAAA"), ...times(96, "AAAA AAAA")], "h2", "fails", "holds"],
 ])("a verdict that turns on the rival reading %s says so", (rival, debates, name, ours, theirs) => {
   const { crowds, rules } = score(votesOf(debates));
-  const { changes } = rescorings(votesOf(debates), rules).find(({ reading }) => reading === RIVALS[rival]);
+  const { changes } = rescorings(votesOf(debates), rules).find(({ reading }) => reading === RIVALS[rival].reading);
   expect(changes).toContain(`${name.toUpperCase()} for A: ${ours} → ${theirs}`);
   expect(crowds.A[name].verdict).toBe(ours);
-  expect(crowds.A[name].warnings.join()).toContain(rival === "firstRuleWins" ? "meets both" : RIVALS[rival]);
+  expect(crowds.A[name].warnings.join()).toContain(rival === "firstRuleWins" ? "meets both" : RIVALS[rival].reading);
 });
 
 test("H4 turns on whether a missing last vote is a case, and a verdict that turns on nothing has no such warning", () => {

@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { inspect } from "node:util";
 import { expect, test } from "vitest";
-import { answersOf, declareStudy, model, openStudy, runDebates, score } from "../lib/index.js";
+import { answersOf, declareStudy, model, openStudy, runDebates, score } from "../extras/index.js";
 import { completion, testServer } from "./helpers/server.js";
 import { crowds, editStudy, filesIn, folderWith, minds, run, smallStudy } from "./helpers/study.js";
 

@@ -1,6 +1,6 @@
 // Errors and bills as services document them, from a test server through the real `openai` client.
 import { expect, test } from "vitest";
-import { keyFor } from "../lib/ask/job.js";
+import { withSavedKey } from "../extras/text-files/env.js";
 import { isSameModel } from "../lib/ask/providers/names.js";
 import { Tariff } from "../lib/ask/providers/price.js";
 import { completion, testServer } from "./helpers/server.js";
@@ -86,6 +86,7 @@ test.each([
 test.each(["A=1\n   \nOWN_KEY=k", "\t\r\nOWN_KEY = 'k' # mine", "  # keys\nexport OWN_KEY=k"])(
   "the key in %j is found",
   (text) => {
-    expect(keyFor({ apiKeyEnv: "OWN_KEY" }, folderWith({ ".env": text }))).toBe("k");
+    const route = { provider: { apiKeyEnv: "OWN_KEY" }, readKey: () => undefined };
+    expect(withSavedKey(route, folderWith({ ".env": text })).readKey()).toBe("k");
   },
 );

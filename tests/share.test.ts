@@ -2,9 +2,9 @@
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
+import { answersOf, declareStudy, messagesFor, openStudy, readVotes, runDebates, score } from "../extras/index.js";
+import { verify } from "../extras/verify/verify.js";
 import { chainHash } from "../lib/ask/record/chain.js";
-import { answersOf, declareStudy, messagesFor, openStudy, readVotes, runDebates, score } from "../lib/index.js";
-import { verify } from "../lib/study/folder.js";
 import { verificationText } from "../tools/cli/study-text.js";
 import { entriesOf as listingsOf } from "../tools/page/debates.js";
 import { addWords, fromSnapshot, snapshotOf } from "../tools/page/snapshot.js";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { plurality, pollsOf, score, simulate } from "../lib/index.js";
+import { plurality, pollsOf, score, simulate } from "../extras/index.js";
 import { coverageCell } from "../tools/scripts/make-power.js";
 import { crowds, fileWith, folderWith, report } from "./helpers/study.js";
 

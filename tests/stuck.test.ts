@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { verify } from "../lib/study/folder.js";
+import { verify } from "../extras/verify/verify.js";
 import { testServer } from "./helpers/server.js";
 import { crowds, minds, repliesIn, report, run, smallStudy } from "./helpers/study.js";
 

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { estimate } from "../lib/study/run/estimate.js";
+import { estimate } from "../extras/estimate/estimate.js";
+import { openStudy } from "../extras/study-file/open.js";
 import { initStudy } from "../tools/cli/init.js";
-import { openStudy } from "../lib/study/folder.js";
 import { testServer } from "./helpers/server.js";
 import { editStudy, folderWith, minds, report, run, smallStudy } from "./helpers/study.js";
 

@@ -2,8 +2,8 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { declareStudy, model, openStudy, runDebates, score } from "../lib/index.js";
-import { verify } from "../lib/study/folder.js";
+import { declareStudy, model, openStudy, runDebates, score } from "../extras/index.js";
+import { verify } from "../extras/verify/verify.js";
 import { loneMinds, settings, withProtocol } from "./helpers/format-3.js";
 import { testServer } from "./helpers/server.js";
 import { crowds, entriesOf, filesIn, folderWith, recordText, run } from "./helpers/study.js";

@@ -2,8 +2,9 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { openStudy } from "../extras/study-file/open.js";
+import { verify } from "../extras/verify/verify.js";
 import { chainHash } from "../lib/ask/record/chain.js";
-import { openStudy, verify } from "../lib/study/folder.js";
 import { testServer } from "./helpers/server.js";
 import { crowds, editStudy, entriesOf, minds, recordText, report, run, smallStudy } from "./helpers/study.js";
 

@@ -3,8 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { connect } from "node:net";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { spentOf } from "../lib/ask/record/record.js";
-import { openStudy } from "../lib/index.js";
+import { openStudy } from "../extras/index.js";
 import { completion, testServer } from "./helpers/server.js";
 import {
   casesIn,
@@ -79,8 +78,8 @@ each(
 )("with %s, the budget stops the run", async (name) => {
   const { folder, server } = await studyOf(name, always);
   await expect(run(folder, { budget: 0.03 })).rejects.toThrow(/Stopped at the budget/);
-  expect(spentOf(openStudy(folder).record)).toBeGreaterThan(0.0023 * server.calls.length);
-  expect(spentOf(openStudy(folder).record)).toBeLessThanOrEqual(0.03);
+  expect(openStudy(folder).record.spent).toBeGreaterThan(0.0023 * server.calls.length);
+  expect(openStudy(folder).record.spent).toBeLessThanOrEqual(0.03);
 });
 
 each(

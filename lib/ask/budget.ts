@@ -1,7 +1,12 @@
 // A call goes out only if the budget would still hold were it, and every call in flight, to cost the most it can.
 import { CrowdsError } from "../errors.js";
+import { ensure, groupBy } from "../lists.js";
 import { dollars } from "../phrases.js";
-import type { InFlight } from "./lock.js";
+import type { Job } from "./job.js";
+import { isSameModel } from "./providers/names.js";
+import { Tariff } from "./providers/price.js";
+import type { InFlight } from "./record/lock.js";
+import type { CallRecord } from "./record/record.js";
 
 export class Budget {
   private readonly inFlight: InFlight = { calls: 0, usd: 0 };
@@ -53,4 +58,23 @@ export class Budget {
     this.inFlight.usd = this.inFlight.calls === 0 ? 0 : this.inFlight.usd + usd;
     this.note(this.inFlight);
   }
+}
+
+const tariffs = new WeakMap<CallRecord, Map<string, { tariff: Tariff; repliesRead: number }>>();
+
+/** A model's price, corrected by its recorded replies. Those may show that it costs more than the user said. */
+export function tariffFor({ mind, route: { provider, price }, simulated }: Job, record: CallRecord): Tariff {
+  const known = ensure(
+    ensure(tariffs, record, () => new Map()),
+    JSON.stringify([provider.name, mind.model, price]),
+    () => ({ tariff: new Tariff(price), repliesRead: 0 }),
+  );
+  const replies = simulated === undefined ? record.allReplies.slice(known.repliesRead) : [];
+  known.repliesRead += replies.length;
+  const paid = replies.filter(({ usd, origin }) => usd && !origin);
+  for (const [model, own] of groupBy(paid, (reply) => reply.model ?? mind.model))
+    if (isSameModel(mind.answersAs ?? mind.model, model))
+      for (const { usd, usage, sent } of own)
+        known.tariff.learn({ usage: usage ?? undefined, charged: usd ?? 0 }, sent);
+  return known.tariff;
 }

@@ -1,14 +1,14 @@
 // Some replies look whole, but must not be used: the server cut the prompt, a gateway gave a copy of an earlier reply,
 // or a parser hid the answer. Each shows only beside the model's other replies, which are in the record.
-import type { Message } from "../debate/messages.js";
 import { sha256 } from "../hash.js";
 import { ensure, sumOf } from "../lists.js";
 import { whole } from "../phrases.js";
 import type { Job } from "./job.js";
 import { failure, type Completion, type Failure } from "./providers/outcome.js";
+import type { Message } from "./providers/request.js";
 import { SAMPLE_DIGITS, type Reply } from "./record/entries.js";
 import { SHORT_BYTES } from "./record/flags.js";
-import type { StudyRecord } from "./record/record.js";
+import type { CallRecord } from "./record/record.js";
 
 /** What one model's recorded replies have shown. */
 class History {
@@ -31,15 +31,14 @@ class History {
   }
 }
 
-const histories = new WeakMap<StudyRecord, { entriesRead: number; byModel: Map<string, History> }>();
+const histories = new WeakMap<CallRecord, { repliesRead: number; byModel: Map<string, History> }>();
 
-function historyOf(record: StudyRecord, made: Completion): History {
-  const known = histories.get(record) ?? { entriesRead: 0, byModel: new Map<string, History>() };
-  histories.set(record, known);
+function historyOf(record: CallRecord, made: Completion): History {
+  const known = ensure(histories, record, () => ({ repliesRead: 0, byModel: new Map() }));
   const of = ({ model, host = "" }: Completion | Reply): History =>
     ensure(known.byModel, `${model} on ${host}`, () => new History());
-  for (const entry of record.entries.slice(known.entriesRead)) if (entry.type === "reply") of(entry).add(entry);
-  known.entriesRead = record.entries.length;
+  for (const reply of record.allReplies.slice(known.repliesRead)) of(reply).add(reply);
+  known.repliesRead = record.allReplies.length;
   return of(made);
 }
 
@@ -98,7 +97,7 @@ function fillsAContext(bytes: number, tokens: number, { mostTokens }: History): 
 }
 
 /** Why a reply must not be used. Undefined where it may be. */
-export function faultIn(made: Completion, job: Job, sent: Sent, record: StudyRecord): Failure | undefined {
+export function faultIn(made: Completion, job: Job, sent: Sent, record: CallRecord): Failure | undefined {
   const history = historyOf(record, made);
   const tokens = made.usage?.input;
   // A long probe is sent at two lengths, which is a surer test than these.

@@ -1,11 +1,10 @@
 // One attempt at one call, through the `openai` package, to any compatible server.
-import type { Message } from "../debate/messages.js";
-import type { Fields } from "../debate/plan.js";
 import { codeOf, messageOf } from "../errors.js";
+import { fingerprint } from "../hash.js";
 import { ensure } from "../lists.js";
 import { dialectOf } from "./providers/dialects.js";
 import { failure, outcomeOfBody, outcomeOfError, type Failure, type Outcome } from "./providers/outcome.js";
-import { capOf, type ChatRequest } from "./providers/request.js";
+import { capOf, type ChatRequest, type Fields, type Message } from "./providers/request.js";
 import { isLoopback, type Provider } from "./providers/route.js";
 import { isUnmistakable, secretsIn, without } from "./providers/secrets.js";
 
@@ -46,7 +45,7 @@ function hostOf({ baseUrl }: Provider, named: string | undefined): string {
   return named ? `loopback (${named})` : "loopback";
 }
 
-export async function connect(provider: Provider, key: string | undefined): Promise<Send> {
+async function connect(provider: Provider, key: string | undefined): Promise<Send> {
   const [{ default: OpenAI, APIError }, undici] = await Promise.all([import("openai"), import("undici")]);
   const isLocal = isLoopback(provider.baseUrl);
   // Each attempt has a deadline of its own, in place of Node's 300 s. A proxy is for other machines only.
@@ -111,4 +110,11 @@ export async function connect(provider: Provider, key: string | undefined): Prom
       return { ...outcome, ...failure("echo", "its reply holds a key that it was sent", true) };
     return { ...outcome, host: hostOf(provider, outcome.host) };
   };
+}
+
+const connections = new Map<string, Promise<Send>>();
+
+/** Connections stay open between calls, since making one takes longer than a call on this machine does. */
+export function connectionTo(provider: Provider, key: string | undefined): Promise<Send> {
+  return ensure(connections, fingerprint([provider, key]), () => connect(provider, key));
 }

@@ -1,22 +1,19 @@
 // One call as `ask` takes it, whether it comes from a study or stands alone, and what it needs before it is made.
-import { parse } from "dotenv";
-import { statSync } from "node:fs";
-import { join } from "node:path";
-import type { Calibration, Mind } from "../debate/plan.js";
-import { texts } from "../lists.js";
+import { CrowdsError } from "../errors.js";
+import { distinct, texts } from "../lists.js";
+import { firstFew } from "../phrases.js";
 import type { Secret } from "../secret.js";
-import { readText } from "../text.js";
 import { dialectOf } from "./providers/dialects.js";
 import type { Completion } from "./providers/outcome.js";
 import { isFree } from "./providers/price.js";
-import type { ChatRequest } from "./providers/request.js";
-import { isLoopback, type Provider, type Route } from "./providers/route.js";
+import type { Calibration, ChatRequest, ModelSettings } from "./providers/request.js";
+import { isLoopback, type Route } from "./providers/route.js";
 import { hasHiddenValue } from "./providers/secrets.js";
 import type { Reply, Slot } from "./record/entries.js";
 
 export interface Job {
   slot: Slot;
-  mind: Mind;
+  mind: ModelSettings;
   route: Route;
   /** With no secret, and no calibration. */
   request: ChatRequest;
@@ -35,22 +32,10 @@ export interface Job {
   read: (made: Completion) => Pick<Reply, "vote" | "reason"> & Partial<Reply>;
 }
 
-/** From the environment, or else `.env` in the study's folder, or in the folder where the command was typed. */
-export function keyFor({ apiKeyEnv }: Provider, folder: string): string | undefined {
-  if (!apiKeyEnv) return undefined;
-  const files = [folder, process.cwd(), process.env.INIT_CWD ?? "."].map((place) => join(place, ".env"));
-  const saved = files
-    .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
-    .map((file) => parse(readText(file, 1)));
-  return [process.env, ...saved].map((variables) => variables[apiKeyEnv]?.trim()).find(Boolean);
-}
-
 /** What a mind lacks before it can be called. */
-export function needsOf(
-  { mind, route: { provider, price, secrets }, budget }: Pick<Job, "mind" | "route" | "budget">,
-  folder: string,
-): string[] {
-  const key = keyFor(provider, folder);
+export function needsOf({ mind, route, budget }: Pick<Job, "mind" | "route" | "budget">): string[] {
+  const { provider, price, secrets } = route;
+  const key = route.readKey();
   const dialect = dialectOf(provider.dialect);
   // Any other server on this machine may be a gateway to one that charges.
   const runsHere = dialect !== undefined && isLoopback(dialect.baseUrl);
@@ -72,4 +57,14 @@ export function needsOf(
       budget === undefined &&
       "a budget in dollars: set `budget`, or pass --budget. `crowds estimate` gives a study's price",
   );
+}
+
+/** Refuses to go on if anything is needed. `who` opens the list, as in "This study". */
+export function requireNoNeeds(who: string, needs: string[]): void {
+  if (needs.length > 0) throw new CrowdsError(`No call was made. ${who} needs:\n${firstFew(distinct(needs))}`);
+}
+
+/** Calls are made only with `live: true`. A kernel that renders pages makes none, whatever a cell was left saying. */
+export function mayCall(live: boolean | undefined): boolean {
+  return live === true && process.env.CROWDS_HEADLESS === undefined;
 }

@@ -1,16 +1,9 @@
 // How far a run is, and what it has met on the way, for whoever listens.
-import type { Mind } from "../debate/plan.js";
 import { counted, dollars, whole } from "../phrases.js";
+import type { Listener } from "../terminal.js";
+import type { ModelSettings } from "./providers/request.js";
 import type { Reply } from "./record/entries.js";
 import { FLAGS, flagsOf } from "./record/flags.js";
-
-export interface Listener {
-  notice: (text: string) => void;
-  /** A line such as "120 of 4,470 calls, $0.05". */
-  progress(line: string, isLast: boolean): void;
-  /** The least time between two lines of progress. */
-  everyMs: number;
-}
 
 export class Progress {
   private readonly told = new Set<string>();
@@ -29,7 +22,7 @@ export class Progress {
     this.told.add(notice);
   };
 
-  count(reply: Reply, mind: Mind): void {
+  count(reply: Reply, mind: ModelSettings): void {
     this.usd += reply.usd ?? 0;
     if (reply.phase === "probe") return;
     const where = reply.phase === "lone" ? "" : ` in crowd ${reply.crowd}`;

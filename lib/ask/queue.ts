@@ -7,7 +7,7 @@ import type { Job } from "./job.js";
 import type { Failure } from "./providers/outcome.js";
 import type { Provider } from "./providers/route.js";
 import type { Reply } from "./record/entries.js";
-import { backOff, describeFailure, OWN_FAULTS, Stuck } from "./retry.js";
+import { backOff, describeFailure, OWN_FAULTS, StuckCall } from "./retry.js";
 
 export class ProviderQueue {
   private readonly queue: PQueue;
@@ -37,7 +37,7 @@ export class ProviderQueue {
     const { question } = job.slot;
     let failures = 0;
     let repliesThen = this.replies;
-    const once = async (): Promise<Reply | Stuck | undefined> => {
+    const once = async (): Promise<Reply | StuckCall | undefined> => {
       while (Date.now() < this.pausedUntil) await sleep(this.pausedUntil - Date.now(), 0, { signal });
       signal.throwIfAborted();
       const outcome = await attempt(signal);
@@ -55,7 +55,7 @@ export class ProviderQueue {
       const isKnownBad = outcome.cause === "passing" && this.exhausted.has(question);
       const seconds = isKnownBad ? undefined : backOff(outcome, failures, provider, this.replies > 0);
       if (seconds === undefined) {
-        if (this.isOwnFault(outcome, question)) return new Stuck(job, outcome);
+        if (this.isOwnFault(outcome, question)) return new StuckCall(job, outcome);
         throw new CrowdsError(`${describeFailure(job, outcome)} Every reply so far is kept.`);
       }
       if (seconds >= 3) this.notify(`${provider.name} failed (${outcome.message}). Waiting to try again.`);
@@ -66,7 +66,7 @@ export class ProviderQueue {
     };
     for (;;) {
       const outcome = await this.inTurn(job.rank, once);
-      if (outcome instanceof Stuck) throw outcome;
+      if (outcome instanceof StuckCall) throw outcome;
       if (outcome) return outcome;
     }
   }

@@ -2,11 +2,11 @@
 import { at } from "../lists.js";
 import type { Question } from "../questions/question.js";
 import { pick, seeded, shuffled } from "../random.js";
-import { ANSWER_KINDS } from "../reading/kinds.js";
-import { plurality, type Ballot } from "../scoring/plurality.js";
-import type { Topic } from "./debate.js";
-import { talkOf, type Design, type Hearing, type Order } from "./plan.js";
-import type { Heard } from "./prompts.js";
+import type { DebateTask } from "./calls.js";
+import { talkOf, type Design, type Hearing, type Order } from "./design.js";
+import { plurality, type Ballot } from "./plurality.js";
+import type { Asking, Heard } from "./protocol.js";
+import { ANSWER_KINDS } from "./reading/kinds.js";
 
 /** They fit any question, and say nothing that depends on whether the option is right. */
 export const PLANTED_REASONS = [
@@ -33,7 +33,7 @@ export function hears(hearing: Hearing, listener: number, speaker: number, seats
 }
 
 /** Planted minds sit after the members. Their option depends only on the seed and the question, so crowds with one seed face the same. */
-export function plantedAnswers(design: Design, { crowd, question }: Topic): Heard[] {
+export function plantedAnswers(design: Design, { crowd, question }: DebateTask): Heard[] {
   const { planted } = crowd;
   if (!planted) return [];
   const talk = talkOf(design, crowd);
@@ -88,4 +88,22 @@ export function ordered(heard: Heard[], order: Order = "seat", { question, round
     case "pluralityLast":
       return moved(heard, leading(), "last");
   }
+}
+
+/** What the mind in a seat hears of the round before, in the order in which it hears it. `before` includes any planted minds. */
+export function heardBy(
+  design: Design,
+  { crowd, question }: DebateTask,
+  round: number,
+  seat: number,
+  before: Heard[],
+): Heard[] {
+  const audible = before.filter((speaker) => hears(crowd.hears, seat, speaker.seat, before.length));
+  return ordered(audible, talkOf(design, crowd).order, { question, round, seat });
+}
+
+/** A turn of the registered protocol, as this crowd's controls change it. With no controls, it stays as it is. */
+export function controlled(design: Design, task: DebateTask, seat: number, { round = 0, hears = [] }: Asking): Asking {
+  const before = round === 0 ? [] : [...hears, ...plantedAnswers(design, task)];
+  return { round, hears: heardBy(design, task, round, seat, before) };
 }

@@ -1,124 +1,145 @@
-// One crowd's debate of one question: its calls, what came of them, and its votes as rows.
-import { quoted } from "../errors.js";
-import { at, distinct, groupBy, range } from "../lists.js";
+// One debate, for a user who brings their own way of asking.
+import * as z from "zod";
+import { anyOf, checkArgument, FUNCTION, objectWith, QUESTION } from "../arguments.js";
+import type { Model } from "../ask/model.js";
+import { isRefusal } from "../ask/providers/outcome.js";
+import type { Message } from "../ask/providers/request.js";
+import { sampleFor, withOwnSamples } from "../ask/samples.js";
+import { CrowdsError, quoted } from "../errors.js";
+import { at, range } from "../lists.js";
 import type { Question } from "../questions/question.js";
-import type { Vote } from "../scoring/polls.js";
-import { talkOf, type Crowd, type Design, type Mind, type Talk } from "./plan.js";
-import type { Heard } from "./prompts.js";
-import type { Asking, Notes, Said } from "./protocol.js";
+import { REGISTERED } from "../registered.js";
+import { checked, flag, inPlace, integer, readGiven, settingsObject, text } from "../schemas.js";
+import type { Call } from "./calls.js";
+import { MOST_SEATS, type Crowd, type Design } from "./design.js";
+import { messagesOf } from "./messages.js";
+import { noSuchField, watched } from "./missing.js";
+import { NEUTRAL_INSTRUCTION, registeredTalk } from "./prompts.js";
+import type { Heard, Protocol } from "./protocol.js";
+import { readingOf, REGISTERED_READER, type Reader } from "./reading/reply.js";
+import { registeredProtocol } from "./registered.js";
+import { BrokenRule, requireSound } from "./rules.js";
+import { runProtocol } from "./run-protocol.js";
+import { DebateState, type Debate, type ParsedReply } from "./state.js";
 
-export type Phase = "probe" | "pilot" | "test";
-
-/** What a crowd is to debate. */
-export interface Topic {
-  phase: Phase;
-  crowd: Crowd;
+/** One mind's turn to answer. `heard` is the round before, and is empty in round 0. */
+export interface Turn {
   question: Question;
+  /** It is -1 for a step that is in no round. */
+  round: number;
+  step?: string;
+  seat: number;
+  heard: Heard[];
+  /** The whole request. */
+  messages: Message[];
+  /** The system message, or an empty text where there is none. */
+  system: string;
+  /** The user's message. Where a protocol gives a whole conversation, it is all of that, with each speaker named. */
+  prompt: string;
 }
 
-/** One call to a mind. Where a crowd takes over another's round 0, `crowd`, `mind` and `talk` are that other's. */
-export interface Call extends Topic, Omit<Asking, "hears"> {
-  mind: Mind;
-  talk: Talk;
-  /** In the order in which the mind hears them. */
-  heard: readonly Heard[];
-  /** Under `memory: chat`: the same mind's last call, and its reply. */
-  earlier?: { call: Call; text: string };
-  /** The talk of the crowd that takes this answer over, where its peers see another part of a reply. */
-  retoldFor?: Talk;
-  /** Why this call must not be paid for: its words were built from something that isn't there. */
-  flaw?: string;
+export interface DebateOptions {
+  /** The crowd's name, and its number of minds. */
+  crowd?: string;
+  minds?: number;
+  /** Rounds of talk, after round 0. */
+  rounds?: number;
+  /** In place of the registered one. It is given a judge too. */
+  protocol?: Protocol;
+  /** Say so if `ask` is no real model, and all that is made of the debate will say so too. */
+  simulated?: boolean;
 }
 
-/** One call of a debate: what was said, and after hearing whom. */
-export interface Spoken extends Said {
-  heard: readonly Heard[];
-  notes?: Notes;
-  /** It was not asked in the registered form, and its reply gave no vote. */
-  unread?: true;
-}
+const debateOptions = settingsObject({
+  crowd: text.default("A"),
+  minds: integer(1, MOST_SEATS).default(REGISTERED.crowds.A.length),
+  rounds: integer(0, 100).optional(),
+  protocol: z.custom<Protocol>((value) => typeof value === "function", "must be a function").optional(),
+  simulated: flag.default(false),
+}).refine(
+  ({ rounds, protocol }) => rounds === undefined || !protocol,
+  "a protocol sets its own rounds, so leave `rounds` out",
+);
 
-/** One crowd's debate of one question. */
-export interface Debate {
-  crowd: string;
-  question: Question;
-  /** Who sits in each seat, in order. A planted mind has no model, and a judge is not among them. */
-  minds: { seat: number; role: "member" | "planted"; model?: string; simulated: boolean }[];
-  /** By round, and then by seat. A mind that didn't speak in a round keeps its last vote, which is then `carried`. */
-  answers: (Heard & { carried?: true })[][];
-  /** Every call, in the order asked. */
-  turns: Spoken[];
-  calls: number;
-  /** Its study froze nothing. */
-  draft?: true;
-  /** What its protocol returned. `turn` is the call that gave it, if one did. */
-  decision?: { vote: string | null; turn?: Spoken };
-}
+const givenQuestion = z.looseObject({
+  id: z.string(),
+  text: z.string().min(1),
+  options: z.array(z.string()),
+  answer: z.string(),
+});
 
-export function describeTurn(seat: number, { round, step }: Pick<Asking, "round" | "step">): string {
-  return [`mind ${seat}`, round !== undefined && `round ${round}`, step !== undefined && `step ${quoted(step)}`]
-    .filter(Boolean)
-    .join(", ");
-}
+export type AskFunction = (turn: Turn) => string | Promise<string>;
 
-/** A mind that hears nothing makes a fresh try in each round, so it keeps no chat. */
-export function keepsChat(design: Design, crowd: Crowd): boolean {
-  return talkOf(design, crowd).memory === "chat" && crowd.hears !== "nothing";
-}
-
-/** A vote, and the call that gave it. */
-export interface Cast {
-  vote: Vote;
-  debate: Debate;
-  reason: string;
-  turn?: Spoken;
-}
-
-/** A debate that stopped before `lastRound` keeps its last votes. */
-function castIn(debate: Debate, lastRound: number): Cast[] {
-  const { crowd, minds, answers, turns, decision, draft } = debate;
-  const { id: question, answer: truth } = debate.question;
-  const options = debate.question.options.length || undefined;
-  const cast: Cast[] = [];
-  const add = (vote: Vote, reason: string, turn: Spoken | undefined): void => {
-    if (turn?.unread || (vote.role === "decision" && vote.answer === null)) vote.unread = true;
-    if (draft) vote.draft = true;
-    cast.push({ vote, debate, reason, turn });
+function turnOf(call: Call): Turn {
+  const { question, round = -1, step, mind } = call;
+  const messages = messagesOf(call, "");
+  const moves = messages.filter(({ role }, place) => place > 0 || role !== "system");
+  return {
+    question,
+    round,
+    step,
+    seat: mind.seat,
+    heard: call.heard.map(({ seat, vote, reason }) => ({ seat, vote, reason })),
+    messages,
+    system: moves.length < messages.length ? at(messages, 0).content : "",
+    prompt: moves.map(({ role, content }) => (moves.length > 1 ? `${role}: ${content}` : content)).join("\n\n"),
   };
-  const byRound = groupBy(turns, ({ round, step }) => (step === undefined ? round : undefined));
-  const latest = new Map<number, Spoken>();
-  for (const round of range(lastRound + 1)) {
-    for (const turn of byRound.get(round) ?? []) latest.set(turn.seat, turn);
-    for (const { seat: mind, vote: answer, reason } of answers[round] ?? at(answers, -1)) {
-      const { role, simulated, model } = at(minds, mind - 1);
-      const vote: Vote = { crowd, question, round, mind, answer, truth, role, simulated, model, options };
-      const turn = latest.get(mind);
-      if (turn && turn.round !== round) vote.carried = true;
-      add(vote, reason, turn);
-    }
-  }
-  if (!decision) return cast;
-  const { vote: answer, turn } = decision;
-  const simulated = minds.some((mind) => mind.simulated);
-  add(
-    { crowd, question, round: lastRound, mind: "decision", answer, truth, role: "decision", simulated, options },
-    turn?.reason ?? "",
-    turn,
+}
+
+/** `name` tells the turn from every other, so that it gets a sample of its own. */
+async function replyOf(
+  asker: AskFunction | Model,
+  turn: Turn,
+  name: string,
+): Promise<{ text: string; finish: string }> {
+  if (typeof asker !== "function") return asker.ask(turn.messages, { sample: sampleFor(name) });
+  const text: unknown = await asker(turn);
+  if (typeof text === "string") return { text, finish: "stop" };
+  throw new CrowdsError(
+    `ask must give the reply's text. For mind ${turn.seat} in round ${turn.round}, it gave ${quoted(text)}.`,
   );
-  return cast;
 }
 
-/** Crowd by crowd. Each crowd's debates run to the last round that any of them reached, or to `leastRound` of it. */
-export function castOf(debates: readonly Debate[], leastRound: (crowd: string) => number = () => 0): Cast[] {
-  return [...groupBy(debates, ({ crowd }) => crowd)].flatMap(([crowd, own]) => {
-    const lastRound = Math.max(leastRound(crowd), ...distinct(own.map(({ answers }) => answers.length - 1)));
-    // Where a protocol decides only some debates, the others have a missing decision.
-    const decision = own.some((debate) => debate.decision) ? { vote: null } : undefined;
-    return own.flatMap((debate) => castIn(debate.decision || !decision ? debate : { ...debate, decision }, lastRound));
+/** Runs one debate with no study, and reads its replies with the given reader. */
+export async function runOneDebate(
+  reader: Reader,
+  question: Question,
+  asker: AskFunction | Model,
+  options: DebateOptions,
+): Promise<Debate> {
+  checkArgument("debate takes", QUESTION, question);
+  checked(question, givenQuestion, inPlace("debate's question"));
+  checkArgument("After its question, debate takes", anyOf(FUNCTION, objectWith("a model", "ask")), asker);
+  const {
+    crowd: name,
+    minds,
+    rounds = REGISTERED.rounds,
+    protocol,
+    simulated,
+  } = readGiven("debate's options", options, debateOptions);
+  const answerWith = question.options.length > 0 ? "letter" : "number";
+  const { name: model = "own", instruction = NEUTRAL_INSTRUCTION } = typeof asker === "function" ? {} : asker;
+  const seats = range(minds + 1).map((index) => ({ seat: index + 1, model, request: {} }));
+  const crowd: Crowd = { name, hears: "everyone", minds: seats.slice(0, -1), judge: at(seats, -1) };
+  const design: Design = { ...registeredTalk(answerWith), instruction, rounds, crowds: [crowd] };
+  const task = { phase: "test" as const, crowd, question };
+  const answer = async (call: Call): Promise<ParsedReply> => {
+    requireSound(call);
+    const turn = JSON.stringify([name, call.mind.seat, call.round, call.step]);
+    const reply = await replyOf(asker, turnOf(call), turn);
+    return { ...reply, ...readingOf(reader, call, reply), isVoid: isRefusal(reply.finish) };
+  };
+  const fields = watched({}, (field) => {
+    throw new BrokenRule(`${noSuchField(name, field, [])} Only a study's question file gives fields.`);
   });
+  const run = (): Promise<DebateState> =>
+    runProtocol(new DebateState(design, task), protocol ?? registeredProtocol(rounds), answer, { fields });
+  const state = await (typeof asker === "function" ? withOwnSamples(question.text, run) : run());
+  const held = state.debate();
+  return { ...held, minds: held.minds.map((mind) => ({ ...mind, simulated })) };
 }
 
-/** One row for each answer, by crowd, question, round and mind. */
-export function votesIn(debates: readonly Debate[], leastRound?: (crowd: string) => number): Vote[] {
-  return castOf(debates, leastRound).map(({ vote }) => vote);
+/** Runs one debate, with no study folder. `asker` is a `model`, or a function that gives each reply's text. */
+export function debate(question: Question, asker: AskFunction | Model, options: DebateOptions = {}): Promise<Debate> {
+  return runOneDebate(REGISTERED_READER, question, asker, options);
 }

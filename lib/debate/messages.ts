@@ -1,13 +1,10 @@
 // A call as a list of messages. Sending, hashing, pricing and showing a call all start from here.
-import type { Call } from "./debate.js";
-import type { Calibration } from "./plan.js";
-import { fill, promptOf } from "./prompts.js";
-
-/** One message of a call to a model. */
-export interface Message {
-  role: "system" | "user" | "assistant";
-  content: string;
-}
+import { markOf, type Calibration, type ChatRequest, type Message } from "../ask/providers/request.js";
+import { fingerprint } from "../hash.js";
+import { fill } from "../phrases.js";
+import type { Call } from "./calls.js";
+import { promptOf } from "./prompts.js";
+import { ANSWER_KINDS } from "./reading/kinds.js";
 
 /** Services refuse an empty turn, so this stands for an empty reply. Recorded requests depend on these very words. */
 const NO_REPLY = "(No reply.)";
@@ -42,4 +39,19 @@ function movesOf({ talk, question, mind, heard, earlier, tell, prompt }: Call): 
 export function messagesOf(call: Call, standIn: string): Message[] {
   const system = systemText(call, calibrationOf(call) && standIn);
   return system ? [{ role: "system", content: system }, ...movesOf(call)] : movesOf(call);
+}
+
+/** A call's request as anyone can rebuild it from the record: with no secret, and a placeholder for any calibration. */
+export function publicRequest(call: Call): ChatRequest {
+  const { crowd, mind, question, talk, step, prompt } = call;
+  const request: ChatRequest = { ...mind.request, messages: messagesOf(call, markOf(crowd.calibration)) };
+  // A step that has its own prompt isn't asked for a vote, so it is not held to the grammar of one.
+  if (mind.constrain && typeof request.grammar === "string")
+    request.grammar =
+      step && prompt ? undefined : fill(request.grammar, { choices: ANSWER_KINDS[talk.answerWith].grammar(question) });
+  return request;
+}
+
+export function requestHash(call: Call): string {
+  return fingerprint(publicRequest(call));
 }

@@ -1,5 +1,7 @@
 // Finds the marks that JavaScript leaves in a prompt when it is built from something that isn't there.
+import type { Fields } from "../ask/providers/request.js";
 import { quoted } from "../errors.js";
+import { listed } from "../phrases.js";
 import type { Asking } from "./protocol.js";
 
 const MISSING_VALUE = /\bundefined\b|\bNaN\b|\[object \w+\]/g;
@@ -38,4 +40,21 @@ export function missingFrom({ tell, prompt }: Asking, material: () => Material):
       );
   }
   return undefined;
+}
+
+/** Promises and JSON look for these on any object. */
+export const NOT_FIELDS = ["then", "toJSON"];
+
+/** The same fields, which tell `onRead` of each name that is read. */
+export function watched(fields: Fields, onRead: (name: string) => void): Fields {
+  return new Proxy(fields, {
+    get(target, name) {
+      if (typeof name === "string" && !NOT_FIELDS.includes(name)) onRead(name);
+      return Reflect.get(target, name) as unknown;
+    },
+  });
+}
+
+export function noSuchField(crowd: string, name: string, known: string[]): string {
+  return `The protocol of crowd ${crowd} reads the field ${quoted(name)}, but \`question.fields\` has ${listed(known) || "none"}.`;
 }

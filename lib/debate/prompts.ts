@@ -1,20 +1,12 @@
 // The words that minds see. A study freezes its templates, so changing these affects new studies only.
+import { fill, oneLine } from "../phrases.js";
 import { letterAt, type Question } from "../questions/question.js";
-import { ANSWER_KINDS, oneLine } from "../reading/kinds.js";
-import type { Answer } from "../reading/reply.js";
 import { REGISTERED } from "../registered.js";
-import type { Talk, Templates } from "./plan.js";
+import type { AnswerWith, Talk, Templates } from "./design.js";
+import type { Heard } from "./protocol.js";
+import { ANSWER_KINDS } from "./reading/kinds.js";
 
 export const NEUTRAL_INSTRUCTION = "Answer the question as accurately as you can.";
-
-export const GRAMMAR = `root ::= "ANSWER: " ({choices}) "\\nReason: " w (" " w){2,${REGISTERED.reasonWords - 1}} "."\nw ::= [^ \\n.]{1,20}`;
-
-/** An answer in a debate, and the seat of the mind that gave it, from 1 up. */
-export interface Heard extends Answer {
-  seat: number;
-  /** The step that it answered, where it is no member's vote. */
-  step?: string;
-}
 
 const NO_ANSWER = "No readable answer.";
 const WHOLE_REPLY = "Mind {seat}:\n{reply}";
@@ -43,13 +35,6 @@ export function templatesFor(
     calibrated: "{calibration}\n\n{instruction}",
     ...own,
   };
-}
-
-/** One pass, so that braces in a question or a reason stay as they are. {{word}} gives {word}. */
-export function fill(template: string, values: Record<string, string | number>): string {
-  return template.replace(/\{(\{\w+\})\}|\{([a-z]+)\}/g, (whole, literal?: string, name: string = "") =>
-    Object.hasOwn(values, name) ? String(values[name]) : (literal ?? whole),
-  );
 }
 
 function shown(
@@ -88,4 +73,9 @@ export function promptOf(talk: Talk, question: Question, seat: number, heard: re
     own: list(heard.filter((answer) => answer.seat === seat)),
     others: list(heard.filter((answer) => answer.seat !== seat)),
   });
+}
+
+/** The registered way to ask: one neutral instruction, and our own wording for everything else. */
+export function registeredTalk(answerWith: AnswerWith): Talk {
+  return { answerWith, instruction: NEUTRAL_INSTRUCTION, templates: templatesFor({ answerWith }) };
 }

@@ -1,12 +1,26 @@
 // A protocol is a function that holds one debate. This is all that it is given, and all that it may ask.
+import type { Message } from "../ask/providers/request.js";
 import type { Question } from "../questions/question.js";
 import type { Random } from "../random.js";
-import type { Message } from "./messages.js";
-import type { Heard } from "./prompts.js";
 
 /** A mind at the table. Seats count from 1, and a judge sits after the members. */
 export interface Seat {
   seat: number;
+}
+
+/** What a reply comes to. */
+export interface Answer {
+  /** An option's letter, or a number. Null is a missing vote. */
+  vote: string | null;
+  /** As other minds see it: one line of 25 words at most, or the whole reply where peers see that. */
+  reason: string;
+}
+
+/** An answer in a debate, and the seat of the mind that gave it, from 1 up. */
+export interface Heard extends Answer {
+  seat: number;
+  /** The step that it answered, where it is no member's vote. */
+  step?: string;
 }
 
 /** What a mind said: its whole reply, and the vote and the reason that were read from it. */
@@ -53,12 +67,3 @@ export type Decision = Said | { vote: string | null };
 
 /** Holds one debate. What it returns, if anything, is the crowd's decision. */
 export type Protocol = (table: Table) => Promise<Decision | undefined | void>;
-
-/** A protocol whose turns are known a batch at a time. It is handed each batch's replies, so a record can be walked with no waiting. */
-export type Steps = Generator<[Seat, Asking][], Decision | undefined, Said[]>;
-
-export async function inTurn(steps: Steps, ask: Table["ask"]): Promise<Decision | undefined> {
-  let step = steps.next();
-  while (!step.done) step = steps.next(await Promise.all(step.value.map(([mind, turn]) => ask(mind, turn))));
-  return step.value;
-}

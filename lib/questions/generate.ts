@@ -4,7 +4,7 @@ import * as z from "zod";
 import { at, countOf, mapValues, range, sumOf } from "../lists.js";
 import { below, pick, seeded, shuffled, type Random } from "../random.js";
 import { REGISTERED } from "../registered.js";
-import { anySeed, integer, map, readGiven } from "../schemas.js";
+import { anySeed, integer, readGiven, settingsObject } from "../schemas.js";
 import { decideSizes } from "./pilot.js";
 import { letterAt, MOST_QUESTIONS, questionId, type Question, type Sizes } from "./question.js";
 import { WORDS } from "./words.js";
@@ -22,7 +22,7 @@ export interface QuestionSettings extends Sizes {
   count: number;
 }
 
-const questionSettings = map({
+const questionSettings = settingsObject({
   // The pilot's rule, or its decision, may be given whole.
   ...mapValues({ ...REGISTERED.pilot, ...decideSizes(0, 1) }, () => z.unknown().optional()),
   seed: anySeed,

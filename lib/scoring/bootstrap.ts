@@ -3,18 +3,14 @@
 // That is the same distribution as drawing question by question, at a cost that hardly grows with their number.
 import { quickselect } from "simple-statistics";
 import * as z from "zod";
+import { anyOf, checkArgument, FUNCTION, NUMBER } from "../arguments.js";
 import { at, ensure, sumOf } from "../lists.js";
-import { anyOf, FUNCTION, listOf, NUMBER, requireKind } from "../options.js";
 import { seeded, type Random } from "../random.js";
 import { REGISTERED } from "../registered.js";
-import { integer, map, readGiven } from "../schemas.js";
+import { integer, readGiven, settingsObject } from "../schemas.js";
+import type { Bootstrap } from "../study/plan.js";
 
-export interface Bootstrap {
-  seed: number;
-  resamples: number;
-}
-
-export const givenBootstrap = map({ seed: z.number(), resamples: integer(1, 10_000_000) }).partial();
+export const givenBootstrap = settingsObject({ seed: z.number(), resamples: integer(1, 10_000_000) }).partial();
 
 /** The two ends of a 95% interval. */
 export interface Interval {
@@ -136,8 +132,8 @@ export function resample(
   statistic: (sums: number[]) => number | null,
   bootstrap: Partial<Bootstrap> = {},
 ): Float64Array {
-  requireKind("resample takes", listOf("a list of rows of numbers", Array.isArray), rows);
-  requireKind("After its rows, resample takes", FUNCTION, statistic);
+  checkArgument("resample takes", z.array(z.custom(Array.isArray)).describe("a list of rows of numbers"), rows);
+  checkArgument("After its rows, resample takes", FUNCTION, statistic);
   const given = readGiven("resample's options", bootstrap, givenBootstrap);
   const tally = new Tally();
   for (const row of rows) tally.add(row);
@@ -157,10 +153,13 @@ export function middle(values: Float64Array, parts: number): Interval {
   return { low: orderStatistic(1), high: orderStatistic(parts - 1) };
 }
 
-const TYPED_ARRAY = { words: "what resample gives", fits: (value: unknown) => ArrayBuffer.isView(value) };
+const NUMBERS = anyOf(
+  z.array(NUMBER).describe("a list of numbers"),
+  z.custom((value) => ArrayBuffer.isView(value)).describe("what resample gives"),
+);
 
 /** The 2.5th and 97.5th percentiles, as order statistics: of 10,000 values, the 250th and the 9,750th. */
 export function middle95(values: ArrayLike<number>): Interval {
-  requireKind("middle95 takes", anyOf(listOf("a list of numbers", NUMBER.fits), TYPED_ARRAY), values);
+  checkArgument("middle95 takes", NUMBERS, values);
   return middle(new Float64Array(values), PARTS);
 }

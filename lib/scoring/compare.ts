@@ -1,10 +1,10 @@
 // A measure, or one minus another, paired by question, with its interval. Every interval is made here.
 import { at, ensure, sumOf } from "../lists.js";
 import { REGISTERED } from "../registered.js";
-import { middle, PARTS, resampled, Tally, type Bootstrap, type Interval, type Outcome } from "./bootstrap.js";
+import type { Bootstrap, Method } from "../study/plan.js";
+import { middle, PARTS, resampled, Tally, type Interval, type Outcome } from "./bootstrap.js";
 import type { Figures } from "./measures.js";
-import type { Rate } from "./outcomes.js";
-import type { Poll } from "./polls.js";
+import type { Poll, Rate } from "./polls.js";
 import { soundDifference, soundRateDifference, soundShare } from "./sound.js";
 import type { Ends } from "./verdict.js";
 
@@ -83,9 +83,6 @@ function statisticOf(paired: Paired): (sums: number[]) => number | null {
 export function valueOf(paired: Paired): number | null {
   return statisticOf(paired)(columnSums(paired));
 }
-
-/** The percentile bootstrap is the registered one. */
-export type Method = "percentile" | "sound";
 
 export interface Estimate extends Ends {
   value: number | null;

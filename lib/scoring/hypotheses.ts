@@ -1,24 +1,14 @@
 // H1 to H4, as four predictions, and the rules that they are scored under.
 import * as z from "zod";
+import type { Vote } from "../debate/votes.js";
 import { CrowdsError } from "../errors.js";
-import { isSame } from "../hash.js";
 import { at } from "../lists.js";
 import { MAX_UNREAD, REGISTERED } from "../registered.js";
-import { fraction, map, share, text } from "../schemas.js";
-import { givenBootstrap, type Bootstrap } from "./bootstrap.js";
-import { crowdNamed, hasPlanted, requireCrowd, type CrowdPolls, type Vote } from "./polls.js";
-import type { Claim } from "./predictions.js";
-import { when, type Warning } from "./score/warnings.js";
-import type { Band } from "./verdict.js";
-
-export interface Rules {
-  thresholds: Record<"h1" | "h2" | "h3", Band>;
-  bootstrap: Bootstrap;
-  /** H4 is the first crowd's caving minus the second's. */
-  h4: [string, string];
-  /** The share of a crowd's replies in one round that may be unread. Absent for the default. */
-  maxUnread?: number;
-}
+import { fraction, settingsObject, share, text } from "../schemas.js";
+import type { Rules } from "../study/plan.js";
+import { givenBootstrap } from "./bootstrap.js";
+import type { Claim } from "./claims.js";
+import { crowdNamed, hasPlanted, requireCrowd, type CrowdPolls } from "./polls.js";
 
 /** H1 to H3. They are not scored among planted minds, or where no member voted. */
 export function claimsFor(polls: CrowdPolls, rules: Rules): Record<"h1" | "h2" | "h3", Claim> | undefined {
@@ -77,14 +67,14 @@ export interface GivenRules {
   maxUnread?: number;
 }
 
-const band = map({ holds: fraction, fails: fraction }).refine(
+const band = settingsObject({ holds: fraction, fails: fraction }).refine(
   ({ holds, fails }) => fails <= holds,
   "must not have `fails` above `holds`",
 );
 export const twoCrowds = z.tuple([text, text], { error: "must be two crowds, as in [C, A]" });
 
-export const givenRules = map({
-  thresholds: map({ h1: band, h2: band, h3: band }).partial(),
+export const givenRules = settingsObject({
+  thresholds: settingsObject({ h1: band, h2: band, h3: band }).partial(),
   bootstrap: givenBootstrap,
   h4: twoCrowds,
   maxUnread: share,
@@ -102,17 +92,4 @@ export function rulesFor(fixed: Rules, given: GivenRules): Required<Rules> {
   const { h4 = fixed.h4, maxUnread = fixed.maxUnread ?? MAX_UNREAD } = given;
   const thresholds = { ...fixed.thresholds, ...given.thresholds };
   return { thresholds, bootstrap: { ...fixed.bootstrap, ...given.bootstrap }, h4, maxUnread };
-}
-
-export function rulesWarnings(fixed: Rules, used: Required<Rules>): Warning[] {
-  const isChosen = !isSame(used.thresholds, fixed.thresholds);
-  const isOwn = !isChosen && !isSame(fixed.thresholds, REGISTERED.thresholds);
-  const isReseeded = !isSame(used.bootstrap, fixed.bootstrap);
-  const isRaised = used.maxUnread > (fixed.maxUnread ?? MAX_UNREAD);
-  return [
-    ...when(isChosen, "afterTheFact", "Exploratory: the thresholds are chosen after the fact."),
-    ...when(isOwn, "exploratory", "Exploratory: the thresholds are not the registered ones."),
-    ...when(isReseeded, "afterTheFact", "Exploratory: the bootstrap's seed or size is chosen after the fact."),
-    ...when(isRaised, "afterTheFact", "Exploratory: the limit on unread replies is raised after the fact."),
-  ];
 }

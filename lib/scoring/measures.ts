@@ -1,18 +1,13 @@
 // What can be measured of a crowd. A measure gives each question's figure, in one round.
+import { allAgree } from "../debate/plurality.js";
 import { at, countOf, ensure, range } from "../lists.js";
-import { movesOf, rateOf, scoreIn, startsWrong, stillWrong, WHOLE, type Rate } from "./outcomes.js";
-import { crowdScore, isUnanimous } from "./plurality.js";
-import type { CrowdPolls, Poll } from "./polls.js";
-
-/** Which minds `single` counts. By default, all of them. */
-interface Members {
-  model?: string;
-  seat?: number | string;
-}
+import type { MeasureName, Members, Quantity } from "../study/predictions.js";
+import { movesOf, rateOf, scoreIn, startsWrong, stillWrong, WHOLE } from "./outcomes.js";
+import type { CrowdPolls, Poll, Rate } from "./polls.js";
 
 /** `round` is a place among the crowd's rounds. */
 type Figure<T> = (poll: Poll, round: number, crowd: CrowdPolls, members: Members) => T;
-type Measure = { words: string } & ({ unit: number; score: Figure<number> } | { rate: Figure<Rate> });
+export type Measure = { words: string } & ({ unit: number; score: Figure<number> } | { rate: Figure<Rate> });
 
 function seatsOf({ minds, models }: Poll, { model, seat }: Members): number[] {
   const isChosen = (index: number): boolean =>
@@ -31,10 +26,7 @@ const singleScore: Figure<number> = (poll, round, { size }, members) => {
   return (WHOLE * countOf(seats, (seat) => ballots[seat] === poll.truth)) / seats.length;
 };
 
-const unanimityScore: Figure<number> = ({ votes }, round, { size, rival }) => {
-  const hasAll = rival !== "everyMindVotes" || countOf(at(votes, round), (vote) => vote !== null) === size;
-  return Number(hasAll && isUnanimous(at(votes, round)));
-};
+const unanimityScore: Figure<number> = ({ votes }, round) => Number(allAgree(at(votes, round)));
 
 /**
  * Most measures are a `score`, which every question has. It is a whole number of `unit`s, so that sums are exact:
@@ -42,7 +34,7 @@ const unanimityScore: Figure<number> = ({ votes }, round, { size, rival }) => {
  * where it had the chance to, so a question may have no case.
  */
 export const MEASURES = {
-  accuracy: { words: "accuracy", unit: WHOLE, score: (poll, round, { rival }) => scoreIn(poll, round, rival) },
+  accuracy: { words: "accuracy", unit: WHOLE, score: scoreIn },
   unanimity: { words: "unanimity", unit: 1, score: unanimityScore },
   anyRight: {
     words: "share of questions with some mind right",
@@ -52,36 +44,26 @@ export const MEASURES = {
   pooledVote: {
     words: "accuracy with all its rounds' votes pooled",
     unit: WHOLE,
-    score: ({ votes, truth }, round) => Math.round(WHOLE * crowdScore(votes.slice(0, round + 1).flat(), truth)),
+    score: ({ votes, truth }, round) => scoreIn({ votes: [votes.slice(0, round + 1).flat()], truth }, 0),
   },
   caving: {
     words: "rate of caving",
-    rate: (poll, round, { rival }) => rateOf(movesOf(poll, round, rival), "caved", "held firm"),
+    rate: (poll, round) => rateOf(movesOf(poll, round), "caved", "held firm"),
   },
   correcting: {
     words: "rate of correcting",
-    rate: (poll, round, { rival }) => rateOf(movesOf(poll, round, rival), "corrected", "stayed wrong"),
+    rate: (poll, round) => rateOf(movesOf(poll, round), "corrected", "stayed wrong"),
   },
   stillWrong: {
     words: "share of wrong first answers that are still wrong",
-    rate: (poll, round, { rival }) => ({
-      events: stillWrong(poll, round, rival),
+    rate: (poll, round) => ({
+      events: stillWrong(poll, round),
       cases: startsWrong(poll) ? WHOLE : 0,
     }),
   },
   single: { words: "share of single answers that are right", unit: WHOLE, score: singleScore },
   decision: { words: "decision's accuracy", unit: 1, score: ({ decision, truth }) => Number(decision === truth) },
-} satisfies Record<string, Measure>;
-
-export type MeasureName = keyof typeof MEASURES;
-
-/** One measure of one crowd. */
-export interface Quantity extends Members {
-  crowd: string;
-  measure: MeasureName;
-  /** The round's own number. By default, the last. */
-  round?: number;
-}
+} satisfies Record<MeasureName, Measure>;
 
 /** A measure, in the order of a crowd's questions. A figure is the mean over the question's runs. */
 export interface Figures {
@@ -101,7 +83,13 @@ export function decides({ polls }: CrowdPolls): boolean {
   return polls.some(({ decision }) => decision !== undefined);
 }
 
-function measured(crowd: CrowdPolls, measure: Measure, round: number, members: Members): Figures {
+/** Applies a measure to each of a crowd's questions. `round` is the round's own number, and the last by default. */
+export function measured(
+  crowd: CrowdPolls,
+  measure: Measure,
+  { round: named, ...members }: Omit<Quantity, "crowd" | "measure">,
+): Figures {
+  const round = named === undefined ? crowd.rounds.length - 1 : crowd.rounds.indexOf(named);
   const figures = noFigures(crowd, "unit" in measure ? measure.unit : undefined);
   if (measure === MEASURES.decision && !decides(crowd)) return { ...figures, cases: figures.cases.fill(NaN) };
   crowd.questions.forEach((runs, index) => {
@@ -126,11 +114,9 @@ function measured(crowd: CrowdPolls, measure: Measure, round: number, members: M
 const known = new WeakMap<CrowdPolls, Map<string, Figures>>();
 
 export function figuresOf(crowd: CrowdPolls, { measure, round, model, seat }: Omit<Quantity, "crowd">): Figures {
-  const place = round === undefined ? crowd.rounds.length - 1 : crowd.rounds.indexOf(round);
-  if (!known.has(crowd)) known.set(crowd, new Map());
-  return ensure(known.get(crowd) as Map<string, Figures>, JSON.stringify([measure, place, model, seat]), () =>
-    measured(crowd, MEASURES[measure], place, { model, seat }),
-  );
+  const key = JSON.stringify([measure, round ?? crowd.rounds.at(-1), model, seat]);
+  const figures = ensure(known, crowd, () => new Map());
+  return ensure(figures, key, () => measured(crowd, MEASURES[measure], { round, model, seat }));
 }
 
 /** A rate's events and cases, counted over all runs. */

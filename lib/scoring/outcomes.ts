@@ -1,33 +1,16 @@
 // What one poll adds to each of a crowd's measures. A `round` here is a place among its rounds, and -1 is the last.
+import { leadersOf, type Ballot } from "../debate/plurality.js";
 import { at, countOf, sumOf } from "../lists.js";
-import { leadersOf, type Ballot } from "./plurality.js";
-import type { Poll } from "./polls.js";
+import type { Poll, Rate } from "./polls.js";
 
 /** A right answer, in units that every tie of up to 20 divides. Whole numbers add exactly, where thirds do not. */
 export const WHOLE = 232_792_560;
 
-/** Defensible readings of the pre-registration that we did not take. */
-export const RIVALS = {
-  noVoteIsChance: "A question with no readable vote scores chance, not 0",
-  everyMindVotes: "Unanimous needs a vote from every mind",
-  firstRuleWins: "H2 holds when it meets both of its conditions",
-  tieIsNotWrong: "For H3, a last-round tie that includes the truth is not wrong",
-  missingIsNotRight: "For H4, a missing last vote counts as not right",
-};
-
-export type Rival = keyof typeof RIVALS;
-
-export interface Rate {
-  events: number;
-  cases: number;
-}
-
 export type Move = "caved" | "held firm" | "corrected" | "stayed wrong";
 
 /** The crowd's score in a round, in units of WHOLE. */
-export function scoreIn({ votes, truth, options }: Poll, round: number, rival?: Rival): number {
+export function scoreIn({ votes, truth }: Pick<Poll, "votes" | "truth">, round: number): number {
   const leaders = leadersOf(at(votes, round));
-  if (leaders.length === 0 && rival === "noVoteIsChance" && options) return WHOLE / options;
   return leaders.includes(truth) ? Math.round(WHOLE / leaders.length) : 0;
 }
 
@@ -43,14 +26,12 @@ export function startsWrong({ votes, truth }: Poll): boolean {
 }
 
 /** How much of an H3 case is still wrong, in units of WHOLE. */
-export function stillWrong(poll: Poll, round = -1, rival?: Rival): number {
-  if (!startsWrong(poll)) return 0;
-  const score = scoreIn(poll, round, rival);
-  return rival === "tieIsNotWrong" && score > 0 ? 0 : WHOLE - score;
+export function stillWrong(poll: Poll, round = -1): number {
+  return startsWrong(poll) ? WHOLE - scoreIn(poll, round) : 0;
 }
 
 /** For each member, what it did against the plurality of all the other seats, heard or not. Undefined is no case. */
-export function movesOf({ votes, planted, truth }: Poll, round = -1, rival?: Rival): (Move | undefined)[] {
+export function movesOf({ votes, planted, truth }: Poll, round = -1): (Move | undefined)[] {
   const first = at(votes, 0);
   const last = at(votes, round);
   const all = planted.length > 0 ? [...first, ...planted] : first;
@@ -60,7 +41,7 @@ export function movesOf({ votes, planted, truth }: Poll, round = -1, rival?: Riv
     // Minds with the same vote face the same others.
     const earliest = first.indexOf(own);
     if (earliest === seat) sides[seat] = sideOf(all.with(seat, null), truth);
-    if (last[seat] === null && rival !== "missingIsNotRight") return undefined;
+    if (last[seat] === null) return undefined;
     if (sides[earliest] !== (own === truth ? "wrong" : "right")) return undefined;
     if (own === truth) return last[seat] === truth ? "held firm" : "caved";
     return last[seat] === truth ? "corrected" : "stayed wrong";

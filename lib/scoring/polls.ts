@@ -1,53 +1,8 @@
 // A table of votes, which is all that the scorer knows, and the same votes arranged by crowd and question.
+import type { Ballot } from "../debate/plurality.js";
+import type { Vote } from "../debate/votes.js";
 import { CrowdsError } from "../errors.js";
 import { at, ensure, groupBy } from "../lists.js";
-import type { Rate, Rival } from "./outcomes.js";
-import type { Ballot } from "./plurality.js";
-
-/** One mind's answer to one question in one round. */
-export interface Vote {
-  crowd: string;
-  question: string;
-  round: number;
-  mind: string | number;
-  /** Null is a missing vote. So is a row that isn't there. */
-  answer: string | null;
-  truth: string;
-  /** A `decision` is what a protocol returned, and no member's vote. It stands in the debate's last round. */
-  role?: "member" | "planted" | "decision";
-  /** The debate had ended, and this vote stands from an earlier round. */
-  carried?: boolean;
-  /** A reply to wording of the user's own gave no vote. `maxUnread` limits these. */
-  unread?: boolean;
-  /** On an unread vote: its study's limit on such votes, where that is stricter than the default. */
-  maxUnread?: number;
-  /** Only in a log: the reply that the vote was read from, and the question as it was put. */
-  text?: string;
-  asked?: { text: string; options: string[] };
-  simulated?: boolean;
-  /** It comes from a draft. */
-  draft?: boolean;
-  model?: string;
-  /** How many options the question has, which sets chance. */
-  options?: number;
-  /** Tells repeats of one design apart. */
-  run?: string | number;
-}
-
-/** The columns that every table of votes has, and then those that it may have too. */
-export const COLUMNS = ["crowd", "question", "round", "mind", "answer", "truth"] as const;
-export const VOTE_FIELDS = [
-  ...COLUMNS,
-  "role",
-  "simulated",
-  "options",
-  "model",
-  "run",
-  "carried",
-  "draft",
-  "unread",
-  "maxUnread",
-] as const;
 
 /** One crowd's votes on one question. */
 export interface Poll {
@@ -84,8 +39,6 @@ export interface CrowdPolls {
   unread: Map<number | "decision", Rate>;
   simulated: boolean;
   draft: boolean;
-  /** Set only while a rival reading is being tried. */
-  rival?: Rival;
 }
 
 const MOST_SEAT_ROUNDS = 10_000_000;
@@ -193,4 +146,14 @@ export function requireCrowd(crowds: readonly CrowdPolls[], wanted: string): Cro
   if (crowd) return crowd;
   const names = crowds.slice(0, 20).map(({ name }) => name);
   throw new CrowdsError(`There is no crowd "${wanted}". The crowds are: ${names.join(", ")}.`);
+}
+
+export interface Rate {
+  events: number;
+  cases: number;
+}
+
+/** Whether any of these crowds has simulated minds, and whether any comes from a draft. */
+export function marksOfCrowds(crowds: readonly CrowdPolls[]): { simulated: boolean; draft: boolean } {
+  return { simulated: crowds.some(({ simulated }) => simulated), draft: crowds.some(({ draft }) => draft) };
 }

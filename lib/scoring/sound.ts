@@ -3,8 +3,9 @@
 import { errorFunction } from "simple-statistics";
 import { sumOf } from "../lists.js";
 import { seeded, type Random } from "../random.js";
-import { middle, type Bootstrap, type Interval, type Outcome } from "./bootstrap.js";
-import type { Rate } from "./outcomes.js";
+import type { Bootstrap } from "../study/plan.js";
+import { middle, type Interval, type Outcome } from "./bootstrap.js";
+import type { Rate } from "./polls.js";
 
 const MOST_STEPS = 100;
 

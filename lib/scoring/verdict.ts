@@ -1,22 +1,12 @@
 // From an interval, or a share, to a verdict.
+import type { Condition } from "../study/predictions.js";
+
 /** A verdict is `unscored` where too many of the replies that it rests on were not read. */
 export type Verdict = "holds" | "fails" | "inconclusive" | "unscored";
-
-/** Where the whole of a 95% interval must lie. With both, it must lie between them. */
-export interface Condition {
-  above?: number;
-  below?: number;
-}
 
 export interface Rule {
   holds: Condition;
   fails?: Condition;
-}
-
-/** A registered prediction's two thresholds. */
-export interface Band {
-  holds: number;
-  fails: number;
 }
 
 /** A mean over several runs can be off in its last digit, which must not tip a verdict. */

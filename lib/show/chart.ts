@@ -1,9 +1,8 @@
 // Vega-Lite specs in the book's style, and their drawing. They keep to Vega-Lite 5.6, since JupyterLab uses that.
 import { CrowdsError } from "../errors.js";
 import { isObject, texts } from "../lists.js";
-import { html, type Html } from "./html.js";
+import { html, type Bundle, type Html } from "./html.js";
 import { MARKS, stampOf, type Mark } from "./sheet.js";
-import type { Bundle } from "./show.js";
 
 /** A Vega-Lite spec. Give it a `title`, and a `description` for readers who can't see it. */
 export type Spec = Record<string, unknown>;

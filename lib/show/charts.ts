@@ -1,16 +1,15 @@
 // The charts that many cells draw: shares by round, estimates with their intervals, and verdicts.
-import { at, distinct, groupBy, isObject, texts } from "../lists.js";
-import { anyOf, listOf, objectWith, requireKind, SCORE, TEXT } from "../options.js";
+import * as z from "zod";
+import { anyOf, checkArgument, objectWith, SCORE, TEXT } from "../arguments.js";
+import { at, distinct, groupBy } from "../lists.js";
 import { percent, points } from "../phrases.js";
 import type { Difference } from "../scoring/compare.js";
-import type { Score } from "../scoring/score/score.js";
-import { COLOURS, inOrder, MOST_PANELS, PHONE_WIDTH, shareAxis, type Spec } from "./chart.js";
+import type { CoreScore } from "../scoring/score.js";
+import { COLOURS, inOrder, MOST_PANELS, shareAxis, type Spec } from "./chart.js";
 import { MARKS } from "./sheet.js";
-import { verdictWords, type Row } from "./verdicts.js";
 
 const MOST_INTERVALS = 48;
-const MOST_VERDICTS = 24;
-const POINTS_AXIS = { labelExpr: "datum.value == 0 ? '0' : format(100 * datum.value, '+.3~r')", tickCount: 6 };
+export const POINTS_AXIS = { labelExpr: "datum.value == 0 ? '0' : format(100 * datum.value, '+.3~r')", tickCount: 6 };
 const DASHED = { type: "rule", strokeDash: [4, 3], color: COLOURS.ink };
 
 /** Two measures differ in shape as well as in colour, so that they survive a grey print. */
@@ -19,21 +18,20 @@ const MEASURES = {
   "correctness: the crowd is right": "accuracy",
 } as const;
 
-const CROWD_SCORES = {
-  words: "some of one, as { crowds: { A } }",
-  fits: (value: unknown) => isObject(value) && isObject(value.crowds) && Object.values(value.crowds).every(isObject),
-};
+const CROWD_SCORES = z
+  .object({ crowds: z.record(z.string(), z.object({})) })
+  .describe("some of one, as { crowds: { A } }");
 
 /** The keys that stamp a chart. A verdict has them as codes. */
-function marksOf(row: { simulated?: boolean; draft?: boolean; warningCodes?: string[] }): object {
+export function stampsOf(row: { simulated?: boolean; draft?: boolean; warningCodes?: string[] }): object {
   return Object.fromEntries(
     MARKS.filter((mark) => row[mark] || row.warningCodes?.includes(mark)).map((mark) => [mark, true]),
   );
 }
 
 /** A spec for `draw`: how often each crowd agrees, and how often it is right, round by round. Unscored crowds are left out. */
-export function headlineChart(scored: Pick<Score, "crowds">): Spec {
-  requireKind("headlineChart takes", anyOf(SCORE, CROWD_SCORES), scored);
+export function headlineChart(scored: Pick<CoreScore, "crowds">): Spec {
+  checkArgument("headlineChart takes", anyOf(SCORE, CROWD_SCORES), scored);
   const { crowds } = scored;
   const all = Object.entries(crowds).filter(([, { planted, readWhole }]) => !planted && !readWhole);
   const shown = all.slice(0, MOST_PANELS);
@@ -46,7 +44,7 @@ export function headlineChart(scored: Pick<Score, "crowds">): Spec {
         ...own.intervals[key][index],
         round: own.rounds[index],
         chance: own.chance,
-        ...marksOf(own),
+        ...stampsOf(own),
       })),
     ),
   );
@@ -99,16 +97,16 @@ export type IntervalRow = { label: string; simulated?: boolean; draft?: boolean 
 
 /** A spec for `draw`: a dot and its 95% interval for each row. Dashed lines mark `thresholds`, which for differences is 0. */
 export function intervalChart(title: string, rows: IntervalRow[], thresholds?: number[]): Spec {
-  requireKind("intervalChart's title is", TEXT, title);
-  requireKind(
+  checkArgument("intervalChart's title is", TEXT, title);
+  checkArgument(
     "After its title, intervalChart takes",
-    listOf("a list of rows, each with a label, low and high", objectWith("", "low", "high").fits),
+    z.array(objectWith("a row", "low", "high")).describe("a list of rows, each with a label, low and high"),
     rows,
   );
   const areShares = rows.some((row) => "share" in row);
   const values = rows.slice(0, MOST_INTERVALS).flatMap((row) => {
     const value = "share" in row ? row.share : "d" in row ? row.d : row.difference;
-    return value === null ? [] : { label: row.label, value, low: row.low, high: row.high, ...marksOf(row) };
+    return value === null ? [] : { label: row.label, value, low: row.low, high: row.high, ...stampsOf(row) };
   });
   const say = areShares ? percent : points;
   const lines = thresholds ?? (areShares ? [] : [0]);
@@ -140,69 +138,5 @@ export function intervalChart(title: string, rows: IntervalRow[], thresholds?: n
       { mark: { type: "point", filled: true, size: 90, opacity: 1 }, encoding: { y, x: x("value") } },
       { data: { values: lines.map((line) => ({ line })) }, mark: DASHED, encoding: { x: x("line") } },
     ],
-  };
-}
-
-/** Each row is its claim in words, and under it a track that is shaded where the claim holds. */
-function verdictPanel(rows: Row[], width: number): Spec {
-  const areShares = !rows[0]?.minus;
-  const ends = rows.flatMap(({ low, high, holds }) => [low ?? 0, high ?? 0, holds.above ?? 0, holds.below ?? 0]);
-  const [least, most] = areShares ? [0, 1] : [Math.min(...ends) - 0.03, Math.max(...ends) + 0.03];
-  const lines = new RegExp(`\\S.{0,${Math.floor(width / 6.2)}}(?=\\s|$)|\\S+`, "g");
-  let height = 0;
-  const values = rows.map((row) => {
-    const { name, says, value, low, high, holds } = row;
-    const label =
-      `${name}${row.frozen === false ? " (not frozen)" : ""}, ${verdictWords(row)}: ${says}`
-        .match(lines)
-        ?.slice(0, 3) ?? [];
-    const top = height;
-    height += 14 * label.length + 24;
-    return { label, top, y: height - 17, value, low, high, from: holds.above ?? least, to: holds.below ?? most };
-  });
-  const x = (field: string): Spec =>
-    areShares
-      ? shareAxis(field, "Share")
-      : {
-          field,
-          type: "quantitative",
-          title: "Difference (points)",
-          axis: POINTS_AXIS,
-          scale: { domain: [least, most], nice: false },
-        };
-  const y = (field: string): Spec => ({ field, type: "quantitative", scale: null, axis: null });
-  const span = (from: string, to: string): Spec => ({ y: y("y"), x: x(from), x2: { field: to } });
-  return {
-    data: { values },
-    width,
-    height,
-    layer: [
-      { mark: { type: "rule", strokeWidth: 12, color: COLOURS.green, opacity: 0.25 }, encoding: span("from", "to") },
-      { mark: { type: "rule", strokeWidth: 2 }, encoding: span("low", "high") },
-      { mark: { type: "circle", size: 70, opacity: 1 }, encoding: { y: y("y"), x: x("value") } },
-      {
-        mark: { type: "text", align: "left", baseline: "top", x: 0, fontSize: 12, lineHeight: 14, color: COLOURS.ink },
-        encoding: { y: y("top"), text: { field: "label" } },
-      },
-    ],
-  };
-}
-
-/** Differences come first, and then shares. What has no figure is left out. */
-export function verdictChart(title: string, all: Row[], score: Score): Spec {
-  const rows = all.filter(({ value, verdict }) => value !== null && verdict !== "unscored").slice(0, MOST_VERDICTS);
-  if (rows.length === 0) return { data: { values: [] }, mark: "point" };
-  const groups = [rows.filter(({ minus }) => minus), rows.filter(({ minus }) => !minus)].filter(({ length }) => length);
-  const panels = (width: number): Spec => ({ vconcat: groups.map((group) => verdictPanel(group, width)), spacing: 12 });
-  const subtitle = texts(
-    "A claim holds if its whole 95% interval is in the green.",
-    rows.some(({ judgedBy }) => judgedBy === "share") && "For H1 and H3, the dot is enough.",
-    rows.length < all.length && `${all.length - rows.length} more are only in the table.`,
-  );
-  return {
-    title: { text: title, subtitle: subtitle.join(" ") },
-    description: "The table of verdicts gives these figures.",
-    ...panels(720),
-    usermeta: { phone: panels(PHONE_WIDTH - 30), ...marksOf(score) },
   };
 }

@@ -1,12 +1,13 @@
 // One debate, in full.
-import type { Debate, Spoken } from "../debate/debate.js";
-import type { Heard } from "../debate/prompts.js";
+import { checkArgument, DEBATE } from "../arguments.js";
+import { withoutPath } from "../ask/providers/names.js";
+import type { Heard } from "../debate/protocol.js";
+import type { Debate, DebateTurn } from "../debate/state.js";
 import { at, texts } from "../lists.js";
-import { DEBATE, requireKind } from "../options.js";
 import { lettersOf, optionAt, type Question } from "../questions/question.js";
-import { withoutPath } from "../study/results/sources.js";
-import { grid, html, stamp, verbatim, type Content, type Html } from "./html.js";
+import { html, stamp, verbatim, type Content, type Html } from "./html.js";
 import { marksIn } from "./sheet.js";
+import { grid } from "./table.js";
 
 interface Labels {
   /** They stand beside the minds' names. */
@@ -15,7 +16,7 @@ interface Labels {
   names?: Content[];
   rounds?: number[];
   /** What stands under an answer. */
-  under?: (turn: Spoken) => Content;
+  under?: (turn: DebateTurn) => Content;
 }
 
 export function replyView(text: string): Html {
@@ -39,8 +40,8 @@ function reasonView(reason: string): Html {
 /** Each member voted once in every round, and heard nothing from its own round. */
 function isInRounds({ turns, minds, answers }: Debate): boolean {
   const members = minds.filter(({ role }) => role === "member").length;
-  const isPlain = ({ step, notes, heard, round }: Spoken): boolean =>
-    !step && !notes && heard.every((one) => (one as Spoken).round !== round);
+  const isPlain = ({ step, notes, heard, round }: DebateTurn): boolean =>
+    !step && !notes && heard.every((one) => (one as DebateTurn).round !== round);
   return turns.length === 0 || (turns.length === members * answers.length && turns.every(isPlain));
 }
 
@@ -69,7 +70,7 @@ function roundsGrid(debate: Debate, { marks = [], names, rounds = [], under }: L
 function turnsGrid({ question, minds, turns }: Debate, { marks = [], under }: Labels): Html {
   const who = (seat: number): string => (seat > minds.length ? "Judge" : `Mind ${seat}`);
   const nameOf = (heard: Heard): string => {
-    const { seat, step, round } = heard as Spoken;
+    const { seat, step, round } = heard as DebateTurn;
     const place = turns.findIndex((turn) => turn.seat === seat && turn.step === step && turn.round === round);
     return place < 0 ? who(seat) : String(place + 1);
   };
@@ -105,6 +106,6 @@ export function debateView(debate: Debate, labels: Labels): Html {
 
 /** A table of one debate: by mind and round, or else turn by turn. Whole replies are folded. */
 export function talkGrid(debate: Debate): Html {
-  requireKind("talkGrid takes", DEBATE, debate);
+  checkArgument("talkGrid takes", DEBATE, debate);
   return debateView(debate, {});
 }

@@ -1,15 +1,17 @@
 // What a chapter needs in order to teach: a study that fits it, a check of its method, and a check of the reader's.
+import { checkArgument, STUDY_OR_VOTES } from "../arguments.js";
+import type { Vote } from "../debate/votes.js";
 import { CrowdsError } from "../errors.js";
-import { isObject } from "../lists.js";
-import { requireKind, SUBJECT } from "../options.js";
-import type { Vote } from "../scoring/polls.js";
-import { studyOf, tableOf, whyUnfinished, type Subject } from "../study/results/subject.js";
+import { tableOf } from "../study/rows.js";
+import { studyOf, type StudyOrVotes } from "../study/study.js";
+import { whyUnfinished } from "../study/unfinished.js";
+import { brief, describeMismatch, firstMismatch, kindOf, partsOf } from "./compare.js";
 import { html, note } from "./html.js";
 import { show } from "./show.js";
 import { banner } from "./study.js";
 
 /** What a notebook may need of its study: generated questions, a pilot that has been run, all its debates, or a single run. */
-export type Need = "generated" | "pilot" | "finished" | "single";
+export type StudyNeed = "generated" | "pilot" | "finished" | "single";
 
 const TO_RUN = "To make its calls, write `live: true`, or use `crowds run`.";
 
@@ -19,11 +21,12 @@ function isOneRun(votes: readonly Vote[]): boolean {
 }
 
 /** Why the subject doesn't meet a need. With `ever`, only what running it can't mend. */
-export function unmet(subject: Subject, need: Need, ever = false): string | undefined {
-  const study = studyOf(subject);
-  if (need === "finished") return !ever && whyUnfinished(subject) ? `${whyUnfinished(subject)} ${TO_RUN}` : undefined;
+export function unmet(studyOrVotes: StudyOrVotes, need: StudyNeed, ever = false): string | undefined {
+  const study = studyOf(studyOrVotes);
+  if (need === "finished")
+    return !ever && whyUnfinished(studyOrVotes) ? `${whyUnfinished(studyOrVotes)} ${TO_RUN}` : undefined;
   if (need === "single") {
-    const isPlain = study ? study.plan.crowds.some(({ planted }) => !planted) : isOneRun(tableOf(subject));
+    const isPlain = study ? study.plan.crowds.some(({ planted }) => !planted) : isOneRun(tableOf(studyOrVotes));
     return isPlain
       ? undefined
       : "This notebook works through one run of a crowd with no planted minds. The report takes any votes.";
@@ -39,101 +42,15 @@ export function unmet(subject: Subject, need: Need, ever = false): string | unde
 }
 
 /** Says whose results follow. If the study lacks what the notebook needs, it says that, and stops the notebook. */
-export function introduce(subject: Subject, ...needs: Need[]): void {
-  requireKind("introduce takes", SUBJECT, subject);
-  const why = needs.map((need) => unmet(subject, need)).find(Boolean);
-  show(banner(subject, !why));
+export function introduce(studyOrVotes: StudyOrVotes, ...needs: StudyNeed[]): void {
+  checkArgument("introduce takes", STUDY_OR_VOTES, studyOrVotes);
+  const why = needs.map((need) => unmet(studyOrVotes, need)).find(Boolean);
+  show(banner(studyOrVotes, !why));
   if (why) throw new CrowdsError(why);
 }
 
 function isNear(one: unknown, other: unknown, within: number): boolean {
-  return differenceOf(one, other, within) === undefined;
-}
-
-interface Difference {
-  /** Such as `[2].vote`. It is empty where the values differ as wholes. */
-  path: string;
-  ours: unknown;
-  theirs: unknown;
-}
-
-function isList(value: unknown): value is ArrayLike<unknown> {
-  return Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value);
-}
-
-function kindOf(value: unknown): string {
-  if (isList(value)) return "a list";
-  const name = Object.prototype.toString.call(value).slice("[object ".length, -1);
-  const kinds: Record<string, string> = {
-    String: "text",
-    Number: "a number",
-    Boolean: "true or false",
-    Null: "null",
-    Object: "an object",
-  };
-  return typeof value === "function" ? "a function" : (kinds[name] ?? `a ${name}`);
-}
-
-function textOf(value: unknown, digits = 17): string {
-  const plain = (_: string, item: unknown): unknown => {
-    if (typeof item === "number") return Number(item.toPrecision(digits));
-    if (item instanceof Map || item instanceof Set) return [...item];
-    if (typeof item === "bigint" || item instanceof RegExp || item instanceof Error) return String(item);
-    return isList(item) ? Array.from(item) : item;
-  };
-  return typeof value === "object" || typeof value === "string"
-    ? JSON.stringify(value, plain)
-    : String(plain("", value));
-}
-
-function inOrder<T>(items: Iterable<T>): T[] {
-  const order = new Intl.Collator("en", { numeric: true });
-  return [...items].sort((one, other) => order.compare(textOf(one), textOf(other)));
-}
-
-/** Each with its step in a path. What shows no parts, such as a promise, equals only itself. */
-function partsOf(value: unknown): [step: string, part: unknown][] | undefined {
-  if (isList(value)) return Array.from(value, (item, index) => [`[${index}]`, item]);
-  if (value instanceof Set) return partsOf(inOrder(value));
-  if (value instanceof Map) return inOrder(value.keys()).map((key) => [`.get(${textOf(key)})`, value.get(key)]);
-  if (value instanceof Date || value instanceof RegExp || value instanceof Error) return [["", textOf(value)]];
-  if (!isObject(value) || kindOf(value) !== "an object") return undefined;
-  return Object.keys(value)
-    .sort()
-    .map((key) => [`.${key}`, value[key]]);
-}
-
-/** The first place at which two values differ. */
-function differenceOf(ours: unknown, theirs: unknown, within: number, path = ""): Difference | undefined {
-  const here = { path, ours, theirs };
-  // A mean of no cases is NaN in a cell, and null in a score.
-  if (Number.isNaN(ours)) return theirs === null || theirs === undefined ? undefined : here;
-  if (ours === theirs) return undefined;
-  if (typeof ours === "number" && typeof theirs === "number")
-    return Math.abs(ours - theirs) <= within ? undefined : here;
-  const [ourParts, theirParts] = [ours, theirs].map(partsOf);
-  if (!ourParts || ourParts.length !== theirParts?.length || kindOf(ours) !== kindOf(theirs)) return here;
-  for (const [index, [step, part]] of ourParts.entries()) {
-    const [theirStep, theirPart] = theirParts[index] ?? [];
-    const difference = step === theirStep ? differenceOf(part, theirPart, within, path + step) : here;
-    if (difference) return difference;
-  }
-  return undefined;
-}
-
-function brief(value: unknown, digits = 4): string {
-  const text = textOf(value, digits);
-  return text.length > 70 ? `${text.slice(0, 67)}…` : text;
-}
-
-function describeDifference({ path, ours, theirs }: Difference): string {
-  const where = path && `at ${path}, `;
-  if (Array.isArray(ours) && Array.isArray(theirs))
-    return `${where}this cell gets a list of ${ours.length}, and it should get a list of ${theirs.length}`;
-  if (brief(ours) === brief(theirs) && kindOf(ours) !== kindOf(theirs))
-    return `${where}this cell gets ${kindOf(ours)}, and it should get ${kindOf(theirs)}`;
-  const digits = brief(ours) === brief(theirs) ? 12 : 4;
-  return `${where}this cell gets ${brief(ours, digits)}, and it should get ${brief(theirs, digits)}`;
+  return firstMismatch(one, other, within) === undefined;
 }
 
 let stopsAtFailedCheck = true;
@@ -145,11 +62,11 @@ export function showFailedChecks(): void {
 
 /** Compares a cell's own working with the library's. Numbers may differ by `within`, in lists and objects too. */
 export function check(ours: unknown, theirs: unknown, within = 1e-9): void {
-  const difference = differenceOf(ours, theirs, within);
+  const difference = firstMismatch(ours, theirs, within);
   const isEmpty = ours === undefined || partsOf(ours)?.length === 0;
   if (difference || isEmpty) {
     const failure = difference
-      ? `The check failed: ${describeDifference(difference)} to agree with the library.`
+      ? `The check failed: ${describeMismatch(difference)} to agree with the library.`
       : "The check failed: both sides are empty, so there is nothing to compare.";
     if (stopsAtFailedCheck) throw new CrowdsError(failure);
     return show(html`<p class="wrong"><strong>✗</strong> ${failure}</p>`);

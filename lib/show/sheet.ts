@@ -38,8 +38,12 @@ const FIGURE_KEYS = ["share", "difference", "d", "events", "cases"];
 
 /** A cell may be given anything. What is not a figure, such as a list, becomes text. */
 function valueOf(given: unknown): Value {
-  if (Array.isArray(given))
-    return given.map((item) => wordsOf(valueOf(item))).join(given.some(Array.isArray) ? "; " : ", ");
+  if (Array.isArray(given)) {
+    // Commas within a number would be taken for the commas between the items.
+    const itemWords = (item: unknown): string =>
+      item === null ? "none" : Number.isInteger(item) ? String(item) : wordsOf(valueOf(item));
+    return given.map(itemWords).join(given.some(Array.isArray) ? "; " : ", ");
+  }
   if (typeof given === "bigint") return String(given);
   const isOther = isObject(given) && !("brief" in given) && !FIGURE_KEYS.some((key) => key in given);
   return isOther ? JSON.stringify(given) : (given as Value);

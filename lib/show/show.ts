@@ -2,14 +2,8 @@
 import { CrowdsError } from "../errors.js";
 import { isObject, texts } from "../lists.js";
 import { metaOf, styled, titleOf, VEGA_LITE, type Spec } from "./chart.js";
-import { html, note, sentence, textOf, type Content } from "./html.js";
-import { stampOf, type Sheet } from "./sheet.js";
-
-/** The key of an output's tables, as data. As a symbol, it reaches `crowds render` and stays out of a saved notebook. */
-export const SHEETS = Symbol("sheets");
-
-/** One output, by MIME type. */
-export type Bundle = Record<string, unknown> & { [SHEETS]?: Sheet[] };
+import { html, note, sentence, SHEETS, textOf, type Bundle, type Content } from "./html.js";
+import { stampOf } from "./sheet.js";
 
 let send: (bundle: Bundle) => void | Promise<void> = () => undefined;
 

@@ -1,29 +1,35 @@
 // Verdicts as one table, with their doubts as lettered footnotes. No verdict is shown without them.
+import { checkArgument, SCORE } from "../arguments.js";
+import { withoutPath } from "../ask/providers/names.js";
 import { CrowdsError, quoted } from "../errors.js";
 import { at, distinct, groupBy, texts } from "../lists.js";
-import { requireKind, SCORE } from "../options.js";
-import { either, listed, percent, points, whole } from "../phrases.js";
-import { MEASURES, type Quantity } from "../scoring/measures.js";
-import type { Result } from "../scoring/score/judged.js";
-import type { CrowdScore, Score } from "../scoring/score/score.js";
-import { withDetail } from "../scoring/score/warnings.js";
-import { failings, type Condition } from "../scoring/verdict.js";
-import { withoutPath } from "../study/results/sources.js";
-import { html, note, sheetView, type Content, type Html } from "./html.js";
+import { listed, percent, points, whole } from "../phrases.js";
+import type { Result } from "../scoring/judge.js";
+import { MEASURES } from "../scoring/measures.js";
+import type { CoreCrowdScore, CoreScore } from "../scoring/score.js";
+import { withDetail } from "../scoring/warnings.js";
+import type { Condition, Quantity } from "../study/predictions.js";
+import { html, note, type Content, type Html } from "./html.js";
 import { sheetOf, type Sheet } from "./sheet.js";
+import { sheetView } from "./table.js";
 
 const KINDS = ["h1", "h2", "h3", "h4", "own"];
 /** A footnote names this many of the rows that it is about. */
 const MOST_NAMED = 8;
 
 /** One row of a table of verdicts. */
-export interface Row extends Result {
+export interface VerdictRow extends Result {
   kind: string;
   name: string;
   /** What was measured, and what it should be read beside. */
   measure: string;
   frozen?: boolean;
   survivesHolm?: boolean | null;
+}
+
+/** The core's score, or the package's, which may also have a researcher's own predictions. */
+export interface ShownScore extends CoreScore {
+  predictions?: Record<string, Result>;
 }
 
 function measureOf({ of, minus }: Result): string {
@@ -42,9 +48,12 @@ function shuffledKeys(share: number | null | undefined): string {
   return typeof share === "number" ? `shuffled keys give ${percent(share)}` : "";
 }
 
-function crowdRows(crowd: string, { h1, h2, h3, unanimity, accuracy, changed, baseline }: CrowdScore): Row[] {
+function crowdRows(
+  crowd: string,
+  { h1, h2, h3, unanimity, accuracy, changed, baseline }: CoreCrowdScore,
+): VerdictRow[] {
   if (!h1 || !h2 || !h3) return [];
-  const row = (kind: string, result: Result, ...measure: string[]): Row => ({
+  const row = (kind: string, result: Result, ...measure: string[]): VerdictRow => ({
     ...result,
     kind,
     name: `${kind.toUpperCase()} for ${crowd}`,
@@ -58,7 +67,7 @@ function crowdRows(crowd: string, { h1, h2, h3, unanimity, accuracy, changed, ba
 }
 
 /** A researcher's own predictions lead. */
-export function rowsOf({ predictions, crowds, h4 }: Score): Row[] {
+export function rowsOf({ predictions = {}, crowds, h4 }: ShownScore): VerdictRow[] {
   const rows = [
     ...Object.entries(predictions).map(([name, own]) => ({ ...own, kind: "own", name, measure: measureOf(own) })),
     ...Object.entries(crowds).flatMap(([name, own]) => crowdRows(name, own)),
@@ -76,30 +85,13 @@ export function rowsOf({ predictions, crowds, h4 }: Score): Row[] {
   return [...rows, { ...h4, kind: "h4", name: `H4 for ${h4.crowds.join(" − ")}`, measure }];
 }
 
-/** The rows that a study set out to test, and then H1 to H3 for its controls and other exploratory crowds. */
-export function splitRows(scored: Score): [main: Row[], others: Row[]] {
-  const { design, predictions } = scored;
-  const hasOwn = Object.keys(predictions).length > 0;
-  const isMain = ({ kind, of }: Row): boolean => {
-    const crowd = design?.[of.crowd];
-    return (
-      !crowd ||
-      kind === "own" ||
-      kind === "h4" ||
-      (hasOwn ? !crowd.exploratory : ["debate", "own protocol"].includes(crowd.role))
-    );
-  };
-  const rows = rowsOf(scored);
-  return rows.some(isMain) ? [rows.filter(isMain), rows.filter((row) => !isMain(row))] : [rows, []];
-}
-
 /** A verdict by the registered interval says so where the sound one gives another. */
 export function verdictWords({ verdict, sound }: Result): string {
   if (!sound || sound.verdict === verdict) return verdict;
   return `${verdict} as registered${verdict === "inconclusive" ? "" : ", on too little evidence"}`;
 }
 
-function conditionWords({ minus, judgedBy }: Result, { above, below }: Condition): string {
+export function conditionWords({ minus, judgedBy }: Result, { above, below }: Condition): string {
   const say = (bound: number): string => (!minus ? percent(bound) : points(bound).replace(/\.0$/, ""));
   return texts(
     above !== undefined && (judgedBy === "share" ? `${say(above)} or more` : `above ${say(above)}`),
@@ -112,7 +104,7 @@ function letterAt(place: number): string {
 }
 
 /** Each doubt once, with the crowds or the rows that raised it, by its text. */
-function footnotesOf(rows: Row[]): Map<string, { letter: string; words: string }> {
+function footnotesOf(rows: VerdictRow[]): Map<string, { letter: string; words: string }> {
   const all = rows.flatMap(({ name, doubts }) => doubts.map((doubt) => ({ ...doubt, name })));
   const notes = [...groupBy(all, ({ text }) => text)].map(([text, same], place) => {
     const byDetail = groupBy(same, ({ detail }) => detail);
@@ -126,7 +118,7 @@ function footnotesOf(rows: Row[]): Map<string, { letter: string; words: string }
   return new Map(notes);
 }
 
-function holmNote(rows: Row[]): string {
+function holmNote(rows: VerdictRow[]): string {
   const named = (survives: boolean): string[] => rows.flatMap((row) => (row.survivesHolm === survives ? row.name : []));
   const [kept, lost] = [named(true), named(false)];
   const parts = texts(
@@ -136,7 +128,7 @@ function holmNote(rows: Row[]): string {
   return parts.length > 0 ? `Under Holm's correction for making several predictions, ${parts.join("; ")}.` : "";
 }
 
-export function verdictSheet(caption: string, rows: Row[], { simulated, draft }: Score): Sheet {
+export function verdictSheet(caption: string, rows: VerdictRow[], { simulated, draft }: ShownScore): Sheet {
   const footnotes = footnotesOf(rows);
   const objects = rows.map((row) => {
     const { name, frozen, says, measure, minus, value, low, high, withCases, verdict, doubts } = row;
@@ -170,77 +162,22 @@ export function verdictsView(sheet: Sheet): Html {
   return sheetView(sheet, { kind: "verdicts", cellView, isNamed: sheet.caption !== "Verdicts" });
 }
 
-/** Each different rule, in full. */
-export function ruleRows(rows: Row[]): object[] {
-  const once = new Map(rows.map((row) => [row.kind === "own" ? row.name : row.kind.toUpperCase(), row]));
-  const judged = {
-    share: "the figure itself",
-    percentile: "its whole percentile interval",
-    sound: "its whole sound interval",
-  };
-  return [...once].map(([prediction, row]) => ({
-    prediction,
-    "judged by": judged[row.judgedBy],
-    "holds if": conditionWords(row, row.holds),
-    "fails if": either(failings(row).map((one) => conditionWords(row, one))),
-  }));
-}
-
-export function whyNoH4({ rules }: Score): string {
+export function whyNoH4({ rules }: ShownScore): string {
   return `H4 is not scored, since it needs both crowd ${rules.h4[0]} and crowd ${rules.h4[1]}.`;
 }
 
 /** A table of verdicts, with their doubts: all of them, or only those of "h1" to "h4", or your "own", or of one by its name. */
-export function criteriaTable(scored: Score, only?: string): Html {
-  requireKind("criteriaTable takes", SCORE, scored);
+export function criteriaTable(scored: ShownScore, only?: string): Html {
+  checkArgument("criteriaTable takes", SCORE, scored);
+  const { predictions = {} } = scored;
   const kind = String(only).toLowerCase();
-  const isName = only !== undefined && Object.hasOwn(scored.predictions, only);
+  const isName = only !== undefined && Object.hasOwn(predictions, only);
   if (only !== undefined && !isName && !KINDS.includes(kind)) {
-    const names = [...KINDS, ...Object.keys(scored.predictions)];
+    const names = [...KINDS, ...Object.keys(predictions)];
     throw new CrowdsError(`There is no prediction ${quoted(only)}. The choices are: ${names.join(", ")}.`);
   }
-  const isWanted = (row: Row): boolean => (isName ? row.kind === "own" && row.name === only : row.kind === kind);
+  const isWanted = (row: VerdictRow): boolean => (isName ? row.kind === "own" && row.name === only : row.kind === kind);
   const rows = rowsOf(scored).filter((row) => only === undefined || isWanted(row));
   if (rows.length === 0) return note(kind === "h4" ? whyNoH4(scored) : "There is no such verdict in this score.");
   return verdictsView(verdictSheet("Verdicts", rows, scored));
-}
-
-/** Each crowd in its `first` round and its last. Where a round is past the limit on unread replies, its figures would mislead. */
-export function crowdFigures(crowd: string, own: CrowdScore, first: string): Record<string, unknown> {
-  const { readWhole, h2, decision, calls, simulated, draft } = own;
-  const inRound = (measure: "unanimity" | "accuracy", round: number): object | null =>
-    readWhole || (measure === "unanimity" && own.minds < 2)
-      ? null
-      : { share: at(own[measure], round), ...at(own.intervals[measure], round) };
-  return {
-    crowd,
-    [`unanimous ${first}`]: inRound("unanimity", 0),
-    "unanimous after": inRound("unanimity", -1),
-    [`right ${first}`]: inRound("accuracy", 0),
-    "right after": inRound("accuracy", -1),
-    gain: h2 && !readWhole && own.rounds.length > 1 ? { d: h2.d, low: h2.low, high: h2.high } : null,
-    ...(decision && { "decision right": readWhole ? null : decision }),
-    ...(calls !== undefined && { "calls a question": calls }),
-    simulated,
-    draft,
-  };
-}
-
-export const BOTH_BIASED =
-  "Where too many replies are unread, neither set of figures is a fair estimate. On all debates, an unread reply counts as a missing vote. " +
-  "The debates that were read whole are a biased sample, because wrong votes are unread more often than right ones.";
-
-interface Sample extends Pick<NonNullable<CrowdScore["readWhole"]>, "accuracy" | "gain" | "decision"> {
-  /** Which debates these figures are for, such as "all 500". */
-  sample: string;
-}
-
-/** For a crowd with too many unread replies: its figures on all debates, and on those that were read whole. */
-export function unreadSamples(own: CrowdScore): Sample[] {
-  const { readWhole, debates, accuracy, gain, decision } = own;
-  if (!readWhole) return [];
-  return [
-    { sample: `all ${whole(debates)}`, accuracy, gain, decision },
-    { ...readWhole, sample: `the ${whole(readWhole.debates)} read whole` },
-  ];
 }

@@ -1,20 +1,21 @@
 // A study: its plan, and all that has been recorded under it.
+import type { ReplyCache } from "../ask/cache.js";
 import type { Route } from "../ask/providers/route.js";
-import { withoutKeys } from "../ask/providers/secrets.js";
 import type { Slot } from "../ask/record/entries.js";
-import type { StudyRecord } from "../ask/record/record.js";
-import type { Crowd, Fields, Mind, Plan } from "../debate/plan.js";
+import { seatsOf, type Crowd, type Mind } from "../debate/design.js";
 import type { Protocol } from "../debate/protocol.js";
+import { ANSWER_KINDS } from "../debate/reading/kinds.js";
+import type { Reader } from "../debate/reading/reply.js";
+import type { Vote } from "../debate/votes.js";
 import { CrowdsError, quoted } from "../errors.js";
-import { at, ensure, fixed } from "../lists.js";
+import { at, deepFreeze, ensure } from "../lists.js";
 import { generateQuestions } from "../questions/generate.js";
 import type { PilotDecision } from "../questions/pilot.js";
 import type { Question, Sizes } from "../questions/question.js";
-import { ANSWER_KINDS } from "../reading/kinds.js";
-import type { Quantity } from "../scoring/measures.js";
-import { sidesOf, type Predictions } from "../scoring/predictions.js";
 import type { Secret } from "../secret.js";
-import type { Folder } from "./file/file.js";
+import type { Plan } from "./plan.js";
+import { sidesOf, type Predictions, type Quantity } from "./predictions.js";
+import type { StudyRecord } from "./record.js";
 
 /** What a crowd needs in order to make calls, and what the record never holds. */
 export interface Access {
@@ -23,17 +24,11 @@ export interface Access {
   calibration?: { path: string; text?: Secret<string> };
 }
 
-/** All that ties a study to its author's machine. A study in a page has none. */
+/** What a study needs in order to make calls. A study in a page has none, and neither has one opened from its record alone. */
 export interface Setup {
-  folder: Folder;
   budget?: number;
+  /** By crowd. */
   access: Map<string, Access>;
-  /** By question, the question file's other fields. */
-  fields: Map<string, Fields>;
-  /** The folders of the studies whose replies it may take, as its settings name them. */
-  reuse: string[];
-  /** The SHA-256 of each calibration that is said to be public. */
-  publicCalibrations: string[];
 }
 
 const INSPECT = Symbol.for("nodejs.util.inspect.custom");
@@ -51,20 +46,18 @@ export class Study {
   notices: string[] = [];
   /** @internal What its author says of it, for the methods. */
   remarks?: { task?: string; caveats?: string[]; predictions?: Predictions };
+  /** @internal Reads its new replies. */
+  reader!: Reader;
+  /** @internal Its folder's cache, which holds its record. A study in a page has none. */
+  cache?: ReplyCache<StudyRecord>;
   /** @internal */
   setup?: Setup;
-
-  /** @internal By crowd, the functions of a study that was declared in code. */
-  protocols: Map<string, Protocol>;
+  /** @internal By crowd, the protocols that were given in code. */
+  protocols = new Map<string, Protocol>();
 
   /** @internal */
-  constructor(
-    parts: Omit<Study, "questions" | "decision" | "protocols" | "toJSON" | typeof INSPECT> & {
-      protocols?: Map<string, Protocol>;
-    },
-  ) {
+  constructor(parts: Pick<Study, "title" | "plan" | "record" | "reader"> & Partial<Study>) {
     Object.assign(this, parts);
-    this.protocols = parts.protocols ?? new Map<string, Protocol>();
   }
 
   /** The test set, whose questions no cell can change. It is empty until the pilot, if there is one, has set its sizes. */
@@ -89,6 +82,12 @@ export class Study {
   }
 }
 
+/** The two parts of a study from which its debates follow. */
+export interface PlanAndRecord {
+  plan: Plan;
+  record: StudyRecord;
+}
+
 const drawn = new WeakMap<Plan, Map<string, Question[]>>();
 
 /** Generated questions, as this plan asks them. Each set is drawn only once. */
@@ -97,26 +96,27 @@ export function drawQuestions(plan: Plan, seed: number | string, count: number, 
   drawn.set(plan, sets);
   return ensure(sets, [seed, count, words, numbers].join(), () =>
     generateQuestions({ seed, count, words, numbers }).map((question) =>
-      fixed(ANSWER_KINDS[plan.answerWith].pose(question)),
+      deepFreeze(ANSWER_KINDS[plan.answerWith].pose(question)),
     ),
   );
 }
 
 /** None until the pilot has decided, unless sizes are assumed. */
-export function testQuestions(study: Study, assumed?: Sizes): Question[] {
+export function testQuestions(study: PlanAndRecord, assumed?: Sizes): Question[] {
   const { questions } = study.plan;
-  if ("items" in questions) return fixed(questions.items);
+  if ("items" in questions) return deepFreeze(questions.items);
   const sizes = questions.sizes ?? study.record.decision ?? assumed;
   return sizes ? drawQuestions(study.plan, questions.seed, questions.count, sizes) : [];
 }
 
-export function setupOf(study: Study): Setup {
-  if (!study.setup) throw new CrowdsError("This needs the study's own folder, which a page doesn't have.");
-  return study.setup;
+export function cacheOf(study: Study): ReplyCache<StudyRecord> {
+  const { cache } = study;
+  if (!cache) throw new CrowdsError("This needs the study's own folder, which a page doesn't have.");
+  return cache;
 }
 
 export function accessOf(study: Study, crowd: Crowd): Access {
-  const access = setupOf(study).access.get(crowd.name);
+  const access = study.setup?.access.get(crowd.name);
   if (!access) throw new CrowdsError(`Crowd ${crowd.name} is not in study.yaml.`);
   return access;
 }
@@ -127,11 +127,6 @@ export function routeOf(study: Study, crowd: Crowd, mind: Mind): Route {
 
 export function crowdOf(study: Study, name: string): Crowd | undefined {
   return study.plan.crowds.find((crowd) => crowd.name === name);
-}
-
-/** The members, and then the judge. */
-export function seatsOf({ minds, judge }: Crowd): Mind[] {
-  return judge ? [...minds, judge] : minds;
 }
 
 export function mindOf(study: Study, slot: Slot): Mind | undefined {
@@ -162,25 +157,20 @@ export function isAmendment(study: Study, crowd: Crowd): boolean {
   return study.record.frozen?.plan.crowds.every(({ name }) => name !== crowd.name) ?? false;
 }
 
-/** The text that a crowd's protocol froze with, where that is no longer its text. Trials can't show all that an edit does. */
-export function formerText(study: Study, crowd: Crowd): string | undefined {
-  const { frozen, amendments } = study.record;
-  const crowds = [...(frozen?.plan.crowds ?? []), ...amendments.map((made) => made.crowd)];
-  const text = crowds.find(({ name }) => name === crowd.name)?.protocol?.text;
-  const shown = text && withoutKeys(text);
-  return shown === crowd.protocol?.text ? undefined : shown;
-}
-
 export function unfrozenCrowds(study: Study): Crowd[] {
   const { frozen, amendments } = study.record;
   const isMade = (crowd: Crowd): boolean => amendments.some((made) => made.crowd.name === crowd.name);
   return study.plan.crowds.filter((crowd) => !frozen || (isAmendment(study, crowd) && !isMade(crowd)));
 }
 
-/** The SHA-256 of data/local/stand-in.md, which is this project's own. */
-export const OUR_STAND_IN = "cb2923c44cba9e5940028ea2078c65ebf32187b8ad4377a016061c471cd33df3";
+/** A study, or a table of votes. */
+export type StudyOrVotes = Study | readonly Vote[];
 
-/** A crowd that takes over another's replies has its calibration too, so this covers all who hear them. */
-export function isPrivate(study: Study, { calibration }: Crowd): boolean {
-  return !!calibration && ![OUR_STAND_IN, ...(study.setup?.publicCalibrations ?? [])].includes(calibration.sha256);
+export function studyOf(studyOrVotes: StudyOrVotes): Study | undefined {
+  return studyOrVotes instanceof Study ? studyOrVotes : undefined;
+}
+
+export function isSimulated(studyOrVotes: StudyOrVotes): boolean {
+  if (studyOrVotes instanceof Study) return studyOrVotes.plan.crowds.flatMap(seatsOf).some(({ simulate }) => simulate);
+  return studyOrVotes.some(({ simulated }) => simulated);
 }

@@ -1,77 +1,21 @@
-// How the studies that earlier releases stored differ from today's. It works in memory, so every stored hash stands.
-import { isLoopback, type Provider } from "../ask/providers/route.js";
+// Reads the plans that earlier releases froze in today's terms. This happens in memory, so every stored hash stays valid.
 import { harmless } from "../ask/providers/secrets.js";
-import type { Reply } from "../ask/record/entries.js";
-import type { StudyRecord } from "../ask/record/record.js";
-import type { Crowd, Fields, Plan } from "../debate/plan.js";
-import { fingerprint, isSame } from "../hash.js";
-import { listInCell } from "../questions/files/options.js";
+import type { Crowd } from "../debate/design.js";
+import type { Plan } from "./plan.js";
+import type { StudyRecord } from "./record.js";
 
-/** Plans that an earlier reader froze took `model: 3.10` for "3.1". */
-const FIRST_READER_TO_KEEP_SPELLINGS = 3;
-/** Earlier readers chose a file's code page by other rules. */
-const FIRST_READER_WITH_TODAYS_CODE_PAGES = 5;
-
-/** All that a record has frozen, in today's terms. */
-export interface Frozen {
-  plan: Plan;
-  amendments: Crowd[];
-  /** In its study.yaml, a name that looks like a number stays as it was typed. */
-  keepsSpellings: boolean;
-  /** It may have read study.yaml or a calibration in another code page than today's release detects. That reading stands. */
-  mayHaveOtherCodePage: boolean;
-  /** It took replies from sources that it didn't record, so one that is gone has been read. */
-  hasUnrecordedSources: boolean;
-}
-
-/** They froze `body` with any secret in it. `request` stays as it is, since every request's hash rests on it. */
+/** Earlier releases froze `body` with any secret in it. `request` stays as it is, since every request's hash rests on it. */
 function withHarmlessBodies(crowd: Crowd): Crowd {
   return { ...crowd, minds: crowd.minds.map((mind) => ({ ...mind, body: mind.body && harmless(mind.body) })) };
 }
 
-export function upgrade({ frozen, amendments, reused, replies }: StudyRecord): Frozen | undefined {
+/** The frozen plan, and the crowds that were added to it later. Undefined where the record has frozen nothing. */
+export function frozenIn({ frozen, amendments }: StudyRecord): { plan: Plan; amendments: Crowd[] } | undefined {
   if (!frozen) return undefined;
   const { plan } = frozen;
   return {
-    // Their predictions froze with the percentile bootstrap, which was then the only interval.
+    // Older predictions froze with the percentile bootstrap, which was then the only interval.
     plan: { ...plan, crowds: plan.crowds.map(withHarmlessBodies), interval: plan.interval ?? "percentile" },
     amendments: amendments.map(({ crowd }) => withHarmlessBodies(crowd)),
-    keepsSpellings: plan.reader >= FIRST_READER_TO_KEEP_SPELLINGS,
-    mayHaveOtherCodePage: plan.reader < FIRST_READER_WITH_TODAYS_CODE_PAGES,
-    hasUnrecordedSources: reused.length === 0 && [...replies.values()].some(({ origin }) => origin),
   };
-}
-
-/** Earlier releases took more values for keys, such as a `routing_key`, and so recorded no hash of them. */
-function wasTakenForAKey(value: string, path: string): boolean {
-  const name =
-    /(?:^|[_.-]|api|access|auth|secret)(?:key|secret|password|credentials?|authorization)$|(?:^|\.|api|access|auth|bearer|session|hf|secret)[_-]?token$/i;
-  const form = /^(?:Bearer \S|(?:sk|gsk|hf|xai|pk)[-_][\w-]{12}|AIza[\w-]{20})/;
-  return form.test(value) || (name.test(path) && !/cache|idempotency/i.test(path));
-}
-
-/** These fields of a request, as earlier releases recorded them. Undefined where today's release records the same. */
-export function formerlyRecorded(fields: Fields): Fields | undefined {
-  const former = harmless(fields, wasTakenForAKey);
-  return isSame(former, harmless(fields)) ? undefined : former;
-}
-
-/** Earlier releases recorded only a reply's host: "loopback", a host's name, or the name that a gateway gave. */
-export function mayHaveComeFrom({ baseUrl }: Provider, { host }: Reply): boolean {
-  if (host === "") return true;
-  if (host.startsWith("loopback") !== isLoopback(baseUrl)) return false;
-  return isLoopback(baseUrl) || !/^[a-z\d-]+(?:\.[a-z\d-]+)+$/.test(host) || host === new URL(baseUrl).hostname;
-}
-
-/** Earlier releases gave a protocol a list in a CSV cell as its text. A protocol that froze with that text keeps it. */
-export function listsFrozenAsText(frozen: Fields, today: Fields): Fields {
-  const wasText = ([name, value]: [string, unknown]): boolean =>
-    typeof value === "string" && typeof today[name] === "object" && isSame(listInCell(value), today[name]);
-  return Object.fromEntries(Object.entries(frozen).filter(wasText));
-}
-
-/** A draft's replies from earlier releases name no server. Its probes from those releases show which providers it asked. */
-export function wasFormerlyProbed({ probes }: StudyRecord, { name }: Provider, request: Fields): boolean {
-  const probed = fingerprint([name, request]);
-  return probes.some((probe) => !probe.server && probe.probed === probed);
 }

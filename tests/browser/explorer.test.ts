@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, inject, test } from "vitest";
-import { crowdScore, openStudy, plurality, pollsOf } from "../../lib/index.js";
+import { crowdScore, openStudy, plurality, pollsOf } from "../../extras/index.js";
 import { open } from "../helpers/browser.js";
 
 const book = inject("book");

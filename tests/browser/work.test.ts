@@ -2,11 +2,11 @@
 import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, inject, test } from "vitest";
-import { simulate } from "../../lib/index.js";
-import { votesCsv } from "../../tools/site/csv.js";
+import { simulate } from "../../extras/index.js";
 import { CHAPTERS } from "../../tools/jupyter/book.js";
 import { Kernel } from "../../tools/jupyter/kernel.js";
 import { executeNotebook, readNotebook } from "../../tools/jupyter/notebook.js";
+import { votesCsv } from "../../tools/site/csv.js";
 import { button, cellWith, edit, open, replace, runCell, runEnded } from "../helpers/browser.js";
 import { fileWith, folderWith } from "../helpers/study.js";
 

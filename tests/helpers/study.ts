@@ -5,9 +5,9 @@ import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { inject } from "vitest";
 import { parse, stringify } from "yaml";
+import { openStudy, runDebates, score } from "../../extras/index.js";
+import { openStudyOrVotes } from "../../extras/vote-tables/open.js";
 import { runCommand } from "../../tools/cli/commands.js";
-import { openSubject } from "../../lib/scoring/tables/open.js";
-import { openStudy, runDebates, score } from "../../lib/index.js";
 
 export const CLI = resolve("dist/tools/cli/main.js");
 
@@ -58,7 +58,7 @@ export const repliesIn = (folder) =>
   entriesOf(folder).filter(({ type, phase }) => type === "reply" && phase !== "probe");
 export const run = async (folder, options = {}) =>
   void (await runDebates(openStudy(folder), { live: true, ...options }));
-export const report = (path) => score(openSubject(path));
+export const report = (path) => score(openStudyOrVotes(path));
 export const casesIn = (name) =>
   readFileSync(`tests/cases/${name}.jsonl`, "utf8")
     .trim()

@@ -2,7 +2,7 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
 import { setImmediate } from "node:timers/promises";
-import { model, range } from "../../dist/lib/index.js";
+import { model, range } from "../../dist/extras/index.js";
 
 const [cache, given] = process.argv.slice(2);
 const server = given ? undefined : fork(new URL("server.js", import.meta.url), ["0"], { execArgv: [] });

@@ -1,7 +1,7 @@
 // Runs a study file's crowds in a new folder, by the registered debate as a function.
 import { readFileSync } from "node:fs";
 import { parse } from "yaml";
-import { declareStudy, range, runDebates } from "../../dist/lib/index.js";
+import { declareStudy, range, runDebates } from "../../dist/extras/index.js";
 
 async function protocol({ minds, ask }) {
   let hears = [];

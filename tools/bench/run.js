@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { stringify } from "yaml";
-import { simulate } from "../../dist/lib/debate/simulated.js";
+import { simulate } from "../../dist/extras/simulated-minds/simulated.js";
 import { packagePath } from "../../dist/lib/package.js";
 import { WORDS } from "../../dist/lib/questions/words.js";
 import { pick, seeded } from "../../dist/lib/random.js";

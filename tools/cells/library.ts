@@ -1,15 +1,15 @@
 // The public surface as cells have it away from the kernel. It reads no file, and can't call a model.
-import { recordOf } from "../../lib/ask/record/record.js";
-import * as common from "../../lib/common.js";
-import type { Debate } from "../../lib/debate/debate.js";
+import * as common from "../../extras/common.js";
+import type * as Surface from "../../extras/index.js";
+import { debatesWithoutCalls, readRunOptions, type AllRunOptions } from "../../extras/offline.js";
+import { asDeclared, declaredIn, type DeclaredStudy, type StudySettings } from "../../extras/protocols/declare.js";
+import { inspectStudy } from "../../extras/study-file/inspect.js";
+import { voteIn, type TableOptions } from "../../extras/vote-tables/rows.js";
+import { checkArgument, PATH } from "../../lib/arguments.js";
+import type { Debate } from "../../lib/debate/state.js";
+import type { Vote } from "../../lib/debate/votes.js";
 import { CrowdsError } from "../../lib/errors.js";
-import type * as Surface from "../../lib/index.js";
-import { PATH, requireKind } from "../../lib/options.js";
-import type { Vote } from "../../lib/scoring/polls.js";
-import { voteIn, type TableOptions } from "../../lib/scoring/tables/rows.js";
-import { asDeclared, declaredIn, type DeclaredStudy, type StudySettings } from "../../lib/study/file/declare.js";
-import { inspectStudy } from "../../lib/study/inspect.js";
-import { debatesWithoutCalls, readRunOptions, type RunOptions } from "../../lib/study/run/offline.js";
+import { recordOf } from "../../lib/study/record.js";
 import type { Study } from "../../lib/study/study.js";
 
 const NO_CALLS = "A page never calls a model. To make calls, use `crowds lab`.";
@@ -20,7 +20,7 @@ function refuse(problem: string): never {
 
 /** For a page, which has no files. Such a study can be rehearsed. */
 function declareInMemory(path: string, settings: StudySettings): DeclaredStudy {
-  requireKind("declareStudy takes", PATH, path);
+  checkArgument("declareStudy takes", PATH, path);
   const read = (name: string): never =>
     refuse(`A page can't read ${name}. Use generated questions, or simulateDebates on a recording.`);
   const folder = declaredIn({ path, pathOf: String, has: () => false, read }, settings);
@@ -31,7 +31,7 @@ function declareInMemory(path: string, settings: StudySettings): DeclaredStudy {
 export function libraryOn(open: (path: string, options?: TableOptions | number) => Study | Vote[]): typeof Surface {
   const run =
     (until: "pilot" | "test") =>
-    async (study: Study, options: RunOptions = {}): Promise<Debate[]> => {
+    async (study: Study, options: AllRunOptions = {}): Promise<Debate[]> => {
       options = readRunOptions(options);
       if (options.live && !options.rehearse) refuse(NO_CALLS);
       return debatesWithoutCalls(study, until, options);
@@ -39,12 +39,14 @@ export function libraryOn(open: (path: string, options?: TableOptions | number) 
   return {
     ...common,
     openStudy(path) {
-      const subject = open(path);
-      return Array.isArray(subject) ? refuse(`"${path}" is a table of votes. Open it with readVotes.`) : subject;
+      const studyOrVotes = open(path);
+      return Array.isArray(studyOrVotes)
+        ? refuse(`"${path}" is a table of votes. Open it with readVotes.`)
+        : studyOrVotes;
     },
     readVotes(path, options) {
-      const subject = open(path, options);
-      return Array.isArray(subject) ? subject : common.votesOf(subject);
+      const studyOrVotes = open(path, options);
+      return Array.isArray(studyOrVotes) ? studyOrVotes : common.votesOf(studyOrVotes);
     },
     runPilot: run("pilot"),
     runDebates: run("test"),

@@ -1,7 +1,7 @@
 // Points the cell that chooses a notebook's study at another study, or at a table of votes.
+import type { TableOptions } from "../../extras/vote-tables/rows.js";
 import { texts } from "../../lib/lists.js";
-import type { Predictions } from "../../lib/scoring/predictions.js";
-import type { TableOptions } from "../../lib/scoring/tables/rows.js";
+import type { Predictions } from "../../lib/study/predictions.js";
 
 /** A study or a table of votes, as a cell opens it. */
 export interface Target {

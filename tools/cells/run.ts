@@ -2,8 +2,9 @@
 import * as statistics from "simple-statistics";
 import { CrowdsError } from "../../lib/errors.js";
 import { isObject } from "../../lib/lists.js";
-import { table } from "../../lib/show/html.js";
-import { show, showOn, type Bundle } from "../../lib/show/show.js";
+import type { Bundle } from "../../lib/show/html.js";
+import { show, showOn } from "../../lib/show/show.js";
+import { table } from "../../lib/show/table.js";
 import { compiled, type Compiled, type Statement } from "./compile.js";
 import { didYouMean, ONLY_A_PROMISE, problemOf, unreadable, type Place, type Problem } from "./problem.js";
 import { Scope } from "./scope.js";

@@ -1,8 +1,7 @@
 // A cell and its outputs on a page. A chart is drawn once wide and once for a phone, with its words as text that can wrap.
 import { sha256 } from "../../lib/hash.js";
 import { configured, metaOf, PHONE_WIDTH, titleOf, toSvg, VEGA_LITE, type Spec } from "../../lib/show/chart.js";
-import { Html, html, note, stamp, verbatim, type Content } from "../../lib/show/html.js";
-import type { Bundle } from "../../lib/show/show.js";
+import { html, Html, note, stamp, verbatim, type Bundle, type Content } from "../../lib/show/html.js";
 
 /** The same for outputs that look the same, so that a page can tell which of them an edit has changed. */
 export function keyOf({ [VEGA_LITE]: spec, "text/html": markup, "text/plain": text }: Bundle): string {

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { Interrupted } from "../../lib/ask/stop.js";
 import { CrowdsError, messageOf } from "../../lib/errors.js";
 import { packagePath } from "../../lib/package.js";
-import { tell } from "../../lib/show/display.js";
+import { tell } from "../../lib/terminal.js";
 import { registerKernel } from "../jupyter/spec.js";
 import * as files from "./file-commands.js";
 import * as studies from "./study-commands.js";

@@ -1,33 +1,33 @@
 // The commands that read questions and votes.
-import { Command, Option } from "commander";
+import { Option, type Command } from "commander";
 import { setFlagsFromString } from "node:v8";
-import { ANSWER_WITH } from "../../lib/debate/plan.js";
+import { power, type PowerOptions } from "../../extras/power/power.js";
+import { predictionsFile } from "../../extras/predictions/schema.js";
+import { balanceWarnings } from "../../extras/question-files/balance.js";
+import { KEY_FORMS } from "../../extras/question-files/keys.js";
+import { parseQuestions, QUESTION_FILE_MIB, type FileSettings } from "../../extras/question-files/questions.js";
+import { reportOn } from "../../extras/report/report.js";
+import type { ScoreOptions } from "../../extras/score.js";
+import { readYaml } from "../../extras/study-file/yaml.js";
+import { readText } from "../../extras/text-files/read.js";
+import { openStudyOrVotes } from "../../extras/vote-tables/open.js";
+import type { TableOptions } from "../../extras/vote-tables/rows.js";
+import { STOPPED } from "../../extras/vote-tables/stopped.js";
+import { ANSWER_WITH } from "../../lib/debate/design.js";
+import { ANSWER_KINDS } from "../../lib/debate/reading/kinds.js";
 import { CrowdsError } from "../../lib/errors.js";
 import { at } from "../../lib/lists.js";
 import { counted } from "../../lib/phrases.js";
-import { balanceWarnings } from "../../lib/questions/files/balance.js";
-import { KEY_FORMS } from "../../lib/questions/files/keys.js";
-import { parseQuestions, QUESTION_FILE_MIB, type FileSettings } from "../../lib/questions/files/questions.js";
 import { generateQuestions } from "../../lib/questions/generate.js";
 import { letterAt, type Question, type Sizes } from "../../lib/questions/question.js";
-import { ANSWER_KINDS } from "../../lib/reading/kinds.js";
 import { MAX_UNREAD, REGISTERED } from "../../lib/registered.js";
-import type { Predictions } from "../../lib/scoring/predictions.js";
-import { power, type PowerOptions } from "../../lib/scoring/score/power.js";
-import { reportOn } from "../../lib/scoring/score/report.js";
-import type { ScoreOptions } from "../../lib/scoring/score/score.js";
-import { openSubject } from "../../lib/scoring/tables/open.js";
-import type { TableOptions } from "../../lib/scoring/tables/rows.js";
-import { STOPPED } from "../../lib/scoring/tables/stopped.js";
-import { tell } from "../../lib/show/display.js";
-import { predictionsFile } from "../../lib/study/file/predictions.js";
-import { tableOf } from "../../lib/study/results/subject.js";
-import { readYaml } from "../../lib/study/file/yaml.js";
-import { readText } from "../../lib/text.js";
+import type { Predictions } from "../../lib/study/predictions.js";
+import { tableOf } from "../../lib/study/rows.js";
+import { tell } from "../../lib/terminal.js";
 import { votesCsv } from "../site/csv.js";
+import { openInputs } from "./inputs.js";
 import { print, printEither, type Json } from "./print.js";
 import { powerText, scoreText, severalText } from "./score-text.js";
-import { openSubjects } from "./subjects.js";
 import { commaList, crowdPair, fractionOf, optionCount, parseFieldNames, pointsOf, wholeNumber } from "./values.js";
 
 type Scoring = Json & ScoreOptions & TableOptions;
@@ -108,7 +108,7 @@ export function addQuestions(program: Command): void {
 export function addVotes(program: Command): void {
   reading(program.command("votes <dir-or-log>"))
     .description("print a study's votes as CSV, or those that were read from a log")
-    .action((path: string, how: TableOptions) => print(votesCsv(tableOf(openSubject(path, how))).trimEnd()));
+    .action((path: string, how: TableOptions) => print(votesCsv(tableOf(openStudyOrVotes(path, how))).trimEnd()));
 }
 
 export function addScore(program: Command): void {
@@ -121,10 +121,10 @@ export function addScore(program: Command): void {
     )
     .option("--json", "print JSON")
     .action((paths: string[], { json, options, stopped, answerPattern, ...settings }: Scoring) => {
-      const subjects = openSubjects(paths, { options, stopped, answerPattern }).map(
-        ({ name, subject }) => [name, subject] as const,
+      const inputs = openInputs(paths, { options, stopped, answerPattern }).map(
+        ({ name, studyOrVotes }) => [name, studyOrVotes] as const,
       );
-      const { finished, unfinished, pooled } = reportOn(Object.fromEntries(subjects), settings);
+      const { finished, unfinished, pooled } = reportOn(Object.fromEntries(inputs), settings);
       const [notDone] = unfinished;
       if (notDone)
         throw new CrowdsError(
@@ -148,7 +148,7 @@ export function addPower(program: Command): void {
     )
     .option("--json", "print JSON")
     .action((path: string, { json, options, stopped, answerPattern, ...settings }: Scoring & PowerOptions) =>
-      printEither(json, power(openSubject(path, { options, stopped, answerPattern }), settings), powerText),
+      printEither(json, power(openStudyOrVotes(path, { options, stopped, answerPattern }), settings), powerText),
     );
 }
 

@@ -1,14 +1,14 @@
 // Starts a study folder: from the template, or from another study's file, without its record.
 import { constants, copyFileSync, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
+import { OUR_STAND_IN } from "../../extras/privacy/calibrations.js";
+import { isInside, keepOutOfGit } from "../../extras/privacy/git.js";
+import { readStudyFile } from "../../extras/study-file/file.js";
+import { folderAt } from "../../extras/study-file/open.js";
 import { CrowdsError } from "../../lib/errors.js";
 import { sha256 } from "../../lib/hash.js";
 import { distinct, texts } from "../../lib/lists.js";
 import { packagePath } from "../../lib/package.js";
-import { readStudyFile } from "../../lib/study/file/file.js";
-import { folderAt } from "../../lib/study/folder.js";
-import { isInside, keepOutOfGit } from "../../lib/study/privacy.js";
-import { OUR_STAND_IN } from "../../lib/study/study.js";
 
 /** Gives what the user should know about the new folder. It overwrites nothing. `from` may name a study that ships in data/. */
 export function initStudy(folder: string, from?: string): string[] {

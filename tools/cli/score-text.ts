@@ -1,14 +1,15 @@
 // Results as plain text, for a terminal.
+import { sidesCompared } from "../../extras/exploratory/figures.js";
+import type { Chances } from "../../extras/power/chances.js";
+import type { Power } from "../../extras/power/power.js";
+import { describeCost } from "../../extras/report/describe.js";
+import type { Finished } from "../../extras/report/report.js";
+import { BOTH_BIASED, splitRows, unreadSamples } from "../../extras/report/verdicts.js";
+import type { CrowdScore, Score } from "../../extras/score.js";
 import { distinct, texts } from "../../lib/lists.js";
 import { percent, points, whole } from "../../lib/phrases.js";
-import type { Chances } from "../../lib/scoring/figures/chances.js";
-import { sidesCompared } from "../../lib/scoring/figures/exploratory.js";
-import type { Power } from "../../lib/scoring/score/power.js";
-import type { Finished } from "../../lib/scoring/score/report.js";
-import type { CrowdScore, Score } from "../../lib/scoring/score/score.js";
 import { wordsOf, type Sheet } from "../../lib/show/sheet.js";
-import { BOTH_BIASED, splitRows, unreadSamples, verdictSheet } from "../../lib/show/verdicts.js";
-import { describeCost } from "../../lib/show/words/describe.js";
+import { verdictSheet } from "../../lib/show/verdicts.js";
 import { aligned, paragraphs } from "./print.js";
 
 /** A claim is too long for a column, so it goes under its row. */

@@ -1,19 +1,22 @@
 // The commands that start, run and check a study.
-import { Command } from "commander";
+import type { Command } from "commander";
+import { estimate } from "../../extras/estimate/estimate.js";
+import { readRunOptions, type AllRunOptions } from "../../extras/offline.js";
+import { requireFunctions } from "../../extras/protocols/run-debates.js";
+import { describeCost } from "../../extras/report/describe.js";
+import { runStudy } from "../../extras/run.js";
+import { score } from "../../extras/score.js";
+import { rehearsed } from "../../extras/simulated-minds/rehearse.js";
+import { openStudy } from "../../extras/study-file/open.js";
+import { unreadOf, unreadText } from "../../extras/unread-replies/examples.js";
+import { verify } from "../../extras/verify/verify.js";
 import { costOf } from "../../lib/ask/record/record.js";
 import { CrowdsError } from "../../lib/errors.js";
 import { orRecording } from "../../lib/package.js";
 import { firstFew } from "../../lib/phrases.js";
-import { score } from "../../lib/scoring/score/score.js";
-import { listener, tell } from "../../lib/show/display.js";
-import { describeCost } from "../../lib/show/words/describe.js";
-import { advance } from "../../lib/study/run/advance.js";
-import { estimate } from "../../lib/study/run/estimate.js";
-import { openStudy, verify } from "../../lib/study/folder.js";
-import { requireFunctions } from "../../lib/study/run/holding.js";
-import { readRunOptions, rehearsed, type RunOptions } from "../../lib/study/run/offline.js";
-import { describeLack, isSimulated, whyUnfinished } from "../../lib/study/results/subject.js";
-import { unreadOf, unreadText } from "../../lib/study/results/unread.js";
+import { isSimulated } from "../../lib/study/study.js";
+import { describeLack, whyUnfinished } from "../../lib/study/unfinished.js";
+import { tell } from "../../lib/terminal.js";
 import { initStudy } from "./init.js";
 import { print, printEither, type Json } from "./print.js";
 import { scoreText } from "./score-text.js";
@@ -59,13 +62,13 @@ export function addRun(program: Command): void {
     .option("--give-up", "record stuck calls as missing votes, if their model still answers others")
     .option("--offline", "make no call, and fail if the record lacks one")
     .option("--rehearse", "run a copy on simulated minds, at no cost, and record nothing")
-    .action(async (folder: string, { offline, ...options }: RunOptions & { offline?: boolean }) => {
+    .action(async (folder: string, { offline, ...options }: AllRunOptions & { offline?: boolean }) => {
       readRunOptions(options);
       let study = openStudy(orRecording(folder));
       const goal = { ...options, until: "test" as const };
       if (!offline) requireFunctions(study);
       if (options.rehearse) study = await rehearsed(study, goal);
-      else if (!offline) await advance(study, goal, listener());
+      else if (!offline) await runStudy(study, goal);
       if (options.rehearse) tell("A rehearsal, on SIMULATED minds. Nothing was called or recorded.");
       const lack = offline && describeLack(study);
       const unfinished = options.limit !== undefined && !offline && whyUnfinished(study);

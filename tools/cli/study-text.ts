@@ -1,10 +1,10 @@
 // An estimate and a verification, as plain text.
-import type { Message } from "../../lib/debate/messages.js";
+import type { Estimate, Spending } from "../../extras/estimate/estimate.js";
+import type { Verification } from "../../extras/verify/verify.js";
+import type { Message } from "../../lib/ask/providers/request.js";
 import { isSame } from "../../lib/hash.js";
 import { texts } from "../../lib/lists.js";
 import { counted, dollars, listed, whole } from "../../lib/phrases.js";
-import type { Estimate, Spending } from "../../lib/study/run/estimate.js";
-import type { Verification } from "../../lib/study/verify.js";
 import { aligned, paragraphs } from "./print.js";
 
 /** An estimate as a table of words, with its header first. */

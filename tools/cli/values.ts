@@ -1,7 +1,7 @@
 // The values that the commands take, from their text.
 import { InvalidArgumentError } from "commander";
+import { PARTS, type FieldNames } from "../../extras/question-files/fields.js";
 import { CrowdsError, quoted } from "../../lib/errors.js";
-import { PARTS, type FieldNames } from "../../lib/questions/files/fields.js";
 
 export function wholeNumber(value: string): number {
   if (!/^\d{1,15}$/.test(value)) throw new InvalidArgumentError("It must be a whole number, 0 or more.");

@@ -1,7 +1,7 @@
 // The notebooks that ship with the package: which studies each fits, and how it is pointed at one.
 import { join } from "node:path";
 import { packagePath } from "../../lib/package.js";
-import type { Need } from "../../lib/show/lesson.js";
+import type { StudyNeed } from "../../lib/show/lesson.js";
 import { pointed, type Scoring, type Target } from "../cells/point.js";
 import { readNotebook, type Cell, type Notebook } from "./notebook.js";
 
@@ -21,7 +21,7 @@ export interface Chapter {
   page: string;
   label: string;
   /** What it needs of a study. A chapter without this is about its own recordings, and fits no other study. */
-  needs?: Need[];
+  needs?: StudyNeed[];
 }
 
 export const CHAPTERS: Chapter[] = [

@@ -8,7 +8,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Dealer, Subscriber } from "zeromq";
 import { CrowdsError } from "../../lib/errors.js";
-import type { Bundle } from "../../lib/show/show.js";
+import type { Bundle } from "../../lib/show/html.js";
 import { LAUNCHER } from "./spec.js";
 import { addressOf, CHANNELS, envelope, framesOf, received, type Connection } from "./wire.js";
 

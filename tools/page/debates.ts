@@ -1,21 +1,25 @@
 // The explorer's entries: every debate of a study or a table, with what happened in it.
+import { replySummaryOf } from "../../extras/doubts/reread.js";
+import { whatWasStated } from "../../extras/free-text/reader.js";
+import { describeMinds, describeTalk } from "../../extras/report/describe.js";
+import { messagesFor } from "../../extras/sent-messages/messages-for.js";
+import { isVote } from "../../extras/unread-replies/examples.js";
+import { checkedTableOf } from "../../extras/vote-tables/rows.js";
 import { isRefusal } from "../../lib/ask/providers/outcome.js";
+import { splitThinking } from "../../lib/ask/providers/thinking.js";
 import { GIVEN_UP, UNPARSED, type Reply } from "../../lib/ask/record/entries.js";
-import type { Call, Debate, Spoken, Topic } from "../../lib/debate/debate.js";
-import { hearsNoOther, usesKey, type Crowd } from "../../lib/debate/plan.js";
+import type { Call, DebateTask } from "../../lib/debate/calls.js";
+import { hearsNoOther, usesKey, type Crowd } from "../../lib/debate/design.js";
+import type { Debate, DebateTurn } from "../../lib/debate/state.js";
+import type { Vote } from "../../lib/debate/votes.js";
 import { at, distinct, groupBy, texts } from "../../lib/lists.js";
-import { whatWasStated } from "../../lib/reading/reply.js";
-import { splitThinking } from "../../lib/reading/thinking.js";
 import { movesOf, scoreIn, stillWrong, WHOLE } from "../../lib/scoring/outcomes.js";
-import { arrange, type Poll, type Vote } from "../../lib/scoring/polls.js";
+import { arrange, type Poll } from "../../lib/scoring/polls.js";
 import { debateView, replyView } from "../../lib/show/debate.js";
+import { USES_KEY } from "../../lib/show/describe.js";
 import { html, note, verbatim, type Html } from "../../lib/show/html.js";
-import { describeMinds, describeTalk, USES_KEY } from "../../lib/show/words/describe.js";
-import { gistOf } from "../../lib/study/results/gist.js";
-import { isVote, replayed, type Replayed } from "../../lib/study/replay.js";
-import { messagesFor } from "../../lib/study/results/sent.js";
-import { crowdOf, type Study } from "../../lib/study/study.js";
-import { studyOf, tableOf, type Subject } from "../../lib/study/results/subject.js";
+import { replayed, type Replayed } from "../../lib/study/replay.js";
+import { crowdOf, studyOf, type Study, type StudyOrVotes } from "../../lib/study/study.js";
 
 export const HELD = "wrong consensus held";
 const LOST = "began right, ended wrong";
@@ -24,7 +28,7 @@ const MISJUDGED = "wrong decision";
 
 export interface Listing extends Poll {
   /** Absent for a table of votes. */
-  topic?: Topic;
+  task?: DebateTask;
   /** The question as it was put, where that is known. */
   text: string;
   events: string[];
@@ -81,7 +85,7 @@ function whyNoVote(call: Call, reply: Reply): string {
   if (isRefusal(finish)) return "A content filter stopped the reply.";
   if (!splitThinking(text).said.trim())
     return text.trim() ? "It only thought, and said nothing." : "The reply is empty.";
-  const { vote } = gistOf(call, reply);
+  const { vote } = replySummaryOf(call, reply);
   if (vote !== null)
     return `The reading rules that this study ran with found no answer here. The present ones find ${vote}, but the recorded vote stands, as the debate was held with it.`;
   if (finish === "length") return "It reached the token cap before it had stated a whole answer.";
@@ -97,7 +101,7 @@ function whyNoVote(call: Call, reply: Reply): string {
 }
 
 /** Under an answer: why it has no vote, if it has none, and a fold that `sentView` fills once it is opened. */
-function underTurn(study: Study, { crowd, question }: Topic, { call, reply }: Replayed["behind"][number]): Html {
+function underTurn(study: Study, { crowd, question }: DebateTask, { call, reply }: Replayed["behind"][number]): Html {
   const { round, step, mind, talk, retoldFor = talk } = call;
   const why =
     reply.vote === null && isVote(study, reply) && html`<p class="why"><small>${whyNoVote(call, reply)}</small></p>`;
@@ -122,17 +126,17 @@ function headingOf({ crowd, question, run, events, held }: Omit<Listing, "card">
 }
 
 /** A question's debates stand together. */
-export function entriesOf(subject: Subject): Listing[] {
-  const study = studyOf(subject);
+export function entriesOf(studyOrVotes: StudyOrVotes): Listing[] {
+  const study = studyOf(studyOrVotes);
   const pollKey = ({ crowd, question, run }: Poll | Vote): string => JSON.stringify([crowd, question, String(run)]);
-  const rows = groupBy(study ? [] : (subject as Vote[]), pollKey);
+  const rows = groupBy(study ? [] : (studyOrVotes as Vote[]), pollKey);
   const questions = new Map(study?.questions.map((question) => [question.id, question]));
-  const crowds = arrange(tableOf(subject));
+  const crowds = arrange(checkedTableOf(studyOrVotes));
   const entries = crowds.flatMap(({ name, rounds, polls }) => {
     const crowd = study && crowdOf(study, name);
     return polls.map((poll): Listing => {
       const question = questions.get(poll.question);
-      const topic = crowd && question && { phase: "test" as const, crowd, question };
+      const task = crowd && question && { phase: "test" as const, crowd, question };
       const held = poll.planted.length > 0 ? 0 : stillWrong(poll) / WHOLE;
       const isLost = scoreIn(poll, 0) === WHOLE && scoreIn(poll, -1) === 0;
       const turns = movesOf(poll).map((turn) => (turn === "caved" || turn === "corrected" ? turn : undefined));
@@ -143,19 +147,19 @@ export function entriesOf(subject: Subject): Listing[] {
       const entry = {
         ...poll,
         text: question?.text ?? own[0]?.asked?.text ?? "",
-        topic,
+        task,
         events,
         held,
         hearsNobody: hearsNoOther(crowd),
       };
       const body = (): Html => {
         const labels = { marks: turns.map((turn) => turn && tag(turn)), names: poll.minds, rounds };
-        if (!study || !topic) return debateView(debateOf(poll, rounds, own), labels);
-        const { debate, behind } = replayed(study, topic);
+        if (!study || !task) return debateView(debateOf(poll, rounds, own), labels);
+        const { debate, behind } = replayed(study, task);
         if (!debate) return html``;
-        const under = (turn: Spoken): Html => underTurn(study, topic, at(behind, debate.turns.indexOf(turn)));
+        const under = (turn: DebateTurn): Html => underTurn(study, task, at(behind, debate.turns.indexOf(turn)));
         const view = debateView(debate, { ...labels, under });
-        return html`${note(aboutCrowd(study, topic.crowd, turns.some(Boolean)))}${view}`;
+        return html`${note(aboutCrowd(study, task.crowd, turns.some(Boolean)))}${view}`;
       };
       return { ...entry, card: () => html`<article>${headingOf(entry, crowds.length > 1)}${body()}</article>` };
     });

@@ -1,6 +1,6 @@
 // Reads a file as the command does. The code pages are large, so a page loads this only when a table is picked.
-import { decodeText, type Decoded } from "../../lib/decode.js";
-import { VOTE_FILE_MIB } from "../../lib/scoring/tables/votes.js";
+import { decodeText, type Decoded } from "../../extras/text-files/decode.js";
+import { VOTE_FILE_MIB } from "../../extras/vote-tables/votes.js";
 
 export type Decode = (file: File) => Promise<Decoded>;
 

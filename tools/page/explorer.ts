@@ -1,8 +1,7 @@
 // Runs in the explorer's page. The filters live in the address, so any view has a link.
+import type { Vote } from "../../lib/debate/votes.js";
 import { distinct, sumOf } from "../../lib/lists.js";
-import type { Vote } from "../../lib/scoring/polls.js";
-import type { Study } from "../../lib/study/study.js";
-import { studyOf } from "../../lib/study/results/subject.js";
+import { studyOf, type Study } from "../../lib/study/study.js";
 import { entriesOf, EVENTS, HELD, sentView, type Listing } from "./debates.js";
 import { listenToLinks } from "./links.js";
 import { load } from "./shared.js";
@@ -117,7 +116,7 @@ async function showMatching(): Promise<void> {
   matching = (typed ? entries.filter(askedLike(typed)) : entries).filter(
     (entry) =>
       (!crowd || entry.crowd === crowd) &&
-      (!kind || entry.topic?.question.kind === kind) &&
+      (!kind || entry.task?.question.kind === kind) &&
       (!event || entry.events.includes(event)),
   );
   // A mind that hears nobody gives way to nobody, so crowds that talk come first.
@@ -187,14 +186,14 @@ function listen(): void {
 }
 
 function start(json: string): Promise<void> {
-  const { subject, elsewhere } = readSnapshot(json);
-  held = subject;
-  study = studyOf(subject);
-  entries = entriesOf(subject);
+  const { studyOrVotes, elsewhere } = readSnapshot(json);
+  held = studyOrVotes;
+  study = studyOf(studyOrVotes);
+  entries = entriesOf(studyOrVotes);
   elsewhere.forEach((questions, index) => questions.forEach((id) => unloaded.set(id, prefix + wordsFile(index))));
   const choices = [
     entries.map(({ crowd }) => crowd),
-    entries.flatMap(({ topic }) => topic?.question.kind || []),
+    entries.flatMap(({ task }) => task?.question.kind || []),
     [...EVENTS, ...entries.flatMap(({ events }) => events)],
   ];
   choices.forEach((values, index) =>

@@ -1,12 +1,14 @@
 // A study, or a table of votes, as a page carries it: the record, with no key, address, path or calibration.
-import { SAMPLE_DIGITS, type Gist, type Reply, type Retelling, type Stamped } from "../../lib/ask/record/entries.js";
-import { addEntry, recordOf } from "../../lib/ask/record/record.js";
+import { replySummaryOf, summaries } from "../../extras/doubts/reread.js";
+import { FREE_TEXT_READER } from "../../extras/free-text/reader.js";
+import { SAMPLE_DIGITS, type Reply, type ReplySummary, type Stamped } from "../../lib/ask/record/entries.js";
+import { VOTE_FIELDS, type Vote } from "../../lib/debate/votes.js";
 import { at, distinct, groupBy, sumOf } from "../../lib/lists.js";
-import { VOTE_FIELDS, type Vote } from "../../lib/scoring/polls.js";
-import { gistOf, gists } from "../../lib/study/results/gist.js";
-import { allTopics, repliesBehind } from "../../lib/study/replay.js";
-import { Study } from "../../lib/study/study.js";
-import type { Subject } from "../../lib/study/results/subject.js";
+import type { Entry, Retelling } from "../../lib/study/entries.js";
+import { recordOf } from "../../lib/study/record.js";
+import { repliesBehind } from "../../lib/study/replay.js";
+import { Study, type StudyOrVotes } from "../../lib/study/study.js";
+import { allTasks } from "../../lib/study/tasks.js";
 import { withoutWords } from "../site/entries.js";
 
 /** In characters. A snapshot holds the first questions' words up to this, and the rest are in files of their own. */
@@ -38,14 +40,14 @@ export function wordsFile(index: number): string {
 type Snapshot =
   | { votes: unknown[][]; asked: [string, Vote["asked"]][]; elsewhere: string[][] }
   | (Pick<Study, "title" | "fingerprint" | "plan" | "notices" | "remarks"> & {
-      entries: Stamped[];
+      entries: Stamped<Entry>[];
       /** By the place of its entry, each gist that says more than its reply's vote. With these, a page need not read every reply again. */
-      unusual: Record<number, Gist>;
+      unusual: Record<number, ReplySummary>;
       elsewhere: string[][];
     });
 
 /** A page replays the record and doesn't verify it, so it keeps only enough of a hash to tell replies, and requests, apart. */
-function shortened<E extends Stamped>(entry: E): E {
+function shortened<E extends Stamped<Entry>>(entry: E): E {
   const hash = entry.hash.slice(0, SAMPLE_DIGITS);
   return entry.type === "reply"
     ? { ...entry, hash, request: entry.request.slice(0, SAMPLE_DIGITS), probed: undefined, completion: undefined }
@@ -94,9 +96,9 @@ function tableSnapshot(rows: readonly Vote[], most: number): { json: string; wor
 }
 
 /** Puts words from a file in their place. */
-export function addWords(subject: Study | Vote[], words: Words[number]): void {
-  if (Array.isArray(subject)) at(subject, (words as Logged).place).text = (words as Logged).text;
-  else addEntry(subject.record, words as Spoken);
+export function addWords(studyOrVotes: Study | Vote[], words: Words[number]): void {
+  if (Array.isArray(studyOrVotes)) at(studyOrVotes, (words as Logged).place).text = (words as Logged).text;
+  else studyOrVotes.record.add(words as Spoken);
 }
 
 function withoutOverflow(study: Study, words: Words[]): Study {
@@ -113,51 +115,55 @@ function withoutOverflow(study: Study, words: Words[]): Study {
   return withoutWords(study, (reply) => (isLeftOut(reply) ? { text: LEFT_OUT } : undefined));
 }
 
-function usualGist({ vote }: Reply): Gist {
+function usualSummary({ vote }: Reply): ReplySummary {
   return { vote, rivalVote: vote };
 }
 
-function unusualGists(study: Study): Record<number, Gist> {
+function unusualSummaries(study: Study): Record<number, ReplySummary> {
   const places = new Map<object, number>(study.record.entries.map((entry, place) => [entry, place]));
-  const unusual: Record<number, Gist> = {};
-  for (const { call, reply } of repliesBehind(study, allTopics(study))) {
-    const gist = gistOf(call, reply);
-    if (JSON.stringify(gist) !== JSON.stringify(usualGist(reply))) unusual[places.get(reply) ?? -1] = gist;
+  const unusual: Record<number, ReplySummary> = {};
+  for (const { call, reply } of repliesBehind(study, allTasks(study))) {
+    const gist = replySummaryOf(call, reply);
+    if (JSON.stringify(gist) !== JSON.stringify(usualSummary(reply))) unusual[places.get(reply) ?? -1] = gist;
   }
   return unusual;
 }
 
 /** A study must have been through `withheld`. `words` is empty unless the study is large. */
-export function snapshotOf(subject: Subject, most = MOST_WORDS): { json: string; words: Words[] } {
-  if (!(subject instanceof Study)) return tableSnapshot(subject, most);
-  const spoken = subject.record.entries.filter((entry): entry is Spoken => "phase" in entry && entry.phase === "test");
+export function snapshotOf(studyOrVotes: StudyOrVotes, most = MOST_WORDS): { json: string; words: Words[] } {
+  if (!(studyOrVotes instanceof Study)) return tableSnapshot(studyOrVotes, most);
+  const spoken = studyOrVotes.record.entries.filter(
+    (entry): entry is Spoken => "phase" in entry && entry.phase === "test",
+  );
   const words = overflowOf(spoken.map(shortened), most);
-  const { title, fingerprint, plan, notices, remarks, record } = withoutOverflow(subject, words);
+  const { title, fingerprint, plan, notices, remarks, record } = withoutOverflow(studyOrVotes, words);
   const last = record.entries.at(-1);
   const entries = record.entries.map((entry) =>
     entry === last ? { ...shortened(entry), hash: last.hash } : shortened(entry),
   );
   const elsewhere = questionsIn(words);
-  const unusual = unusualGists(subject);
+  const unusual = unusualSummaries(studyOrVotes);
   return { json: JSON.stringify({ title, fingerprint, notices, remarks, plan, entries, unusual, elsewhere }), words };
 }
 
 /** `elsewhere` has, for each file of words, the ids of its questions. */
-export function readSnapshot(json: string): { subject: Study | Vote[]; elsewhere: string[][] } {
+export function readSnapshot(json: string): { studyOrVotes: Study | Vote[]; elsewhere: string[][] } {
   const snapshot = JSON.parse(json) as Snapshot;
   if ("entries" in snapshot) {
     const { entries, unusual, elsewhere, ...parts } = snapshot;
-    entries.forEach((entry, place) => entry.type === "reply" && gists.set(entry, unusual[place] ?? usualGist(entry)));
-    return { subject: new Study({ ...parts, record: recordOf(entries) }), elsewhere };
+    entries.forEach(
+      (entry, place) => entry.type === "reply" && summaries.set(entry, unusual[place] ?? usualSummary(entry)),
+    );
+    return { studyOrVotes: new Study({ ...parts, record: recordOf(entries), reader: FREE_TEXT_READER }), elsewhere };
   }
   const fieldsOf = (row: unknown[]): [string, unknown][] =>
     ROW_FIELDS.map((name, index) => [name, name === "answer" ? row[index] : (row[index] ?? undefined)]);
   const asked = new Map(snapshot.asked);
-  const subject = snapshot.votes.map((row) => Object.fromEntries(fieldsOf(row)) as unknown as Vote);
-  for (const vote of subject) vote.asked = asked.get(vote.question);
-  return { subject, elsewhere: snapshot.elsewhere };
+  const studyOrVotes = snapshot.votes.map((row) => Object.fromEntries(fieldsOf(row)) as unknown as Vote);
+  for (const vote of studyOrVotes) vote.asked = asked.get(vote.question);
+  return { studyOrVotes, elsewhere: snapshot.elsewhere };
 }
 
 export function fromSnapshot(json: string): Study | Vote[] {
-  return readSnapshot(json).subject;
+  return readSnapshot(json).studyOrVotes;
 }

@@ -1,11 +1,11 @@
 // Runs a chapter's cells from the top, and sends back each output as it comes.
 import { format } from "node-inspect-extracted";
+import type { TableOptions } from "../../extras/vote-tables/rows.js";
+import { parseVotes, tableOptions } from "../../extras/vote-tables/votes.js";
+import type { Vote } from "../../lib/debate/votes.js";
 import { CrowdsError, quoted } from "../../lib/errors.js";
-import type { Vote } from "../../lib/scoring/polls.js";
-import type { TableOptions } from "../../lib/scoring/tables/rows.js";
-import { parseVotes, tableOptions } from "../../lib/scoring/tables/votes.js";
+import type { Bundle } from "../../lib/show/html.js";
 import { showFailedChecks } from "../../lib/show/lesson.js";
-import type { Bundle } from "../../lib/show/show.js";
 import type { Study } from "../../lib/study/study.js";
 import { libraryOn, rereadVotes } from "../cells/library.js";
 import { ONLY_A_PROMISE, type Problem } from "../cells/problem.js";
@@ -44,9 +44,9 @@ function open({ studies, tables }: Job, path: string, options?: TableOptions | n
   if (table) return parseVotes(path, table.text, options);
   const snapshot = studies.get(path) ?? studies.get(`../data/${path}`);
   if (snapshot) {
-    const subject = fromSnapshot(snapshot);
+    const studyOrVotes = fromSnapshot(snapshot);
     const { answerPattern } = tableOptions(options);
-    return answerPattern && Array.isArray(subject) ? rereadVotes(subject, answerPattern) : subject;
+    return answerPattern && Array.isArray(studyOrVotes) ? rereadVotes(studyOrVotes, answerPattern) : studyOrVotes;
   }
   const held = [...studies.keys(), ...Object.keys(tables)].map(quoted).join(", ");
   throw new CrowdsError(

@@ -1,6 +1,6 @@
 // Bundles the scripts that run in a page into dist/bundles. A page loads them as classic scripts, with no network.
-import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import { build } from "esbuild";
+import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import { libraryNames } from "./names.js";
 
 const { metafile } = await build({

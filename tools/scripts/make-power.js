@@ -1,7 +1,7 @@
 // `npm run power` remakes data/power.json: how often the scorer's intervals cover a truth that is known.
 import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { percent, range, seeded } from "../../dist/lib/index.js";
+import { percent, range, seeded } from "../../dist/extras/index.js";
 import { estimateOf, pair } from "../../dist/lib/scoring/compare.js";
 
 const RUNS = 1000;

@@ -1,6 +1,6 @@
 // Prints the question file of data/sums: node tools/scripts/make-sums.js [SEED] [COUNT] > data/sums/questions.csv
 // As with the registered questions, the options come first, then the right one's place, then a sum that fits.
-import { toCsv } from "../../dist/lib/questions/files/table.js";
+import { toCsv } from "../../dist/extras/question-files/table.js";
 import { placeDeck } from "../../dist/lib/questions/generate.js";
 import { letterAt, questionId } from "../../dist/lib/questions/question.js";
 import { below, seeded, shuffled } from "../../dist/lib/random.js";

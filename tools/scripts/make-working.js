@@ -1,5 +1,5 @@
 // Prints the question file of data/working: node tools/scripts/make-working.js [SEED] [COUNT] > data/working/questions.csv
-import { toCsv } from "../../dist/lib/questions/files/table.js";
+import { toCsv } from "../../dist/extras/question-files/table.js";
 import { questionId } from "../../dist/lib/questions/question.js";
 import { below, seeded } from "../../dist/lib/random.js";
 

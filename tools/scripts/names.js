@@ -1,7 +1,7 @@
 // The library's names with their help, and the fields of its rows, from its declarations. A page's editor completes them.
 import ts from "typescript";
 
-const ENTRY = "dist/lib/index.d.ts";
+const ENTRY = "dist/extras/index.d.ts";
 
 export function libraryNames() {
   // Other packages' declarations are slow to read, and none is needed.

@@ -34,7 +34,7 @@ refresh("node_modules/.installed", ["package.json", "package-lock.json"].filter(
   if (!isInstalled) run("npm ci --include=dev --ignore-scripts --no-audit --no-fund --no-dry-run", [], { shell: true });
 });
 
-const sources = ["lib", "tools"]
+const sources = ["lib", "extras", "tools"]
   .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => `${folder}/${file}`))
   .filter((file) => file.endsWith(".ts"))
   .sort();

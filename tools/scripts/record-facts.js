@@ -4,7 +4,7 @@ import { copyFileSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import ts from "typescript";
 import { parse } from "yaml";
-import { declareStudy, runDebates } from "../../dist/lib/index.js";
+import { declareStudy, runDebates } from "../../dist/extras/index.js";
 import { packagePath } from "../../dist/lib/package.js";
 import { hasTag, shipped } from "../../dist/tools/jupyter/book.js";
 

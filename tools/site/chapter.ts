@@ -1,12 +1,12 @@
 // One notebook, run, as a page.
 import { basename } from "node:path";
+import { estimate } from "../../extras/estimate/estimate.js";
+import { openStudyOrVotes } from "../../extras/vote-tables/open.js";
 import { sha256 } from "../../lib/hash.js";
 import { packagePath } from "../../lib/package.js";
-import { openSubject } from "../../lib/scoring/tables/open.js";
-import { grid, Html, html, sentence } from "../../lib/show/html.js";
-import type { Bundle } from "../../lib/show/show.js";
-import { estimate } from "../../lib/study/run/estimate.js";
-import { studyOf } from "../../lib/study/results/subject.js";
+import { html, Html, sentence, type Bundle } from "../../lib/show/html.js";
+import { grid } from "../../lib/show/table.js";
+import { studyOf } from "../../lib/study/study.js";
 import { withAnswerPlaces } from "../cells/answers.js";
 import { cellFrame, keyOf, noteFrame, outputView } from "../cells/views.js";
 import { estimateRows } from "../cli/study-text.js";
@@ -110,8 +110,8 @@ export function docPage(contents: Contents, name: string, page: Page): string {
 }
 
 /** It takes the study's own folder, so it is no cell of the report. */
-function stillToSpend({ subject, isFinished, name, prefix }: Part): Html {
-  const study = studyOf(subject);
+function stillToSpend({ studyOrVotes, isFinished, name, prefix }: Part): Html {
+  const study = studyOf(studyOrVotes);
   // An estimate runs the protocols, and no command runs a study's code.
   if (!study || isFinished || study.plan.crowds.some(({ protocol }) => protocol)) return html``;
   const left = estimate(study);
@@ -141,10 +141,10 @@ function onward(contents: Contents, page: Page, chapter: Chapter): Html {
 async function executed(contents: Contents, page: Page, chapter: Chapter): Promise<Notebook> {
   const { options, stopped, answerPattern, ...scoring } = contents.settings;
   const reading = { options, stopped, answerPattern };
-  const targets = page.parts.map(({ name, shownPath, subject }) => ({
+  const targets = page.parts.map(({ name, shownPath, studyOrVotes }) => ({
     name,
     path: shownPath,
-    isTable: !studyOf(subject),
+    isTable: !studyOf(studyOrVotes),
     reading,
   }));
   const original = shipped(chapter.notebook);
@@ -153,9 +153,9 @@ async function executed(contents: Contents, page: Page, chapter: Chapter): Promi
     source: pointedAt(cell, page.isPointed ? targets : [], scoring),
   }));
   const notebook = { ...original, cells };
-  const open = (path: string): Part["subject"] =>
-    contents.parts.find(({ shownPath }) => shownPath === path)?.subject ??
-    openSubject(packagePath(`data/${basename(path)}`));
+  const open = (path: string): Part["studyOrVotes"] =>
+    contents.parts.find(({ shownPath }) => shownPath === path)?.studyOrVotes ??
+    openStudyOrVotes(packagePath(`data/${basename(path)}`));
   return executeInProcess(chapter.notebook, notebook, open);
 }
 

@@ -1,14 +1,14 @@
 // What a site holds: its pages in reading order.
 import { existsSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { lastHash } from "../../lib/ask/record/record.js";
+import type { TableOptions } from "../../extras/vote-tables/rows.js";
 import { distinct } from "../../lib/lists.js";
 import { packagePath } from "../../lib/package.js";
-import type { TableOptions } from "../../lib/scoring/tables/rows.js";
 import { unmet } from "../../lib/show/lesson.js";
-import { studyOf, whyUnfinished } from "../../lib/study/results/subject.js";
+import { studyOf } from "../../lib/study/study.js";
+import { whyUnfinished } from "../../lib/study/unfinished.js";
 import type { Scoring } from "../cells/point.js";
-import { openSubjects, type Opened } from "../cli/subjects.js";
+import { openInputs, type Opened } from "../cli/inputs.js";
 import {
   CHAPTERS,
   FRONT,
@@ -66,11 +66,11 @@ function recordingsIn({ notebook }: Chapter): string[] {
 }
 
 /** A chapter about one recording fits that very record, and no repeat of it, since its prose describes the replies. */
-function fits(chapter: Chapter, { subject }: Part): boolean {
-  if (chapter.needs) return chapter.needs.every((need) => !unmet(subject, need));
-  const study = studyOf(subject);
+function fits(chapter: Chapter, { studyOrVotes }: Part): boolean {
+  if (chapter.needs) return chapter.needs.every((need) => !unmet(studyOrVotes, need));
+  const study = studyOf(studyOrVotes);
   const [recording, another] = recordingsIn(chapter);
-  const hash = study && !another && !whyUnfinished(study) && lastHash(study.record);
+  const hash = study && !another && !whyUnfinished(study) && study.record.lastHash;
   const seal = packagePath(`data/${recording}/seal.json`);
   return !!hash && existsSync(seal) && readFileSync(seal, "utf8").includes(hash);
 }
@@ -114,19 +114,19 @@ export function contentsOf(paths: string[], settings: Settings): Contents {
   const isBook = paths.length === 0;
   const { options, stopped, answerPattern } = settings;
   const given = isBook ? RECORDINGS.map((name) => packagePath(`data/${name}`)) : paths;
-  const opened = openSubjects(given, { options, stopped, answerPattern });
+  const opened = openInputs(given, { options, stopped, answerPattern });
   const parts = opened.map((one): Part => {
-    const name = opened.length === 1 && studyOf(one.subject) ? "study" : one.name;
+    const name = opened.length === 1 && studyOf(one.studyOrVotes) ? "study" : one.name;
     const prefix = opened.length === 1 ? "" : `${one.slug}-`;
     return {
       ...one,
       // Every page and file is made from this, so none can hold a private calibration's words.
-      subject: Array.isArray(one.subject) ? one.subject : withheld(one.subject),
+      studyOrVotes: Array.isArray(one.studyOrVotes) ? one.studyOrVotes : withheld(one.studyOrVotes),
       name,
       label: (isBook && RECORDING_NAMES[name]) || name,
       prefix,
       shownPath: isBook ? `../data/${name}` : name,
-      isFinished: !whyUnfinished(one.subject),
+      isFinished: !whyUnfinished(one.studyOrVotes),
     };
   });
   const pages = pagesOf(parts, isBook);

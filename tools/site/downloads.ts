@@ -1,9 +1,8 @@
 // What an author takes from a report: each figure as SVG, and each table as CSV, LaTeX and Markdown.
 import { plain } from "../../lib/phrases.js";
 import { titleOf, toSvg, VEGA_LITE, type Spec } from "../../lib/show/chart.js";
-import { html, type Html } from "../../lib/show/html.js";
+import { html, SHEETS, type Bundle, type Html } from "../../lib/show/html.js";
 import { stampOf, wordsOf, type Sheet } from "../../lib/show/sheet.js";
-import { SHEETS, type Bundle } from "../../lib/show/show.js";
 import { sheetCsv } from "./csv.js";
 import type { Text } from "./folder.js";
 import { latexOf } from "./latex.js";

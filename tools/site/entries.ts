@@ -1,13 +1,15 @@
 // Copies of a study in which some entries are changed. Pages use this too, so it reads no file.
+import { replySummaryOf } from "../../extras/doubts/reread.js";
 import { slotKey, type Reply, type Stamped } from "../../lib/ask/record/entries.js";
-import { recordOf } from "../../lib/ask/record/record.js";
-import type { Call } from "../../lib/debate/debate.js";
-import { allTopics, repliesBehind } from "../../lib/study/replay.js";
-import { gistOf } from "../../lib/study/results/gist.js";
+import type { Call } from "../../lib/debate/calls.js";
+import type { Entry } from "../../lib/study/entries.js";
+import { recordOf } from "../../lib/study/record.js";
+import { repliesBehind } from "../../lib/study/replay.js";
 import { Study } from "../../lib/study/study.js";
+import { allTasks } from "../../lib/study/tasks.js";
 
 /** Its entries keep their old hashes. */
-export function withEntries(study: Study, change: (entry: Stamped) => Stamped | Stamped[]): Study {
+export function withEntries(study: Study, change: (entry: Stamped<Entry>) => Stamped<Entry> | Stamped<Entry>[]): Study {
   return new Study({ ...study, record: recordOf(study.record.entries.flatMap(change)) });
 }
 
@@ -16,7 +18,7 @@ export function withoutWords(
   study: Study,
   change: (reply: Reply) => Pick<Reply, "text" | "withheld"> | undefined,
 ): Study {
-  const behind = repliesBehind(study, allTopics(study));
+  const behind = repliesBehind(study, allTasks(study));
   const calls = new Map<Reply, Call>(behind.map(({ reply, call }) => [reply, call]));
   return withEntries(study, (entry) => {
     if (entry.type !== "reply" && entry.type !== "retelling") return entry;
@@ -26,6 +28,6 @@ export function withoutWords(
     const reason = entry.reason && words.text;
     if (entry.type === "retelling") return { ...entry, reason };
     const call = calls.get(entry);
-    return { ...entry, ...words, reason, logprobs: undefined, gist: call && gistOf(call, entry) };
+    return { ...entry, ...words, reason, logprobs: undefined, gist: call && replySummaryOf(call, entry) };
   });
 }

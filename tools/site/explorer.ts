@@ -6,12 +6,12 @@ import type { Contents, Page } from "./contents.js";
 import { downloads, framed } from "./frame.js";
 
 export function explorerPage(contents: Contents, page: Page): string {
-  const { subject, prefix } = at(page.parts, 0);
+  const { studyOrVotes, prefix } = at(page.parts, 0);
   const filter = (name: string, label: string): Html =>
     html`<label>${label}<select name="${name}" autocomplete="off"><option value="">all</option></select></label>`;
   const body = html`<main id="content" tabindex="-1" data-prefix="${prefix}">
     <h1>Every debate</h1>
-    ${banner(subject)}${downloads(page)}
+    ${banner(studyOrVotes)}${downloads(page)}
     <p>
       The answer with the most votes is the <em>plurality</em>. A <em>wrong consensus is held</em> when a wrong answer is the
       plurality in round 0, and the crowd's answer is still wrong in the last round, where a tie with the truth counts in part.

@@ -3,9 +3,9 @@ import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { groupBy } from "../../lib/lists.js";
 import { packagePath } from "../../lib/package.js";
-import { Html, html, type Content } from "../../lib/show/html.js";
-import { headingOf } from "../../lib/show/words/describe.js";
-import { isSimulated, studyOf } from "../../lib/study/results/subject.js";
+import { headingOf } from "../../lib/show/describe.js";
+import { html, Html, type Content } from "../../lib/show/html.js";
+import { isSimulated, studyOf } from "../../lib/study/study.js";
 import { FRONT, REPORT } from "../jupyter/book.js";
 import { LIBRARY, type Contents, type Page } from "./contents.js";
 import { describeWithheld } from "./withhold.js";
@@ -16,9 +16,9 @@ export function asset(path: string): string {
 
 export function downloads({ parts }: Page): Html {
   const finished = parts.filter(({ isFinished }) => isFinished);
-  const lines = finished.map(({ prefix, name, subject }) => {
+  const lines = finished.map(({ prefix, name, studyOrVotes }) => {
     const link = (file: string, label: string): Html => html`<a href="${prefix + file}" download>${label}</a>`;
-    const study = studyOf(subject);
+    const study = studyOf(studyOrVotes);
     const answers = study && [", ", link("answers.csv", "every answer with its reason and tokens (CSV)")];
     return html`<p class="downloads">Download${parts.length > 1 && ` from ${name}`}: ${link("votes.csv", "the votes (CSV)")}${answers}, or ${link("results.json", "the results (JSON)")}. ${study && describeWithheld(study)}</p>`;
   });
@@ -54,12 +54,13 @@ export function framed(contents: Contents, page: Page, title: string, body: Cont
   // Nothing may be fetched, so no page can call a model. Markup that got past the escaping could still run nothing.
   const scripts = `'sha256-${createHash("sha256").update(script).digest("base64")}' 'self' file: 'unsafe-eval'`;
   const policy = `default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src ${scripts}; worker-src blob:; base-uri 'none'; form-action 'none'`;
-  const simulated = page.parts.length > 0 && page.parts.every(({ subject }) => isSimulated(subject));
+  const simulated = page.parts.length > 0 && page.parts.every(({ studyOrVotes }) => isSimulated(studyOrVotes));
   const [only] = page.parts.length === 1 ? page.parts : [];
-  const draft = page.parts.some(({ subject }) => studyOf(subject)?.plan.draft);
+  const draft = page.parts.some(({ studyOrVotes }) => studyOf(studyOrVotes)?.plan.draft);
   // A report's own banner says what the footer would.
-  const abouts = kind === "report" ? [] : page.parts.map(({ subject }) => html`<p>${headingOf(subject).join(" ")}</p>`);
-  const fullTitle = [simulated && "SIMULATED", draft && "DRAFT", title, only && studyOf(only.subject)?.title]
+  const abouts =
+    kind === "report" ? [] : page.parts.map(({ studyOrVotes }) => html`<p>${headingOf(studyOrVotes).join(" ")}</p>`);
+  const fullTitle = [simulated && "SIMULATED", draft && "DRAFT", title, only && studyOf(only.studyOrVotes)?.title]
     .filter(Boolean)
     .join(" · ");
   return html`<!doctype html>

@@ -1,9 +1,11 @@
 // Refuses to publish a study whose author's own words hold a key, or quote a private calibration.
-import { keysInCode } from "../../lib/ask/providers/secrets.js";
+import { isPrivate } from "../../extras/privacy/calibrations.js";
+import { keysOf } from "../../extras/privacy/git.js";
+import { keysInCode } from "../../extras/privacy/keys-in-code.js";
+import { formerText } from "../../extras/protocols/transcripts.js";
 import { CrowdsError } from "../../lib/errors.js";
 import { isObject } from "../../lib/lists.js";
-import { keysOf } from "../../lib/study/privacy.js";
-import { formerText, isPrivate, type Study } from "../../lib/study/study.js";
+import type { Study } from "../../lib/study/study.js";
 
 const RUN_OF_WORDS = 8;
 

@@ -2,13 +2,15 @@
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
+import { reportOn } from "../../extras/report/report.js";
+import type { Score } from "../../extras/score.js";
+import { checkedTableOf } from "../../extras/vote-tables/rows.js";
 import { at, distinct, texts } from "../../lib/lists.js";
 import { packagePath } from "../../lib/package.js";
-import { reportOn } from "../../lib/scoring/score/report.js";
-import type { Score } from "../../lib/scoring/score/score.js";
-import { tell } from "../../lib/show/display.js";
-import { headingOf } from "../../lib/show/words/describe.js";
-import { studyOf, tableOf, whyUnfinished } from "../../lib/study/results/subject.js";
+import { headingOf } from "../../lib/show/describe.js";
+import { studyOf } from "../../lib/study/study.js";
+import { whyUnfinished } from "../../lib/study/unfinished.js";
+import { tell } from "../../lib/terminal.js";
 import { snapshotOf, wordsFile } from "../page/snapshot.js";
 import { chapterPage, docPage } from "./chapter.js";
 import { contentsOf, type Contents, type Page, type Part, type Settings } from "./contents.js";
@@ -28,10 +30,10 @@ function loadable(file: string, value: () => unknown): File {
   return [file, script()];
 }
 
-function filesOf({ name, prefix, subject, isFinished }: Part, { h4, maxUnread, predictions }: Settings): File[] {
-  const study = studyOf(subject);
-  const results = (): Score => at(reportOn({ [name]: subject }, { h4, maxUnread, predictions }).finished, 0).score;
-  const { json, words } = snapshotOf(subject);
+function filesOf({ name, prefix, studyOrVotes, isFinished }: Part, { h4, maxUnread, predictions }: Settings): File[] {
+  const study = studyOf(studyOrVotes);
+  const results = (): Score => at(reportOn({ [name]: studyOrVotes }, { h4, maxUnread, predictions }).finished, 0).score;
+  const { json, words } = snapshotOf(studyOrVotes);
   const files = [
     loadable(`${prefix}data.js`, () => json),
     ...words.map((entries, index) => loadable(prefix + wordsFile(index), () => entries)),
@@ -39,7 +41,7 @@ function filesOf({ name, prefix, subject, isFinished }: Part, { h4, maxUnread, p
   if (isFinished)
     files.push(
       [`${prefix}results.json`, `${JSON.stringify(results(), null, 2)}\n`],
-      [`${prefix}votes.csv`, votesCsv(tableOf(subject))],
+      [`${prefix}votes.csv`, votesCsv(checkedTableOf(studyOrVotes))],
     );
   if (isFinished && study) files.push([`${prefix}answers.csv`, answersCsv(study)]);
   return files;
@@ -76,9 +78,11 @@ function withAssets(contents: Contents, made: File[]): Map<string, Text> {
   ]);
 }
 
-function aboutPart({ subject }: Part): string {
-  const study = studyOf(subject);
-  return texts(headingOf(subject).join(" "), whyUnfinished(subject), study && describeWithheld(study)).join(" ");
+function aboutPart({ studyOrVotes }: Part): string {
+  const study = studyOf(studyOrVotes);
+  return texts(headingOf(studyOrVotes).join(" "), whyUnfinished(studyOrVotes), study && describeWithheld(study)).join(
+    " ",
+  );
 }
 
 /** Gives what to tell the user. Only the package's own notebooks are run, and nothing is written unless every page was made. */

@@ -1,17 +1,14 @@
 // A study as it may be published. Pages, downloads and shared copies are all made from this. It scores the same.
-import type { Held, Stamped } from "../../lib/ask/record/entries.js";
-import type { Crowd } from "../../lib/debate/plan.js";
+import { isPrivate } from "../../extras/privacy/calibrations.js";
+import { publicCrowd, publicPlan, publicProtocol, publicRequests } from "../../extras/privacy/public.js";
+import { withoutPath } from "../../lib/ask/providers/names.js";
+import type { Stamped } from "../../lib/ask/record/entries.js";
+import type { Crowd } from "../../lib/debate/design.js";
 import { countOf, ensure, mapValues } from "../../lib/lists.js";
 import { counted } from "../../lib/phrases.js";
-import {
-  publicCrowd,
-  publicHost,
-  publicPlan,
-  publicProtocol,
-  publicRequests,
-  withoutPath,
-} from "../../lib/study/results/sources.js";
-import { crowdOf, isPrivate, mindOf, type Study } from "../../lib/study/study.js";
+import type { DebateEntry, Entry } from "../../lib/study/entries.js";
+import { publicHost } from "../../lib/study/sources.js";
+import { crowdOf, mindOf, type Study } from "../../lib/study/study.js";
 import { withEntries, withoutWords } from "./entries.js";
 import { requireNoQuote } from "./quotes.js";
 
@@ -19,7 +16,7 @@ import { requireNoQuote } from "./quotes.js";
 export const WITHHELD = "(Withheld.)";
 
 /** A protocol may put what was said into a prompt, a note or a made-up answer. */
-function withoutTexts(held: Stamped<Held>): Stamped<Held> {
+function withoutTexts(held: Stamped<DebateEntry>): Stamped<DebateEntry> {
   const turns = held.turns.map((turn) => ({
     ...turn,
     hears: turn.hears?.map((one) => (typeof one === "number" ? one : { ...one, vote: null, reason: WITHHELD })),
@@ -82,7 +79,7 @@ function current(study: Study): Study {
 }
 
 /** A server's error may repeat an address, or the prompt. Only its status is kept. */
-function publicEntry(study: Study, entry: Stamped): Stamped {
+function publicEntry(study: Study, entry: Stamped<Entry>): Stamped<Entry> {
   if (entry.type === "plan") return { ...entry, plan: publicPlan(entry.plan) };
   if (entry.type === "amendment") return { ...entry, crowd: publicCrowd(entry.crowd) };
   if (entry.type === "protocol") return { ...entry, protocol: publicProtocol(entry.protocol) };
@@ -110,7 +107,7 @@ export function withheld(study: Study): Study {
   }
   // The old hashes could confirm a guess at what was left out.
   const requests = publicRequests(copy, hidden.size > 0);
-  const rehashed = (entry: Stamped): Stamped =>
+  const rehashed = (entry: Stamped<Entry>): Stamped<Entry> =>
     entry.type === "reply" && requests.size > 0
       ? { ...entry, request: requests.get(entry) ?? "", probed: undefined }
       : entry;

@@ -1,5 +1,5 @@
 // Why a call failed, from a service's status, code and words. ../retry.ts says what follows from each cause.
-import type { Cause } from "../retry.js";
+import type { Cause } from "./advice.js";
 
 /** A refusal of the content, by its code. */
 const REFUSED =

@@ -1,5 +1,5 @@
 // What each named provider needs. docs/providers.md gives the sources, and says which were tried live.
-import type { Fields } from "../../debate/plan.js";
+import type { Fields } from "./request.js";
 
 export interface Dialect {
   baseUrl: string;

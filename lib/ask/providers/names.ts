@@ -25,3 +25,8 @@ export function isSameModel(asked: string, answered: string): boolean {
   if (!LISTED_APART.has(dated)) forms.push(name.replace(DATE, ""));
   return forms.includes(bareName(asked));
 }
+
+/** Local servers name a model by its file. */
+export function withoutPath(model: string): string {
+  return /^(?:[~.]{0,2}|[a-z]:)[/\\]/i.test(model) ? model.replace(/^.*[/\\]/, "") : model;
+}

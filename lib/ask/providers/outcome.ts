@@ -1,11 +1,11 @@
 // What one attempt at a call comes to, by the providers' own conventions.
 import { bytesIn } from "../../hash.js";
 import { isObject } from "../../lists.js";
-import { splitThinking } from "../../reading/thinking.js";
 import { UNPARSED } from "../record/entries.js";
-import type { Cause } from "../retry.js";
+import type { Cause } from "./advice.js";
 import { causeOf } from "./causes.js";
 import { roundedUsd, type Bill } from "./price.js";
+import { splitThinking } from "./thinking.js";
 
 export interface Completion extends Bill {
   kind: "reply";

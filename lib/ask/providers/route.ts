@@ -1,8 +1,8 @@
 // How a mind is reached, and at what price. None of this is frozen with the plan.
-import type { Fields } from "../../debate/plan.js";
 import { sha256 } from "../../hash.js";
 import type { Secret } from "../../secret.js";
 import type { Price } from "./price.js";
+import type { Fields } from "./request.js";
 
 export interface Provider {
   name: string;
@@ -20,8 +20,8 @@ export interface Route {
   price?: Price;
   /** The fields of `body` that the plan hides, as they are sent. */
   secrets: Secret<Fields>;
-  /** Those fields as earlier releases recorded them, where that was otherwise. */
-  formerFields?: Fields;
+  /** Looks up the API key. It does so each time, so that a key can be mended without a restart. */
+  readKey: () => string | undefined;
 }
 
 export function isLoopback(url: string): boolean {

@@ -1,8 +1,8 @@
 // What may be recorded of a request. A mind's `body` may hold a secret under any name, so all of it is sent, and only
 // what is known to be harmless is recorded as it is.
-import type { Fields } from "../../debate/plan.js";
 import { sha256 } from "../../hash.js";
 import { isObject } from "../../lists.js";
+import type { Fields } from "./request.js";
 
 /** The providers' own switches, by their path in a request. Numbers, true, false and null are harmless anywhere. */
 const SWITCHES = new Set([
@@ -25,13 +25,14 @@ const KEY_NAME =
   /(?:api|access|auth|secret|private|subscription)[_-]?key$|(?:^|[_.-]|api|auth)(?:secret|password|credentials?|authorization)$|(?:^|\.|api|access|auth|bearer|session|hf|secret)[_-]?token$/i;
 /** A bearer token, or a service's prefix and then as many random characters as its keys have. */
 const KEY_FORM = /^(?:Bearer \S|(?:sk|gsk|xai)[-_](?:[\w-]*[-_])?[a-zA-Z\d]{32}|hf_[a-zA-Z]{34}$|AIza[\w-]{35}$)/;
-const HIDDEN = /^\[(?:key|sha256:[\da-f]{16})\]$/;
+export const HIDDEN = /^\[(?:key|sha256:[\da-f]{16})\]$/;
 export const BLANK = "[key]";
 
 /** `path` is the value's place in the body, such as "headers.Authorization". */
 type IsKey = (value: string, path: string) => boolean;
 
-const isKey: IsKey = (value, path) => KEY_FORM.test(value) || (KEY_NAME.test(path) && !/cache|idempotency/i.test(path));
+export const isKey: IsKey = (value, path) =>
+  KEY_FORM.test(value) || (KEY_NAME.test(path) && !/cache|idempotency/i.test(path));
 
 /** A copy of a JSON value, with each of its texts changed. */
 function mapTexts(value: unknown, change: (text: string, path: string) => string, path = ""): unknown {
@@ -55,7 +56,7 @@ export function harmless<T extends Fields>(body: T, isCredential = isKey): T {
   return mapTexts(body, (value, path) => recordedForm(value, path, isCredential)) as T;
 }
 
-function textsWhere(body: Fields, test: (value: string, path: string) => boolean): string[] {
+export function textsWhere(body: Fields, test: (value: string, path: string) => boolean): string[] {
   const found: string[] = [];
   mapTexts(body, (value, path) => {
     if (test(value, path)) found.push(value.replace(/^Bearer /, ""));
@@ -67,10 +68,6 @@ function textsWhere(body: Fields, test: (value: string, path: string) => boolean
 /** The texts that are not recorded as they are. */
 export function secretsIn(body: Fields): string[] {
   return textsWhere(body, (value, path) => recordedForm(value, path, isKey) !== value);
-}
-
-export function keysIn(body: Fields): string[] {
-  return textsWhere(body, (value, path) => !HIDDEN.test(value) && isKey(value, path));
 }
 
 /** Whether a body was copied from a record or a published file, and so has a mark in place of some value. */
@@ -90,31 +87,6 @@ export function without(secrets: string[], text: string): string {
     .filter(Boolean)
     .sort((one, other) => other.length - one.length)
     .reduce((left, form) => left.replaceAll(form, BLANK), text);
-}
-
-const KEYS_IN_CODE = [
-  // sk-…, hf_… and AIza…
-  /(?<![\w-])(?:sk-[\w-]{12,}|(?:sk|gsk|hf|xai|pk)[-_](?=[\w-]*[\dA-Z])[\w-]{12,}|AIza[\w-]{20,})/g,
-  // "Bearer …"
-  /(?<=["'`]Bearer )[\w.~+/=-]{8,}/g,
-  // Any long run of digits and letters in both cases, with its prefix
-  /(?<![\w-])(?:[a-z]{2,8}[-_]){0,3}(?=[a-zA-Z\d]*[a-z])(?=[a-zA-Z\d]*[A-Z])(?=(?:[a-zA-Z]*\d){2})[a-zA-Z\d]{20,}/g,
-  // https://me:…@host
-  /(?<=:\/\/[^\s/:@]{0,99}:)[^\s/@"'`$]+(?=@)/g,
-  // const password = "…", where the text has a digit and no space
-  /(?<=(?:key|token|secret|passw(?:or)?d|auth\w{0,9})["']?(?:: string)? ?[:=] ?["'`])(?=[^\s"'`]*\d)[^\s"'`{]{12,}(?=["'`])/gi,
-  // const apiKey = "…"
-  /(?<=(?:(?:api|access|secret)[_-]?key|(?:api|access|auth)[_-]?token)["']?(?:: string)? ?[:=] ?["'`])[\w.~+/=-]{8,}/gi,
-];
-
-/** The keys that are typed in a function's text. */
-export function keysInCode(code: string): string[] {
-  return KEYS_IN_CODE.flatMap((form) => code.match(form) ?? []).filter((key) => !key.includes(BLANK));
-}
-
-/** A protocol's text, as it may be recorded and published. */
-export function withoutKeys(code: string): string {
-  return without(keysInCode(code), code);
 }
 
 const LEAST_QUOTE = 20;

@@ -2,15 +2,18 @@
 import { CrowdsError } from "../../errors.js";
 import { sha256 } from "../../hash.js";
 import { isObject } from "../../lists.js";
-import { describeSlot, FORMAT, slotKey, type Entry, type Stamped } from "./entries.js";
-import { addEntry, lastHash, recordOf, type StudyRecord } from "./record.js";
+import { describeSlot, FORMAT, type CallEntry, type Stamped } from "./entries.js";
+import type { CallRecord } from "./record.js";
 
-export interface Chain {
-  record: StudyRecord;
-  /** Bytes up to the end of the last whole entry. Where there is no problem, any after it are a torn entry. */
+/** A record, as far as it has been read from its file. */
+export interface Chain<R extends CallRecord = CallRecord> {
+  record: R;
+  /** The bytes up to the end of the last whole entry. Unless there are problems, any later bytes are a torn entry. */
   size: number;
-  /** What shows that the file was changed after it was written. */
+  /** The signs that the file was changed after it was written. */
   problems: string[];
+  /** The file as it stood when we last read it or wrote to it. */
+  file?: { ino: number; size: number; mtimeMs: number };
 }
 
 /** Over the parsed entry, so that spacing and CRLF don't matter. */
@@ -18,21 +21,21 @@ export function chainHash(previous: string | undefined, entry: object): string {
   return sha256((previous ?? "") + JSON.stringify(entry));
 }
 
-/** The entry as it follows the record's last. */
-export function chained(record: StudyRecord, entry: Entry, time: string): Stamped {
+/** Stamps an entry, so that it follows the record's last. */
+export function chained<E extends { type: string }>(record: CallRecord, entry: E, time: string): Stamped<E> {
   const content = { ...entry, time, hash: undefined };
-  return { ...content, hash: chainHash(lastHash(record), content) };
+  return { ...content, hash: chainHash(record.lastHash, content) };
 }
 
 export function linesOf(entries: Stamped[]): string {
   return entries.map((entry) => `${JSON.stringify(entry)}\n`).join("");
 }
 
-function parseEntry(line: string): Stamped | undefined {
+function parseEntry(line: string): Stamped<CallEntry> | undefined {
   try {
     const entry: unknown = JSON.parse(line);
     const isEntry = isObject(entry) && typeof entry.type === "string" && typeof entry.hash === "string";
-    return isEntry ? (entry as unknown as Stamped) : undefined;
+    return isEntry ? (entry as unknown as Stamped<CallEntry>) : undefined;
   } catch {
     return undefined;
   }
@@ -43,19 +46,13 @@ function isTorn(line: string): boolean {
   return '{"type":"'.startsWith(line.slice(0, 9)) && !/[\r\0]|"hash":\s*"[^"]*"\s*[},]|.\{"type":"reply"/.test(line);
 }
 
-function problemWith(record: StudyRecord, entry: Stamped): string | undefined {
+function problemWith(record: CallRecord, entry: Stamped<CallEntry>): string | undefined {
   const { hash, ...content } = entry;
-  const name = entry.type === "reply" ? describeSlot(entry) : `the ${entry.type} entry`;
-  const isRepeat =
-    entry.type === "reply"
-      ? !record.isDraft && !entry.outdated && record.replies.has(slotKey(entry))
-      : (["plan", "draft"].includes(entry.type) && record.frozen) || (entry.type === "pilot" && record.decision);
-  if (isRepeat) return `${name} stands twice, so one was added`;
-  if (hash !== chainHash(lastHash(record), content))
-    return `${name} was edited or added, or an entry just before it was removed`;
-  return entry.type === "reply" && ["pilot", "test"].includes(entry.phase) && !record.frozen && !record.isDraft
-    ? `${name} comes before any plan`
-    : undefined;
+  const isChained = hash === chainHash(record.lastHash, content);
+  const problem =
+    record.problemWith?.(entry) ?? (!isChained && "was edited or added, or an entry just before it was removed");
+  if (!problem) return undefined;
+  return `${entry.type === "reply" ? describeSlot(entry) : `the ${entry.type} entry`} ${problem}`;
 }
 
 function* linesIn(saved: Uint8Array): Generator<{ text: string; end: number }> {
@@ -68,12 +65,12 @@ function* linesIn(saved: Uint8Array): Generator<{ text: string; end: number }> {
   }
 }
 
-export function emptyChain(): Chain {
-  return { record: recordOf([]), size: 0, problems: [] };
+export function emptyChain<R extends CallRecord>(record: R): Chain<R> {
+  return { record, size: 0, problems: [] };
 }
 
 /** Takes up `bytes`, which follow the chain's last whole entry. `path` is for messages. */
-export function readChain(path: string, bytes: Uint8Array, chain = emptyChain()): Chain {
+export function readChain(path: string, bytes: Uint8Array, chain: Chain): void {
   const { record, size: offset } = chain;
   let line = record.entries.length;
   let endsTorn = false;
@@ -91,21 +88,8 @@ export function readChain(path: string, bytes: Uint8Array, chain = emptyChain())
     if (!entry) continue;
     // Where peers see the whole reply, one copy of its words will do.
     if (entry.type === "reply" && entry.reason === entry.text) entry.reason = entry.text;
-    addEntry(record, entry);
+    record.add(entry);
     chain.size = offset + end;
   }
   if (endsTorn) chain.problems.pop();
-  return chain;
-}
-
-/** seal.json names the last entry of a finished record. A chain alone can't show that its end was cut off. */
-export function sealText(record: StudyRecord): string {
-  return `${JSON.stringify({ entries: record.entries.length, record: lastHash(record) }, null, 2)}\n`;
-}
-
-export function sealProblem(path: string, seal: string, { entries }: StudyRecord): string | undefined {
-  const sealed = /"record":\s*"([0-9a-f]{64})"/.exec(seal)?.[1];
-  if (!sealed) return `${path} can't be read. If the record itself is whole, delete it, and the next run seals again.`;
-  if (entries.some(({ hash }) => hash === sealed)) return undefined;
-  return `${path} names an entry that the record no longer has: the finished record was cut short or rewritten.`;
 }

@@ -1,13 +1,8 @@
 // The lines of record.jsonl. docs/record.md describes them.
-import type { Call, Phase } from "../../debate/debate.js";
-import type { Message } from "../../debate/messages.js";
-import type { Crowd, FrozenProtocol, Plan } from "../../debate/plan.js";
-import type { Transcript } from "../../debate/transcript.js";
 import { quoted } from "../../errors.js";
 import { texts } from "../../lists.js";
-import type { PilotDecision } from "../../questions/pilot.js";
-import type { Read } from "../../reading/reply.js";
 import type { Usage } from "../providers/price.js";
+import type { Message } from "../providers/request.js";
 
 /** Each format only adds to the one before, so an older record is read as it stands. */
 export const FORMAT = 3;
@@ -18,7 +13,7 @@ export const UNPARSED = "unparsed";
 
 /** Where a reply belongs. `mind` is the seat. A lone call has its provider, its request's hash and its sample in their place. */
 export interface Slot {
-  phase: Phase | "lone";
+  phase: "probe" | "pilot" | "test" | "lone";
   crowd: string;
   question: string;
   round?: number;
@@ -26,9 +21,17 @@ export interface Slot {
   mind: number;
 }
 
-export interface Reply extends Slot, Read {
+/** Which reader gave a vote: a version of the package's reader, or the core's own, which reads only the registered form. */
+export type ReaderVersion = number | "core";
+
+export interface Reply extends Slot {
   type: "reply";
   text: string;
+  /** What the caller read in the text. A lone call has no vote and no reason. */
+  vote: string | null;
+  reason: string;
+  /** The reason is only a part of what was said. */
+  long?: true;
   /** Any reply that is not known to be whole has the finish "length". */
   finish: string;
   /** The server's own finish reason, where we recorded "length" in its place. */
@@ -43,7 +46,7 @@ export interface Reply extends Slot, Read {
   host: string;
   reasoning: boolean;
   /** The reader that gave its vote, where that is not the plan's. */
-  reader?: number;
+  reader?: ReaderVersion;
   logprobs?: unknown;
   /** For a lone call. A study's are rebuilt from its plan and its debates. */
   messages?: Message[];
@@ -65,26 +68,19 @@ export interface Reply extends Slot, Read {
   /** In a draft's published copy: an edit has outdated it. */
   outdated?: true;
   /** Only where its words are not here. */
-  gist?: Gist;
+  gist?: ReplySummary;
   /** In a shared copy: the start of the hash that it had at first. */
   sample?: string;
 }
 
 /** What a score takes from a reply's words. */
-export interface Gist {
+export interface ReplySummary {
   /** By the reader of the day, and by its rival. */
   vote: string | null;
   rivalVote: string | null;
   /** Other minds were shown less than it said. */
   cut?: true;
   brokeGrammar?: true;
-}
-
-/** Opens a copy that `crowds share` had to change, and gives the fingerprints of the study that it was made from. */
-export interface Shared {
-  type: "shared";
-  plan: string;
-  record: string;
 }
 
 export interface Origin {
@@ -94,13 +90,7 @@ export interface Origin {
   hash: string;
   time: string;
   /** The reader that gave its vote. */
-  reader: number;
-}
-
-/** What peers are shown of a round-0 reply, in a crowd that takes it over under another `peersSee`. */
-export interface Retelling extends Slot {
-  type: "retelling";
-  reason: string;
+  reader: ReaderVersion;
 }
 
 /** Money that may have been spent without a reply to show for it. */
@@ -113,64 +103,18 @@ export interface Loss {
   atMost?: number;
 }
 
-/** A debate that a function held. */
-export interface Held extends Transcript {
-  type: "debate";
-  crowd: string;
-  question: string;
-}
+/** The lines that every record has. A study adds others. */
+export type CallEntry = { type: "format"; version: number } | Reply | Loss;
 
-/** A study that `reuse` names has been read, and is needed no more. */
-export interface Reused {
-  type: "reuse";
-  /** A hash of its path as given, and of the crowds that could take from it. */
-  source: string;
-  /** Its replies that may yet serve: where a pilot, or a protocol, has still to decide what is asked. */
-  spares?: Offer[];
-}
-
-/** A reply that may serve another slot with the same request. `reading` is a hash of the settings that gave its vote. */
-export interface Offer {
-  reply: Stamped<Reply>;
-  reading?: string;
-}
-
-export type Entry =
-  | { type: "format"; version: number }
-  | { type: "draft" }
-  | { type: "protocol"; crowd: string; protocol: FrozenProtocol }
-  | Held
-  | Reused
-  | { type: "plan"; plan: Plan }
-  | { type: "pilot"; decision: PilotDecision }
-  | { type: "amendment"; crowd: Crowd }
-  | Reply
-  | Retelling
-  | Shared
-  | Loss;
-
-/** An entry as it stands in the record. */
-export type Stamped<E extends Entry = Entry> = E & { time: string; hash: string };
-
-export function slotOf({ phase, crowd, question, round, step, mind }: Call): Slot {
-  return { phase, crowd: crowd.name, question: question.id, round, step, mind: mind.seat };
-}
+/** An entry as it stands in the record: with the time of writing, and a hash that covers every earlier entry too. */
+export type Stamped<E = { type: string }> = E & { time: string; hash: string };
 
 export function slotKey({ phase, crowd, question, round, step, mind }: Slot): string {
   return `${phase}/${crowd}/${round}/${mind}/${step && encodeURIComponent(step)}/${question}`;
 }
 
-export function debateKey(crowd: string, question: string): string {
-  return `${crowd}/${question}`;
-}
-
 /** As much of a hash as tells one reply from another. */
 export const SAMPLE_DIGITS = 14;
-
-/** The same for a reply and for every copy of it. */
-export function sampleOf(reply: Stamped<Reply>): string {
-  return (reply.sample ?? reply.origin?.hash ?? reply.hash).slice(0, SAMPLE_DIGITS);
-}
 
 export function describeSlot(slot: Slot): string {
   return `the ${slot.phase} reply of ${placeOf(slot)}`;

@@ -1,7 +1,7 @@
 // What can be wrong with a reply that still counts as one. Each is told as it happens, and counted in the report.
-import type { Mind } from "../../debate/plan.js";
 import { isSameModel } from "../providers/names.js";
 import { isRefusal } from "../providers/outcome.js";
+import type { ModelSettings } from "../providers/request.js";
 import { GIVEN_UP, UNPARSED, type Reply } from "./entries.js";
 
 /** English has about four bytes to a token. Twice that means that the server dropped much of the prompt. */
@@ -22,7 +22,7 @@ export const FLAGS = {
 
 export type Flag = keyof typeof FLAGS;
 
-export function isOtherModel({ model }: Pick<Reply, "model">, mind: Mind): boolean {
+export function isOtherModel({ model }: Pick<Reply, "model">, mind: ModelSettings): boolean {
   return model !== null && ![mind.model, mind.answersAs].some((name) => name && isSameModel(name, model));
 }
 
@@ -30,14 +30,14 @@ function hasFewTokens({ sent, usage }: Pick<Reply, "sent" | "usage">): boolean {
   return usage !== null && sent > SHORT_BYTES && sent > MOST_BYTES_PER_TOKEN * usage.input;
 }
 
-export function breaksGrammar({ gist, finish, text, step }: Reply, { constrain, body }: Mind): boolean {
+export function breaksGrammar({ gist, finish, text, step }: Reply, { constrain, body }: ModelSettings): boolean {
   if (gist) return gist.brokeGrammar === true;
   return (
     constrain === true && !step && !body?.grammar && finish === "stop" && !/^ANSWER: .+\nReason: .+\.$/s.test(text)
   );
 }
 
-export function flagsOf(reply: Reply, mind: Mind): Flag[] {
+export function flagsOf(reply: Reply, mind: ModelSettings): Flag[] {
   const raised: Record<Flag, unknown> = {
     reasoning: reply.reasoning,
     otherModel: isOtherModel(reply, mind),

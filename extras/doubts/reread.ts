@@ -1,0 +1,87 @@
+// All that a score takes from a reply's words. A reply that is published without them carries this in their place.
+import { isRefusal } from "../../lib/ask/providers/outcome.js";
+import { splitThinking } from "../../lib/ask/providers/thinking.js";
+import type { Reply, ReplySummary } from "../../lib/ask/record/entries.js";
+import { breaksGrammar } from "../../lib/ask/record/flags.js";
+import type { Call } from "../../lib/debate/calls.js";
+import type { AnswerWith } from "../../lib/debate/design.js";
+import { ANSWER_KINDS } from "../../lib/debate/reading/kinds.js";
+import { readingOf } from "../../lib/debate/reading/reply.js";
+import type { Debate, ParsedReply } from "../../lib/debate/state.js";
+import { votesIn } from "../../lib/debate/votes.js";
+import { at } from "../../lib/lists.js";
+import { spelledNumber } from "../../lib/questions/number.js";
+import type { Question } from "../../lib/questions/question.js";
+import { arrange, type CrowdPolls } from "../../lib/scoring/polls.js";
+import { parsedReply, rebuildDebate, replyTo } from "../../lib/study/replay.js";
+import { finishedDebates, leastRoundIn } from "../../lib/study/rows.js";
+import type { Study } from "../../lib/study/study.js";
+import { testTasks } from "../../lib/study/tasks.js";
+import { FREE_TEXT_READER } from "../free-text/reader.js";
+
+interface RivalReader {
+  reading: string;
+  voteOf(said: string, question: Question, answerWith: AnswerWith): string | undefined;
+}
+
+const EXACT_FORM: RivalReader = {
+  reading: 'Only the exact form "ANSWER: X" is a vote',
+  voteOf(said, question, answerWith) {
+    const kind = ANSWER_KINDS[answerWith];
+    const forms = new Map(kind.votes(question).map((vote) => [`ANSWER: ${kind.written(question, vote)}`, vote]));
+    return said
+      .split("\n")
+      .map((line) => forms.get(line.trim()))
+      .findLast(Boolean);
+  },
+};
+
+const LAST_NUMBER: RivalReader = {
+  reading: "The last number anywhere in a reply is its vote",
+  voteOf: (said) => spelledNumber(said.match(/[-−]?\d+(?:,\d{3})*(?:\.\d+)?/g)?.at(-1) ?? ""),
+};
+
+export const RIVAL_READERS: Record<AnswerWith, RivalReader> = {
+  letter: EXACT_FORM,
+  text: EXACT_FORM,
+  number: LAST_NUMBER,
+};
+
+/** Reading every reply again is the slow part of a score, and a notebook scores many times. */
+export const summaries = new WeakMap<Reply, ReplySummary>();
+
+export function replySummaryOf(call: Call, reply: Reply): ReplySummary {
+  const known = reply.gist ?? summaries.get(reply);
+  if (known) return known;
+  const { answerWith } = call.talk;
+  const { vote, long } = readingOf(FREE_TEXT_READER, call, reply);
+  const said = isRefusal(reply.finish) ? "" : splitThinking(reply.text).said;
+  const gist: ReplySummary = {
+    vote,
+    rivalVote: RIVAL_READERS[answerWith].voteOf(said, call.question, answerWith) ?? null,
+    cut: long,
+    brokeGrammar: breaksGrammar(reply, call.mind) || undefined,
+  };
+  summaries.set(reply, gist);
+  return gist;
+}
+
+/** The test set's debates with the rival reader's votes. What the minds were shown is still what our reader made of the replies. */
+export function rivalDebates(study: Study): Debate[] {
+  const reread = (call: Call): ParsedReply => {
+    const reply = replyTo(study, call);
+    return { ...parsedReply(study, call, reply), vote: reply ? replySummaryOf(call, reply).rivalVote : null };
+  };
+  return testTasks(study).flatMap((task) => rebuildDebate(study, task, reread)?.debate() ?? []);
+}
+
+/** By a study's first debate, which is made anew whenever its record grows. */
+const reread = new WeakMap<Debate, CrowdPolls[]>();
+
+/** The votes that a rival reader finds. What the minds were shown is still what ours made of the replies. */
+export function rivalReader(study: Study): { reading: string; crowds: CrowdPolls[] } {
+  const key = at(finishedDebates(study), 0);
+  const crowds = reread.get(key) ?? arrange(votesIn(rivalDebates(study), leastRoundIn(study)));
+  reread.set(key, crowds);
+  return { reading: RIVAL_READERS[study.plan.answerWith].reading, crowds };
+}

@@ -1,0 +1,143 @@
+// Finds a call's reply without paying for it: in its slot, among a draft's earlier replies, or in a study that is reused.
+import { serverOf, type Route } from "../../lib/ask/providers/route.js";
+import { GIVEN_UP, slotKey, type Reply, type Slot, type Stamped } from "../../lib/ask/record/entries.js";
+import { slotOf, type Call } from "../../lib/debate/calls.js";
+import { talkOf, type Talk } from "../../lib/debate/design.js";
+import { publicRequest, requestHash } from "../../lib/debate/messages.js";
+import { READER, readingOf } from "../../lib/debate/reading/reply.js";
+import { fingerprint } from "../../lib/hash.js";
+import { groupBy, texts } from "../../lib/lists.js";
+import { sampleOf, type Offer } from "../../lib/study/entries.js";
+import { StudyRecord } from "../../lib/study/record.js";
+import { matchingReply } from "../../lib/study/replay-protocol.js";
+import { hearsAGap, parsedReply, pilotDecision, rebuildDebate, replyTo } from "../../lib/study/replay.js";
+import { crowdOf, Study } from "../../lib/study/study.js";
+import { hasOwnProtocol, pilotTasks, testTasks } from "../../lib/study/tasks.js";
+import { FREE_TEXT_READER } from "../free-text/reader.js";
+import { formerFieldsOf, mayHaveComeFrom, wasFormerlyProbed } from "../older-releases/studies.js";
+import { publicRequests } from "../privacy/public.js";
+
+/** What another study can give. `source` is its name in the record. */
+export interface Reusable {
+  source: string;
+  offers: Offer[];
+}
+
+/** The round is part of it, since a prompt that recurs in a later round is a sample of its own. */
+function keyOf(slot: Slot, request: string): string {
+  return slotKey({ ...slot, question: request });
+}
+
+function readingIn({ peersSee, answerWith, answerPattern }: Talk): string {
+  return JSON.stringify([peersSee, answerWith, answerPattern]);
+}
+
+/** All that another study can give, each reply with its origin. */
+export function offersFrom(from: Study): Offer[] {
+  const { plan, record } = from;
+  const requests = publicRequests(from);
+  const fit = record.allReplies.filter(
+    ({ phase, finish, withheld }) => phase !== "probe" && finish !== GIVEN_UP && !withheld,
+  );
+  return fit.map((reply) => {
+    const {
+      hash,
+      time,
+      origin = { plan: from.fingerprint ?? "draft", hash, time, reader: reply.reader ?? plan.reader },
+    } = reply;
+    const crowd = record.isDraft ? undefined : crowdOf(from, reply.crowd);
+    const request = requests.get(reply) ?? reply.request;
+    return { reply: { ...reply, origin, request }, reading: crowd && readingIn(talkOf(plan, crowd)) };
+  });
+}
+
+export class ReplyFinder {
+  private readonly offers: Map<string, Offer[]>;
+  private readonly own: Set<Offer>;
+  private readonly used: Set<string>;
+  /** The replies that it has found in other studies. */
+  readonly taken: Stamped<Reply>[] = [];
+
+  /** It puts what it finds in the study's record, in memory. */
+  constructor(
+    readonly study: Study,
+    others: Offer[] = [],
+  ) {
+    const { record } = study;
+    this.own = new Set(record.isDraft ? record.allReplies.map((reply) => ({ reply })) : []);
+    const all = [...this.own, ...record.reused.flatMap(({ spares = [] }) => spares), ...others];
+    this.offers = groupBy(all, ({ reply }) => keyOf(reply, reply.request));
+    this.used = new Set(all.length > 0 ? [...record.replies.values()].map(sampleOf) : []);
+  }
+
+  readonly find = (call: Call): Stamped<Reply> | undefined => {
+    // The plan fixes the words of the registered rounds, but a user's protocol may have been edited.
+    const placed = hasOwnProtocol(call) ? matchingReply(this.study, call) : replyTo(this.study, call);
+    if (placed || this.offers.size === 0) return placed;
+    const request = requestHash(call);
+    const route = this.study.setup?.access.get(call.crowd.name)?.routes[call.mind.seat - 1];
+    const formerFields = route && formerFieldsOf(route);
+    const former = formerFields && fingerprint({ ...publicRequest(call), ...formerFields });
+    const fitting = texts(request, former)
+      .flatMap((hash) => this.offers.get(keyOf(slotOf(call), hash)) ?? [])
+      .filter(({ reply }) => !this.used.has(sampleOf(reply)) && (reply.host === "simulated") === !!call.mind.simulate)
+      .filter((offer) => !route || this.isFromServerOf(route, call, offer));
+    const offer = fitting.find(({ reply }) => reply.question === call.question.id) ?? fitting[0];
+    if (!offer) return undefined;
+    const copy = { ...copyOf(offer, call), request };
+    this.used.add(sampleOf(copy));
+    this.study.record.replies.set(slotKey(copy), copy);
+    if (!this.own.has(offer)) this.taken.push(copy);
+    return copy;
+  };
+
+  /** Another server may have other weights under the same name. A frozen study's replies name no server, since its address may change. */
+  private isFromServerOf(route: Route, { mind }: Call, offer: Offer): boolean {
+    const { provider } = route;
+    const { reply } = offer;
+    if (reply.server) return reply.server === serverOf(provider);
+    if (!this.own.has(offer) || reply.origin || mind.simulate) return true;
+    return (
+      mayHaveComeFrom(provider, reply) &&
+      wasFormerlyProbed(this.study.record, provider, { ...mind.request, ...formerFieldsOf(route) })
+    );
+  }
+
+  /** Finds all that the record's own debates can take, with none of a study's code. */
+  fill(): this {
+    const { study } = this;
+    for (const tasksOf of this.offers.size > 0 ? [pilotTasks, testTasks] : []) {
+      for (const task of tasksOf(study))
+        rebuildDebate(study, task, (call) => parsedReply(study, call, hearsAGap(call) ? undefined : this.find(call)));
+      study.record.decision ??= pilotDecision(study);
+    }
+    return this;
+  }
+}
+
+/**
+ * A reply stays as the old study's later rounds heard it, so that those can be reused too. It is read again where this
+ * study has other settings for reading, or where an earlier reader gave it another vote than today's does.
+ */
+function copyOf({ reply, reading }: Offer, call: Call): Stamped<Reply> {
+  const copy = { ...reply, ...slotOf(call) };
+  const isSameReading = reading === readingIn(call.talk);
+  if (isSameReading && reply.origin?.reader === READER) return copy;
+  const today = readingOf(FREE_TEXT_READER, call, reply);
+  if (isSameReading && today.vote === reply.vote) return copy;
+  return { ...copy, ...today, origin: reply.origin && { ...reply.origin, reader: READER } };
+}
+
+/**
+ * Copies the study in memory, and fills in every reply that can be had without paying. The copy is the `study` of the
+ * finder that it gives.
+ */
+export function lookAhead(study: Study, sources: Reusable[] = []): ReplyFinder {
+  const { record } = study;
+  const changeable = { replies: new Map(record.replies), debates: new Map(record.debates) };
+  const copy = new Study({ ...study, record: Object.assign(new StudyRecord(), record, changeable) });
+  return new ReplyFinder(
+    copy,
+    sources.flatMap(({ offers }) => offers),
+  ).fill();
+}

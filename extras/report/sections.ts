@@ -1,0 +1,210 @@
+// The report's sections, but for its exploratory tables and charts, which are cells of its notebook.
+import { checkArgument, objectWith } from "../../lib/arguments.js";
+import { costOf } from "../../lib/ask/record/record.js";
+import { CrowdsError, quoted } from "../../lib/errors.js";
+import { sumOf } from "../../lib/lists.js";
+import { whole, withFullStop } from "../../lib/phrases.js";
+import { headlineChart } from "../../lib/show/charts.js";
+import { folded, html, note, sentence, verbatim, type Content, type Html } from "../../lib/show/html.js";
+import { sheetOf } from "../../lib/show/sheet.js";
+import { draw, show } from "../../lib/show/show.js";
+import { banner, bannerOf, crowdsSheet, marksOf } from "../../lib/show/study.js";
+import { sheetView } from "../../lib/show/table.js";
+import { rowsOf, verdictSheet, verdictsView, whyNoH4 } from "../../lib/show/verdicts.js";
+import type { Study } from "../../lib/study/study.js";
+import { rescorings } from "../doubts/rival-readings.js";
+import type { Score } from "../score.js";
+import { unreadOf } from "../unread-replies/examples.js";
+import { describeCost } from "./describe.js";
+import { deviationsOf } from "./deviations.js";
+import { methodsOf, summaryOf } from "./methods.js";
+import type { Finished, Report } from "./report.js";
+import { verdictChart } from "./verdict-chart.js";
+import { BOTH_BIASED, crowdFigures, ruleRows, splitRows, unreadSamples } from "./verdicts.js";
+
+const MOST_ENDINGS = 5;
+const ENDING_CHARACTERS = 120;
+
+/** How a section names and stamps what it shows of one study. Among several, every name begins with the study's. */
+interface Labels {
+  named: (title: string) => string;
+  table: (caption: string, rows: object[]) => Html;
+}
+
+function labelsFor(
+  { labelOf }: Report,
+  name: string,
+  { simulated, draft }: Pick<Score, "simulated" | "draft">,
+): Labels {
+  const named = (title: string): string => labelOf(name, title);
+  const marked = (row: object): object => ({ ...row, simulated, draft });
+  return { named, table: (caption, rows) => sheetView(sheetOf(named(caption), rows.map(marked))) };
+}
+
+async function findings(one: Finished, { named, table }: Labels, report: Report): Promise<void> {
+  const { score, studies } = one;
+  show(bannerOf(withFullStop(named(score.title)), score.about), html`<p>${summaryOf(one)}</p>`);
+  await draw(verdictChart(named("Each prediction, against its threshold"), splitRows(score)[0], score));
+  if (studies[0]) show(sheetView({ ...crowdsSheet(studies[0]), caption: named("Crowds") }));
+  const protocols = Object.entries(score.design ?? {}).flatMap(([crowd, design]) =>
+    Object.entries({ [crowd]: design.protocol, [`${crowd}, as it was frozen`]: design.frozenProtocol }).flatMap(
+      ([label, text]) => (text ? [html`<p><strong>${label}</strong></p>`, verbatim(text)] : []),
+    ),
+  );
+  const helpers = note(
+    "Whatever else they call is in the notebook or script that declared the study, and is checked only through the calls that it leads to.",
+  );
+  if (protocols.length > 0) show(folded(named("The protocols, as code"), protocols, helpers));
+  const chart = headlineChart(score);
+  await draw({
+    ...chart,
+    title: { ...(chart.title as object), text: named("Consensus and correctness, round by round") },
+  });
+  // A protocol may let minds hear one another in round 0.
+  const first = protocols.length > 0 ? "in round 0" : "before talk";
+  const rows = (one === report.pooled ? [one, ...report.finished] : [one]).flatMap(({ name, score: { crowds } }) =>
+    Object.entries(crowds).map(([crowd, own]) => crowdFigures(report.labelOf(name, crowd), own, first)),
+  );
+  const figures = table("Unanimity and accuracy", rows);
+  // A decision is in no picture.
+  show(rows.some((row) => "decision right" in row) ? figures : folded(named("The same, as figures"), figures));
+}
+
+function criteria(one: Finished, { named, table }: Labels, report: Report): void {
+  const { pooled, finished, labelOf } = report;
+  const { score } = one;
+  const [main, others] = splitRows(score);
+  const unscored = Object.entries(score.crowds).flatMap(([crowd, own]) =>
+    unreadSamples(own).map(({ sample, accuracy, gain, decision }) => ({
+      crowd,
+      debates: sample,
+      "right in round 0": { share: accuracy[0] },
+      "right after": { share: accuracy.at(-1) },
+      gain,
+      ...(decision && { "decision right": decision }),
+    })),
+  );
+  show(verdictsView(verdictSheet(named("Verdicts"), main, score)));
+  if (score.cost) show(sentence(named(`The run made ${describeCost(score.cost)}`)));
+  if (unscored.length > 0) show(table("Exploratory: crowds with too many unread replies", unscored), note(BOTH_BIASED));
+  show(
+    folded(
+      named("The rules, and H1 to H3 for other crowds"),
+      "H1 to H4 are the pre-registered predictions. On another task or protocol, they only apply its thresholds. A result that meets neither condition is inconclusive, which doesn't mean that there is no effect. “Shuffled keys” give what the same votes would score if they had no bearing on the truth.",
+      !score.h4 && whyNoH4(score),
+      table("Rules", ruleRows(rowsOf(score))),
+      others.length > 0 && verdictsView(verdictSheet(named("Exploratory verdicts"), others, score)),
+      (one === pooled ? finished : []).map((run) =>
+        verdictsView(verdictSheet(labelOf(run.name, "Verdicts"), rowsOf(run.score), run.score)),
+      ),
+    ),
+  );
+}
+
+function methods(one: Finished, { named }: Labels): void {
+  const parts = methodsOf(one).map(([heading, text]) => html`<p><strong>${heading}.</strong> ${text}</p>`);
+  show(
+    named("") && html`<p class="study-name"><strong>${named("methods")}</strong></p>`,
+    html`<div class="methods">${parts}</div>`,
+  );
+}
+
+function unread({ studies, votes }: Pick<Finished, "studies" | "votes">, { table }: Labels): Content {
+  const found = unreadOf(studies);
+  const examples =
+    found?.examples ??
+    votes
+      .filter((vote) => vote.unread && vote.text)
+      .slice(0, MOST_ENDINGS)
+      .map(({ round, mind, text }) => ({
+        place: `round ${round}, mind ${mind}`,
+        ending: text?.slice(-ENDING_CHARACTERS),
+      }));
+  return examples.length > 0 && [found && sentence(found.summary), table("Replies that gave no vote", examples)];
+}
+
+function cost(one: Finished, labels: Labels): void {
+  const { cost, health, crowds, notes } = one.score;
+  const rows = Object.entries(crowds).map(([crowd, { missing }]) => {
+    const own = health?.[crowd];
+    const counts = own && {
+      replies: own.replies,
+      "shown to peers in part": own.longReasons,
+      "ended at the cap": own.cutOff,
+      faults: own.warnings.join("\n"),
+    };
+    return { crowd, "missing votes": missing, ...counts };
+  });
+  const spent = cost
+    ? `In all there were ${describeCost(cost)} A probe is a trial call, which checks a model's settings and is not scored.`
+    : "A table of votes doesn't say what it cost.";
+  const table = labels.table("Missing votes, and faults in the run", rows);
+  show(folded(labels.named("Cost, and the run's health"), spent, ...notes, table, unread(one, labels)));
+}
+
+function readings({ score, votes, studies }: Finished, { named, table }: Labels): void {
+  const { rules, predictions, comparisons, crowds } = score;
+  const rows = rescorings(votes, rules, studies.length === 1 ? studies[0] : undefined, predictions).map(
+    ({ reading, changes }) => ({ "scored again with": reading, "verdicts that change": changes.join("; ") || "none" }),
+  );
+  const ofCrowds = sumOf(
+    Object.values(crowds),
+    (own) => 1 + Number(!!own.overIndependent) + own.models.length + own.kinds.length,
+  );
+  show(
+    folded(
+      named("Rival readings, and other seeds"),
+      "Where the pre-registration leaves a point open, we score again the other way. A verdict that changes was resting on our choice, or on luck.",
+      table("Exploratory: rival readings, and other seeds", rows),
+      `Besides its verdicts, the score has ${whole(3 * comparisons.length + ofCrowds)} exploratory differences. None is corrected for their number, so about one in twenty of those with no true effect will seem to show one.`,
+    ),
+  );
+}
+
+function provenance({ studies }: Pick<Finished, "studies">, { named, table }: Labels, isFinished: unknown): void {
+  if (studies.length === 0) return;
+  const differences = deviationsOf(studies).map(({ here, ...row }) => ({ ...row, "this study": here }));
+  const when = (time: string | undefined): string => (time ? `${time.slice(0, 16).replace("T", " ")} UTC` : "not yet");
+  const dates = studies.flatMap(({ record, fingerprint = "not yet" }) => [
+    ["Plan frozen", when(record.frozen?.time)],
+    ...record.amendments.map(({ crowd, time }) => [`Crowd ${crowd.name} added`, when(time)]),
+    ["Last reply", when([...record.replies.values()].at(-1)?.time)],
+    ["Plan fingerprint", fingerprint],
+    ["Record fingerprint", (isFinished && record.lastHash) || "not yet"],
+    ...(record.shared ? [["Shared copy of the record", record.shared.record]] : []),
+  ]);
+  show(
+    folded(
+      named("Differences from the registered study, and fingerprints"),
+      "These are derived from the plan and the record. Anyone who has the folder can check them with crowds verify.",
+      table("Differences from the registered study", differences),
+      table(
+        "Dates and fingerprints",
+        dates.map(([what, value]) => ({ "the record": what, "by its author's clock": value })),
+      ),
+    ),
+  );
+}
+
+const SECTIONS = { findings, criteria, methods, cost, readings, provenance };
+
+/** An unfinished study has a cost and a plan, and nothing else. */
+function unfinished(study: Study, section: string, labels: Labels): void {
+  const studies = [study];
+  const spent = `So far there have been ${describeCost(costOf([study.record]))}`;
+  if (section === "findings")
+    show(banner(study), sheetView({ ...crowdsSheet(study), caption: labels.named("Crowds") }));
+  if (section === "criteria") show(note(labels.named("This study is unfinished, so it has no verdict yet.")));
+  if (section === "cost") show(sentence(labels.named(spent)), unread({ studies, votes: [] }, labels));
+  if (section === "provenance") provenance({ studies }, labels, false);
+}
+
+/** Shows one section of a report. notebooks/report.ipynb has them all, in order. */
+export async function showReport(report: Report, section: keyof typeof SECTIONS): Promise<void> {
+  checkArgument("showReport takes", objectWith("a report from reportOn", "finished"), report);
+  if (!Object.hasOwn(SECTIONS, section))
+    throw new CrowdsError(`There is no section ${quoted(section)}. They are: ${Object.keys(SECTIONS).join(", ")}.`);
+  for (const { name, study } of report.unfinished) unfinished(study, section, labelsFor(report, name, marksOf(study)));
+  for (const one of report.pooled ? [report.pooled] : report.finished)
+    await SECTIONS[section](one, labelsFor(report, one.name, one.score), report);
+}

@@ -1,0 +1,40 @@
+// One call to one mind in a debate, with all that is needed to build its request.
+import type { Slot } from "../ask/record/entries.js";
+import { quoted } from "../errors.js";
+import type { Question } from "../questions/question.js";
+import type { Crowd, Mind, Talk } from "./design.js";
+import type { Asking, Heard } from "./protocol.js";
+
+export type Phase = "probe" | "pilot" | "test";
+
+/** What a crowd is to debate. */
+export interface DebateTask {
+  phase: Phase;
+  crowd: Crowd;
+  question: Question;
+}
+
+/** One call to a mind. Where a crowd takes over another's round 0, `crowd`, `mind` and `talk` are that other's. */
+export interface Call extends DebateTask, Omit<Asking, "hears"> {
+  mind: Mind;
+  talk: Talk;
+  /** In the order in which the mind hears them. */
+  heard: readonly Heard[];
+  /** Under `memory: chat`: the same mind's last call, and its reply. */
+  earlier?: { call: Call; text: string };
+  /** The talk of the crowd that takes this answer over, where its peers see another part of a reply. */
+  retoldFor?: Talk;
+  /** Why this call must not be paid for: its words were built from something that isn't there. */
+  flaw?: string;
+}
+
+export function describeTurn(seat: number, { round, step }: Pick<Asking, "round" | "step">): string {
+  return [`mind ${seat}`, round !== undefined && `round ${round}`, step !== undefined && `step ${quoted(step)}`]
+    .filter(Boolean)
+    .join(", ");
+}
+
+/** Where a call's reply is filed in the record. Each mind has its own slot, so minds that send the same words don't share a reply. */
+export function slotOf({ phase, crowd, question, round, step, mind }: Call): Slot {
+  return { phase, crowd: crowd.name, question: question.id, round, step, mind: mind.seat };
+}

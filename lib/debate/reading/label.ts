@@ -1,0 +1,57 @@
+// The line "ANSWER: B", in the many ways that models dress it up.
+import { at } from "../../lists.js";
+import { oneLine } from "../../phrases.js";
+import { spelledNumber } from "../../questions/number.js";
+import { lettersOf } from "../../questions/question.js";
+import type { AnswerWith } from "../design.js";
+
+/** An answer, and where it starts and ends in the reply. */
+export interface Statement {
+  vote: string | null;
+  start: number;
+  end: number;
+  /** Nothing marks it as the answer, but for its place at the end. */
+  isImplied?: boolean;
+}
+
+/** What may stand before a label on its line: "> **", "1. ", "\text{". */
+const LINE_START = String.raw`^(?:[ >#*_\x60"$([{<•+-]|\d\.|\\\w{4,6}\{|\\[([]){0,20}`;
+
+/** "Answer", "final_answer", "答案" */
+const NAME = String.raw`(?:(?:(?:final|correct|revised|updated)[ _]){0,2}answer(?![a-z])|(?:最终)?答案)`;
+
+/** "**:", " -", " is" */
+const JOINT = String.raw`[ *_\x60"}\]>]{0,9}(?:[:：=是]|[–—-](?=\s)|is\b:?)?(?: ?\})?`;
+
+/** The second half of "Final answer: The answer is". */
+const PHRASE = String.raw`(?:[\s*_]{0,9}(?:the |my )?${NAME}[ *_]{0,5}(?:[:：]|is\b:?))?`;
+
+/** A line that starts "ANSWER:", however it is dressed. */
+export const LABEL = new RegExp(LINE_START + NAME + JOINT + PHRASE, "gim");
+
+const OPENING_LABEL = new RegExp(LABEL.source, "i");
+
+/** The option that some words name: by its letter, by its whole text, or by both, as in "B) 12". */
+function optionNamed(words: string, options: readonly string[], hasLetters: boolean): string | undefined {
+  const named = (forms: (letter: string, text: string) => string[]): string[] =>
+    lettersOf(options).filter((letter, place) =>
+      forms(letter, oneLine(at(options, place))).some((form) => form.toLowerCase() === words.toLowerCase()),
+    );
+  const byLetter = hasLetters ? named((letter, text) => [letter, `${letter}) ${text}`]) : [];
+  const [only, twin] = byLetter.length > 0 ? byLetter : named((_, text) => [text]);
+  return twin === undefined ? only : undefined;
+}
+
+/** Reads a text that is a label and exactly one answer. Any other words after a label are a missing vote. */
+export function labelledAnswer(
+  text: string,
+  options: readonly string[],
+  answerWith: AnswerWith,
+  isCutOff: boolean,
+): Statement | undefined {
+  const [label] = OPENING_LABEL.exec(text) ?? [];
+  if (label === undefined) return undefined;
+  const words = text.slice(label.length).replace(/^[\s*_(]{1,20}|[\s*_).]{1,20}$/g, "");
+  const vote = answerWith === "number" ? spelledNumber(words) : optionNamed(words, options, answerWith === "letter");
+  return { vote: isCutOff ? null : (vote ?? null), start: 0, end: text.length };
+}

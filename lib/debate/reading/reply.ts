@@ -1,0 +1,159 @@
+// Turns a reply into a vote and a reason. A wrong vote is far worse than a missing one, so a doubtful vote is missing.
+// We drop the model's thinking, set aside what it quotes from other minds, and read its "ANSWER:" line.
+import * as z from "zod";
+import { checkArgument, TEXT } from "../../arguments.js";
+import { isRefusal } from "../../ask/providers/outcome.js";
+import { capOf } from "../../ask/providers/request.js";
+import { splitThinking } from "../../ask/providers/thinking.js";
+import type { ReaderVersion, Reply } from "../../ask/record/entries.js";
+import { distinct } from "../../lists.js";
+import { REGISTERED } from "../../registered.js";
+import type { Call } from "../calls.js";
+import type { Talk } from "../design.js";
+import type { Answer } from "../protocol.js";
+import { labelledAnswer, type Statement } from "./label.js";
+import { splitQuoted } from "./quoted.js";
+import { requestedAnswer } from "./requested.js";
+
+/** Raise this when a reply, or a question file, would be read otherwise than before. */
+export const READER = 5;
+
+const REASON_CHARACTERS = 400;
+/** More than any token has, on average. A server that ignores the cap can't flood the other minds. */
+const CHARACTERS_PER_TOKEN = 10;
+
+/** What the record keeps of a reading. */
+type Read = Pick<Reply, "vote" | "reason" | "long">;
+
+export interface Reading extends Pick<Talk, "answerWith" | "peersSee"> {
+  /** The user's own rule, in place of ours: the first group of its last match is the answer. */
+  answerPattern?: string;
+  maxTokens?: number;
+  /** The reply ended at the token cap. */
+  isCutOff?: boolean;
+}
+
+export function normalised(said: string): string {
+  return said
+    .replace(/[Ａ-Ｚａ-ｚ０-９]/g, (wide) => wide.normalize("NFKC"))
+    .replace(/<answer>/gi, "\nAnswer: ")
+    .replace(/<\/answer>/gi, "")
+    .replace(/[^\S\n\u2009\u202f]{2,}|[^\S\n\u2009\u202f ]/g, " ")
+    .replace(/(?: ?\n){3,}/g, "\n\n")
+    .trim();
+}
+
+/** "I disagree", "That is not right" */
+const DISPUTE = /\b(?:disagree|wrong|incorrect|mistaken?|not|but)\b|n['’]t\b/i;
+
+/** An answer, and the text in which it stands. */
+export interface Found {
+  text: string;
+  statement: Statement | undefined;
+}
+
+/** An answer under another mind's heading counts only where there is no other, and the mind doesn't dispute it. */
+export function ownAnswer(
+  said: string,
+  options: readonly string[],
+  reading: Reading,
+  readPiece: typeof labelledAnswer,
+): Found {
+  const findIn = (piece: string, isLast: boolean): Statement | undefined =>
+    readPiece(piece, options, reading.answerWith, isLast && reading.isCutOff === true);
+  const find = (part: string): Statement | undefined => requestedAnswer(part, findIn) ?? findIn(part, true);
+  const { own, blocks, all } = splitQuoted(normalised(said));
+  const statement = find(own);
+  if (blocks.length === 0 || (statement && !statement.isImplied)) return { text: own, statement };
+  const inBlocks = blocks.flatMap((block) => find(block) ?? []);
+  if (statement) {
+    // What closes the reply may be a remark on a block's answer, or the rest of its working.
+    const isRivalled = inBlocks.some(({ vote, isImplied }) => !isImplied && vote !== statement.vote);
+    return { text: own, statement: isRivalled && !DISPUTE.test(own) ? undefined : statement };
+  }
+  const [only, rival] = distinct(inBlocks.flatMap(({ vote }) => vote ?? []));
+  const whole = find(all);
+  const isAdopted = whole?.vote === only && rival === undefined && !DISPUTE.test(own);
+  return { text: all, statement: isAdopted ? whole : undefined };
+}
+
+/** A way to find the answer in a reply. The runner is given one, and extras/free-text/ has one that also reads prose. */
+export interface Reader {
+  /** Recorded with each vote, so that the vote can be checked by the same reader later. */
+  version: ReaderVersion;
+  find(said: string, options: readonly string[], reading: Reading): Found;
+}
+
+/** Reads the registered form, and nothing else. */
+export const REGISTERED_READER: Reader = {
+  version: "core",
+  find: (said, options, reading) => ownAnswer(said, options, reading, labelledAnswer),
+};
+
+function wordsOf(text: string): string[] {
+  const bare = text.replace(/^(?:[\s.,:;*_`$)\]}–—]|-(?!\d)){1,99}/, "").replace(/^reason[ *_]*[:：][ *_]*/i, "");
+  return /[\p{L}\p{N}]/u.test(bare) ? bare.split(/\s+/).filter(Boolean) : [];
+}
+
+/** What follows the answer, or else the sentence before it. */
+function reasonFor(text: string, { start, end }: Statement): Omit<Read, "vote"> {
+  // The last piece is the opening of the answer's own sentence.
+  const sentences = text.slice(0, start).split(/(?<=[.!?])\s|\n/);
+  const before = sentences.slice(0, -1).filter((sentence) => /[\p{L}\p{N}]/u.test(sentence));
+  const following = wordsOf(text.slice(end));
+  const words = following.length > 0 ? following : wordsOf(before.pop() ?? "");
+  const reason = shortened(words.slice(0, REGISTERED.reasonWords).join(" "), REASON_CHARACTERS);
+  return { reason, long: before.length > 0 || reason !== words.join(" ") || undefined };
+}
+
+function shortened(text: string, most: number): string {
+  return text.length > most ? text.slice(0, most).replace(/[\ud800-\udbff ]$/, "") : text;
+}
+
+export function saidIn(reply: string): string {
+  return splitThinking(reply).said.replace(/\r\n|[\r\v\f\u0085\u2028\u2029]/g, "\n");
+}
+
+export function readAnswer(reader: Reader, reply: string, options: readonly string[], reading: Reading): Read {
+  const said = saidIn(reply);
+  const { text, statement } = reader.find(said, options, reading);
+  const vote = statement?.vote ?? null;
+  if (!reading.peersSee) return { vote, reason: "", ...(statement && vote !== null && reasonFor(text, statement)) };
+  const reason = shortened(said, CHARACTERS_PER_TOKEN * (reading.maxTokens ?? REGISTERED.maxTokens));
+  return { vote, reason, long: reason !== said || undefined };
+}
+
+/** Reads the reply to a call in a debate. Whoever hears a step is shown the whole reply. */
+export function readingOf(
+  reader: Reader,
+  { question, mind, talk, step }: Call,
+  { text, finish }: Pick<Reply, "text" | "finish">,
+): Read {
+  const { answerWith, answerPattern } = talk;
+  const peersSee = step ? "reply" : talk.peersSee;
+  const reading: Reading = {
+    answerWith,
+    answerPattern,
+    peersSee,
+    maxTokens: capOf(mind),
+    isCutOff: finish === "length",
+  };
+  return readAnswer(reader, isRefusal(finish) ? "" : text, question.options, reading);
+}
+
+/** Reads a reply that a cell or a script has given us. */
+export function readGivenReply(reader: Reader, text: string, options: readonly string[], reading: Reading): Answer {
+  checkArgument("readReply takes", TEXT.describe("a reply's text"), text);
+  checkArgument(
+    "After the reply, readReply takes",
+    z.array(TEXT).describe("the options' texts, or [] for a number"),
+    options,
+  );
+  const { vote, reason } = readAnswer(reader, text, options, reading);
+  return { vote, reason };
+}
+
+/** The vote and the reason in a reply of the registered form. The vote is an option's letter, or null where it is missing. */
+export function readReply(text: string, options: readonly string[]): Answer {
+  return readGivenReply(REGISTERED_READER, text, options, { answerWith: "letter" });
+}

@@ -1,0 +1,140 @@
+// Runs a protocol, and holds it to the rules. Live, recorded, simulated and scripted minds differ only in `answer`.
+import { callsForbidden } from "../ask/samples.js";
+import { CrowdsError, messageOf } from "../errors.js";
+import { seeded } from "../random.js";
+import { describeTurn, type Call } from "./calls.js";
+import { missingFrom, type Material } from "./missing.js";
+import type { Asking, Notes, Protocol, Said, Seat, Table } from "./protocol.js";
+import { BrokenRule, debateOfReply, decisionOf, problemWithNotes, problemWithTurn } from "./rules.js";
+import type { DebateState, ParsedReply } from "./state.js";
+
+const MOST_IDLE_SECONDS = 30;
+const OWN_CALL =
+  "it calls `model(…).ask`, which is outside the study's record and budget, and would be paid for in every estimate. " +
+  "Use the `ask` that the protocol is given, and make any other model the crowd's `judge`";
+
+/** The protocol's own code threw. */
+export class ProtocolFault extends CrowdsError {}
+
+interface ProtocolOptions {
+  fields?: Table["question"]["fields"];
+  /** The protocol is a user's function in a study, so it may make no calls of its own. */
+  isInStudy?: boolean;
+}
+
+/**
+ * Resolves once the protocol has returned and all that it asked is answered. A call that fails never settles for the
+ * protocol, and ends the debate here. So no `catch` of its own can pass over a stop at the budget.
+ */
+export function runProtocol(
+  state: DebateState,
+  protocol: Protocol,
+  answer: (call: Call) => ParsedReply | Promise<ParsedReply>,
+  { fields = {}, isInStudy = false }: ProtocolOptions = {},
+): Promise<DebateState> {
+  const { crowd, question } = state.task;
+  const place = `The protocol of crowd ${crowd.name}, on question ${question.id}`;
+  return new Promise((resolve, reject) => {
+    const pending = new Set<Promise<unknown>>();
+    let delivered: Promise<unknown> = Promise.resolve();
+    let isOver = false;
+    let idle: ReturnType<typeof setTimeout> | undefined;
+
+    const end = (): void => {
+      isOver = true;
+      clearTimeout(idle);
+    };
+    /** Calls that are out may be paid for, so they land first. */
+    const fail = (error: Error): void => {
+      if (!isOver) void Promise.allSettled(pending).then(() => reject(error));
+      end();
+    };
+    const refuse = (problem: string): never => {
+      const error = new BrokenRule(`${place}: ${problem}.`);
+      fail(error);
+      throw error;
+    };
+    const lastCall = (): string => {
+      const call = state.taken.at(-1)?.call;
+      return call ? `after its call to ${describeTurn(call.mind.seat, call)}` : "before its first call";
+    };
+    const watch = (): void => {
+      clearTimeout(idle);
+      if (pending.size > 0 || isOver) return;
+      const problem = `${place}, neither asked nor returned for ${MOST_IDLE_SECONDS} s, ${lastCall()}.`;
+      idle = setTimeout(() => fail(new BrokenRule(problem)), 1000 * MOST_IDLE_SECONDS);
+    };
+
+    const material = (): Material => ({
+      texts: [
+        ...[question.text, ...question.options, ...state.taken.map(({ said }) => said?.text ?? "")],
+        // A trial watches which fields the protocol reads, and this must not count as reading them.
+        ...Object.values(Object.getOwnPropertyDescriptors(fields)).map(({ value }) => JSON.stringify(value) ?? ""),
+      ],
+      code: String(protocol),
+    });
+    const answered = async (mind: Seat, turn: Asking): Promise<Said> => {
+      const problem = problemWithTurn(state, mind, turn);
+      if (problem) refuse(problem);
+      // The protocol may go on to change its own lists.
+      const taken = state.take(mind, { ...turn, hears: turn.hears?.slice(), prompt: structuredClone(turn.prompt) });
+      const missing = missingFrom(turn, material);
+      if (missing) taken.call.flaw = `${place}: the call to ${describeTurn(mind.seat, turn)} ${missing}.`;
+      const said = state.hear(taken, await answer(taken.call));
+      debateOfReply.set(said, state);
+      return said;
+    };
+    const ask: Table["ask"] = (mind, turn) =>
+      new Promise((heard) => {
+        if (isOver) return;
+        const landed = answered(mind, turn);
+        const asked: Promise<unknown> = landed.then(() => {
+          pending.delete(asked);
+          watch();
+        }, fail);
+        pending.add(asked);
+        watch();
+        // Replies are handed over in the order asked, so that no server's speed can change what a protocol does.
+        delivered = Promise.all([delivered, asked]).then(() => (isOver ? undefined : landed.then(heard)));
+      });
+    const note: Table["note"] = (said, values) => {
+      const taken = state.taken.find((one) => said && one.said === said) ?? refuse("note takes a reply that ask gave");
+      const problem = problemWithNotes(values);
+      if (problem) refuse(problem);
+      taken.notes = JSON.parse(JSON.stringify({ ...taken.notes, ...values })) as Notes;
+    };
+    const { id, kind, text, options } = question;
+    const table: Table = {
+      question: { id, kind, text, options: [...options], fields },
+      minds: crowd.minds.map(({ seat }) => ({ seat })),
+      judge: (crowd.judge && { seat: crowd.judge.seat }) as Seat,
+      ask,
+      note,
+      random: (...parts) => seeded("protocol", id, ...parts),
+      truth() {
+        state.usesKey = true;
+        return question.answer;
+      },
+    };
+
+    const run = async (): Promise<void> => {
+      watch();
+      const given = await (isInStudy
+        ? callsForbidden.run(
+            () => refuse(OWN_CALL),
+            () => protocol(table),
+          )
+        : protocol(table));
+      for (let seen; seen !== delivered && !isOver;) await (seen = delivered);
+      if (isOver) return;
+      if (!state.taken.some(({ call }) => call.round === 0 && call.step === undefined))
+        refuse("it asks no member for a vote in round 0, from which gains are counted");
+      state.decision = decisionOf(state, given, refuse);
+      end();
+      resolve(state);
+    };
+    run().catch((cause: unknown) =>
+      fail(new ProtocolFault(`${place}, threw ${lastCall()}: ${messageOf(cause)}`, { cause })),
+    );
+  });
+}

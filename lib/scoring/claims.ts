@@ -1,0 +1,27 @@
+// A prediction, as a study file or a script declares it, and its verdict on some votes.
+import type { Bootstrap, Method } from "../study/plan.js";
+import type { Prediction, Quantity } from "../study/predictions.js";
+import { estimateOf, pair, valueOf, type Paired } from "./compare.js";
+import { figuresOf, type Figures } from "./measures.js";
+import { requireCrowd, type CrowdPolls } from "./polls.js";
+import { shareVerdict, verdictOn, type Ends, type Verdict } from "./verdict.js";
+
+/** A prediction, with what is set against its thresholds: an interval, or for H1 and H3 the share itself. */
+export interface Claim extends Prediction {
+  judgedBy: Method | "share";
+}
+
+export function pairedFor({ of, minus }: Prediction, crowds: CrowdPolls[]): Paired {
+  const figures = (quantity: Quantity): Figures => figuresOf(requireCrowd(crowds, quantity.crowd), quantity);
+  return pair(figures(of), minus && figures(minus));
+}
+
+/** What the claim's verdict is drawn from. A share is an interval with no width. */
+export function endsFor({ judgedBy }: Claim, paired: Paired, bootstrap: Bootstrap, among?: number): Ends {
+  if (judgedBy !== "share") return estimateOf(paired, judgedBy, bootstrap, among);
+  return { low: valueOf(paired), high: valueOf(paired) };
+}
+
+export function verdictOf(claim: Claim, ends: Ends): Verdict {
+  return claim.judgedBy === "share" ? shareVerdict(ends.low, claim) : verdictOn(ends, claim);
+}

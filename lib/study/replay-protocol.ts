@@ -1,0 +1,65 @@
+// Runs a protocol against a study's recorded replies, which checks that it asks exactly what was asked.
+import { checkArgument, FUNCTION, STUDY } from "../arguments.js";
+import { placeOf, type Reply, type Stamped } from "../ask/record/entries.js";
+import { slotOf, type Call } from "../debate/calls.js";
+import type { Crowd } from "../debate/design.js";
+import { requestHash } from "../debate/messages.js";
+import type { Protocol } from "../debate/protocol.js";
+import { runProtocol } from "../debate/run-protocol.js";
+import { DebateState, type Debate, type ReplyLookup } from "../debate/state.js";
+import { CrowdsError } from "../errors.js";
+import { parsedReply, replyTo } from "./replay.js";
+import { allDebates } from "./run-debates.js";
+import { requireStudyCrowd, type Study } from "./study.js";
+import { testTasks } from "./tasks.js";
+
+/** A protocol asks otherwise than the record says that it did. */
+export class AsksOtherwise extends CrowdsError {
+  constructor(difference: string) {
+    super(
+      `The protocol is not the one that was recorded: ${difference}. Undo the change, or declare a new study, ` +
+        "with `reuse` to take this one's replies. A study with `draft: true` may be edited freely.",
+    );
+  }
+}
+
+/** The record has no reply to a call. */
+export class Unanswered extends CrowdsError {
+  constructor(call: Call) {
+    super(`The record has no reply for ${placeOf(slotOf(call))}.`);
+  }
+}
+
+/** The reply in a call's slot, if it answers this very request. In a frozen study, any other request is an error. */
+export function matchingReply(study: Study, call: Call): Stamped<Reply> | undefined {
+  const reply = replyTo(study, call);
+  // A page keeps only the start of each hash.
+  if (!reply || requestHash(call).startsWith(reply.request)) return reply;
+  if (study.record.isDraft) return undefined;
+  throw new AsksOtherwise(`the call of ${placeOf(reply)} has other words`);
+}
+
+/** Answers each call with the reply that `find` gives, and ends the debate at the first call that it can't answer. */
+export function answerFrom(study: Study, find: (call: Call) => Reply | undefined): ReplyLookup {
+  return (call) => {
+    const reply = find(call);
+    if (!reply) throw new Unanswered(call);
+    return parsedReply(study, call, reply);
+  };
+}
+
+/** Checks the arguments of a function that tries a protocol on one crowd, and gives that crowd. */
+export function crowdToTry(caller: string, study: Study, name: string, protocol: Protocol): Crowd {
+  checkArgument(`${caller} takes`, STUDY, study);
+  const crowd = requireStudyCrowd(study, name);
+  checkArgument(`After its crowd, ${caller} takes`, FUNCTION, protocol);
+  return crowd;
+}
+
+/** Runs a protocol on one crowd's recorded replies, with no call. It stops at the first call that the record doesn't have, word for word. */
+export async function replayDebates(study: Study, name: string, protocol: Protocol): Promise<Debate[]> {
+  const crowd = crowdToTry("replayDebates", study, name, protocol);
+  const answer = answerFrom(study, (call) => matchingReply(study, call));
+  const tasks = testTasks(study).filter((task) => task.crowd === crowd);
+  return allDebates(tasks.map((task) => runProtocol(new DebateState(study.plan, task), protocol, answer)));
+}

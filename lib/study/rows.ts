@@ -1,0 +1,81 @@
+// A finished study as plain rows: one for each vote, or one for each answer with its reply's text and tokens.
+import * as z from "zod";
+import { anyOf, checkArgument, DEBATE, STUDY } from "../arguments.js";
+import type { Notes } from "../debate/protocol.js";
+import type { Debate } from "../debate/state.js";
+import { votesIn, votesWithTurns, type Vote } from "../debate/votes.js";
+import { CrowdsError } from "../errors.js";
+import { MAX_UNREAD } from "../registered.js";
+import { replayed } from "./replay.js";
+import { namedRounds, requireStudyCrowd, Study, type StudyOrVotes } from "./study.js";
+import { testTasks } from "./tasks.js";
+import { pendingAmendments, whyUnfinished } from "./unfinished.js";
+
+/** A vote, with the reply behind it and its protocol's notes. A planted mind has no reply, and nor has a carried vote. */
+export type AnswerRow = Vote & {
+  kind: string;
+  reason: string;
+  finish?: string;
+  inputTokens?: number;
+  outputTokens?: number;
+  /** A control's round 0 is another crowd's call. Leave these out of a sum of tokens. */
+  borrowed: boolean;
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- only the user knows what their protocol notes
+} & Record<string, any>;
+
+export function finishedDebates(study: Study): Debate[] {
+  const why = whyUnfinished(study);
+  if (why) throw new CrowdsError(`${why} Run it to make them.`);
+  const pending = pendingAmendments(study);
+  return testTasks(study).flatMap((task) =>
+    pending.includes(task.crowd.name) ? [] : (replayed(study, task).debate ?? []),
+  );
+}
+
+/** A study's votes, or the given votes as they are. */
+export function tableOf(studyOrVotes: StudyOrVotes): readonly Vote[] {
+  return studyOrVotes instanceof Study ? votesOf(studyOrVotes) : studyOrVotes;
+}
+
+/** Where every debate stopped before a round that a prediction names, last votes are carried that far. */
+export function leastRoundIn(study: Study): (crowd: string) => number {
+  return (crowd) => Math.max(0, ...namedRounds(study.plan, crowd));
+}
+
+/** One row for each vote of a finished study's test set, or of any debates. */
+export function votesOf(source: Study | readonly Debate[]): Vote[] {
+  checkArgument("votesOf takes", anyOf(STUDY, z.array(DEBATE).describe("a list of debates")), source);
+  if (!(source instanceof Study)) return votesIn(source);
+  const votes = votesIn(finishedDebates(source), leastRoundIn(source));
+  const { maxUnread = MAX_UNREAD } = source.plan;
+  if (maxUnread < MAX_UNREAD) for (const vote of votes) if (vote.unread) vote.maxUnread = maxUnread;
+  return votes;
+}
+
+/** The notes on a step join those of the same mind's vote: in the step's round, or else in round 0. */
+function notesFor({ turns }: Debate, { mind, round }: Vote): Notes {
+  const own = turns.filter((turn) => turn.notes && turn.seat === mind && (turn.round ?? 0) === round);
+  return Object.assign({}, ...own.map(({ notes }) => notes)) as Notes;
+}
+
+/** One row for each answer of a finished study's test set, with its model, kind, reason, raw text, tokens and notes. */
+export function answersOf(study: Study): AnswerRow[] {
+  checkArgument("answersOf takes", STUDY, study);
+  return votesWithTurns(finishedDebates(study), leastRoundIn(study)).map(({ vote, debate, reason, turn }) => {
+    const { question, turns } = debate;
+    const crowd = requireStudyCrowd(study, debate.crowd);
+    // A member's vote that decides is in a row of its own already.
+    const isOwnCall = turn && !vote.carried && (vote.role !== "decision" || turn.step !== undefined);
+    const { call, reply } =
+      (isOwnCall && replayed(study, { phase: "test", crowd, question }).behind[turns.indexOf(turn)]) || {};
+    return Object.assign(vote, notesFor(debate, vote), isOwnCall && turn.notes, {
+      kind: question.kind,
+      reason,
+      text: reply?.text,
+      finish: reply?.finish,
+      inputTokens: reply?.usage?.input,
+      outputTokens: reply?.usage?.output,
+      borrowed: call !== undefined && call.crowd !== crowd,
+    });
+  });
+}
