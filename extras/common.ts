@@ -1,13 +1,7 @@
 // The package's names that need no files, and so are the very same code in a script, a notebook and a page.
-import type { Model } from "../lib/ask/model.js";
-import { runOneDebate, type AskFunction, type DebateOptions } from "../lib/debate/debate.js";
-import type { Debate } from "../lib/debate/state.js";
-import type { Question } from "../lib/questions/question.js";
 import type { Poll } from "../lib/scoring/polls.js";
 import { pollsOf as corePollsOf } from "../lib/scoring/score.js";
-import { introduce as coreIntroduce, type StudyNeed } from "../lib/show/lesson.js";
-import type { StudyOrVotes } from "../lib/study/study.js";
-import { FREE_TEXT_READER } from "./free-text/reader.js";
+import type { StudyOrVotes } from "./study.js";
 import { checkedVotes } from "./vote-tables/rows.js";
 
 export { CrowdsError } from "../lib/errors.js";
@@ -24,9 +18,7 @@ export type { Answer, Asking, Heard, Protocol, Said, Seat, Table } from "../lib/
 export type { Debate } from "../lib/debate/state.js";
 export type { Vote } from "../lib/debate/votes.js";
 export type { Prediction } from "../lib/study/predictions.js";
-export { promptFor } from "../lib/study/prompt-for.js";
 export { answersOf, votesOf } from "../lib/study/rows.js";
-export type { Study } from "../lib/study/study.js";
 export { middle95, resample } from "../lib/scoring/bootstrap.js";
 export type { Poll } from "../lib/scoring/polls.js";
 export { headlineChart, intervalChart } from "../lib/show/charts.js";
@@ -34,36 +26,25 @@ export { talkGrid } from "../lib/show/debate.js";
 export { folded } from "../lib/show/html.js";
 export { check, exercise } from "../lib/show/lesson.js";
 export { draw, say, show } from "../lib/show/show.js";
-export { crowdsTable } from "../lib/show/study.js";
 export { table } from "../lib/show/table.js";
-export { criteriaTable } from "../lib/show/verdicts.js";
 
+export { criteriaTable } from "./doubts/footnotes.js";
+export { introduce } from "./lessons/introduce.js";
+export { crowdsTable } from "./report/study.js";
 export { readReply } from "./free-text/reader.js";
+export { debate } from "./lone-calls/debate.js";
 export { power } from "./power/power.js";
 export { replayDebates } from "./protocols/run-debates.js";
 export { reportOn } from "./report/report.js";
 export { showReport } from "./report/sections.js";
 export { score, type Score } from "./score.js";
 export { messagesFor } from "./sent-messages/messages-for.js";
+export { promptFor } from "./sent-messages/prompt-for.js";
 export { simulateDebates } from "./simulated-minds/rehearse.js";
+export type { Study } from "./study.js";
 export { simulate } from "./simulated-minds/simulated.js";
-
-/** Holds one debate, with no study folder. `asker` is a `model`, or a function that gives each reply's text. */
-export function debate(question: Question, asker: AskFunction | Model, options: DebateOptions = {}): Promise<Debate> {
-  return runOneDebate(FREE_TEXT_READER, question, asker, options);
-}
-
-/** The core takes a list of votes as it is. Here it is first checked, as a file's rows are. */
-function withCheckedRows(given: StudyOrVotes): StudyOrVotes {
-  return Array.isArray(given) ? checkedVotes(given) : given;
-}
 
 /** One row for each crowd and question, with the members' votes by round. */
 export function pollsOf(studyOrVotes: StudyOrVotes): Poll[] {
-  return corePollsOf(withCheckedRows(studyOrVotes));
-}
-
-/** Says whose results follow. If the study lacks what the notebook needs, it says that, and stops the notebook. */
-export function introduce(studyOrVotes: StudyOrVotes, ...needs: StudyNeed[]): void {
-  coreIntroduce(withCheckedRows(studyOrVotes), ...needs);
+  return corePollsOf(Array.isArray(studyOrVotes) ? checkedVotes(studyOrVotes) : studyOrVotes);
 }

@@ -3,11 +3,11 @@ import type { Debate } from "../lib/debate/state.js";
 import { flag, readGiven, settingsObject } from "../lib/schemas.js";
 import { debatesUpTo, type Goal } from "../lib/study/run-debates.js";
 import { runOptions, type RunOptions } from "../lib/study/run-options.js";
-import type { Study } from "../lib/study/study.js";
 import { lookAhead } from "./drafts-and-reuse/finder.js";
 import { replayProtocols } from "./protocols/run-debates.js";
 import { tryProtocols } from "./protocols/trials.js";
 import { rehearsed } from "./simulated-minds/rehearse.js";
+import type { Study } from "./study.js";
 
 export interface AllRunOptions extends RunOptions {
   /** Hold the debates on simulated minds, and record nothing. */

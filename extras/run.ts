@@ -6,10 +6,9 @@ import { serverOf } from "../lib/ask/providers/route.js";
 import { slotKey } from "../lib/ask/record/entries.js";
 import { slotOf } from "../lib/debate/calls.js";
 import { READER } from "../lib/debate/reading/reply.js";
-import { requireSound } from "../lib/debate/rules.js";
 import type { Debate } from "../lib/debate/state.js";
+import { CrowdsError } from "../lib/errors.js";
 import { distinct, sumOf } from "../lib/lists.js";
-import type { Entry } from "../lib/study/entries.js";
 import {
   hasReached,
   makeCalls,
@@ -20,25 +19,28 @@ import {
   whileLocked,
   type RunParts,
 } from "../lib/study/live-run.js";
-import { recordOf } from "../lib/study/record.js";
+import { replyTo } from "../lib/study/replay.js";
 import { debatesUpTo, type Answerer, type Goal } from "../lib/study/run-debates.js";
-import { crowdOf, unfrozenCrowds, type Study } from "../lib/study/study.js";
-import { callsLacking } from "../lib/study/unfinished.js";
+import { crowdOf, unfrozenCrowds } from "../lib/study/study.js";
 import { lookAhead, ReplyFinder } from "./drafts-and-reuse/finder.js";
 import { recordTaken, sourcesToReuse, takeReused } from "./drafts-and-reuse/reuse.js";
 import { longCallsOfFunctions, probesDue, runProbes } from "./long-probes/probes.js";
 import { debatesWithoutCalls, readRunOptions, type AllRunOptions } from "./offline.js";
 import { keepPrivateCrowdsOutOfGit } from "./privacy/git.js";
 import { saveDeclared } from "./protocols/declare-study.js";
+import { requireSound } from "./protocols/guarded.js";
 import { keepTranscript, replayProtocols, requireFunctions, startDebates } from "./protocols/run-debates.js";
 import { tryProtocols } from "./protocols/trials.js";
+import type { Entry } from "./record/entries.js";
+import { recordOf } from "./record/record.js";
+import { withReplyChecks } from "./reply-checks/unusable.js";
 import { simulatedReply } from "./simulated-minds/simulated.js";
 import { adviceOnStuck, giveUpOn } from "./stuck-calls/give-up.js";
 import { freeze } from "./study-file/freeze.js";
 import { inspectStudy } from "./study-file/inspect.js";
 import { unmetNeeds } from "./study-file/needs.js";
-import { refresh } from "./study-file/open.js";
-import { setupOf } from "./study-file/setup.js";
+import { extendedCache, refresh } from "./study-file/open.js";
+import { setupOf, type Study } from "./study.js";
 import { UnreadWatch } from "./unread-replies/watch.js";
 
 /** The core's parts, with drafts, reuse, simulated minds, protocols in code and the watch on unread replies added. */
@@ -59,7 +61,7 @@ function partsFor(
     },
     jobFor(call, rank) {
       requireSound(call);
-      const job = jobFor(call, rank);
+      const job = withReplyChecks(jobFor(call, rank), call.earlier && replyTo(study, call.earlier.call));
       const { simulate } = call.mind;
       return {
         ...job,
@@ -119,7 +121,7 @@ async function runLocked(study: Study, options: Goal & AllRunOptions, asker: Ask
   const crowds = distinct([...busy, ...(plan.draft ? [] : unfrozenCrowds(study))]);
   requireNoNeeds("This study", unmetNeeds(study, crowds, options.budget));
   if (!left.some(({ crowd }) => crowd.protocol))
-    progress.total = sumOf(left, (task) => callsLacking(ahead.study, task));
+    progress.total = sumOf(left, (task) => ahead.study.callsLeft(task) ?? 0);
   tellOfStudy(study, progress.notify);
   const ignored = keepPrivateCrowdsOutOfGit(study);
   if (ignored) progress.notify(ignored);
@@ -138,9 +140,16 @@ async function runLocked(study: Study, options: Goal & AllRunOptions, asker: Ask
 export async function runStudy(study: Study, options: Goal & AllRunOptions): Promise<void> {
   const { folder } = setupOf(study);
   // A protocol in code may have changed, and only running it shows that.
-  if (study.protocols.size > 0 || !hasReached(study, options)) {
+  const isRecorded = study.record.isDraft ?? unfrozenCrowds(study).length === 0;
+  if (study.protocols.size > 0 || !isRecorded || !hasReached(study, options)) {
     requireFunctions(study);
-    await whileLocked(study, async (asker, cache) => {
+    if (study.record.shared)
+      throw new CrowdsError(
+        "This is a shared copy, so no call was made. Run the original, or start a new study from it with `crowds init`.",
+      );
+    // Drafts and reuse put replies in the record in memory. A new cache has only what is really on disk.
+    const cache = extendedCache(folder.path);
+    await whileLocked(cache, async (asker) => {
       refresh(study, cache);
       saveDeclared(folder);
       await runLocked(study, options, asker);

@@ -9,10 +9,8 @@ import { requireCrowd, type CrowdPolls } from "../lib/scoring/polls.js";
 import { crowdsIn, scoreCrowds, type CoreCrowdScore } from "../lib/scoring/score.js";
 import { unreadRounds } from "../lib/scoring/summary.js";
 import { marks, warned, type Warned, type Warning } from "../lib/scoring/warnings.js";
-import { aboutOf, tableTitle } from "../lib/show/describe.js";
 import type { Rules } from "../lib/study/plan.js";
 import type { Predictions } from "../lib/study/predictions.js";
-import { studyOf, type Study, type StudyOrVotes } from "../lib/study/study.js";
 import { provenanceOf, type CrowdFacts, type Facts } from "./doubts/provenance.js";
 import { rivalReadings } from "./doubts/rival-readings.js";
 import { crowdResultsWithDoubts, withDoubts, type Evidence, type Known } from "./doubts/verdicts.js";
@@ -20,6 +18,8 @@ import { crowdWarnings, rulesWarnings, unreadWarnings } from "./doubts/warnings.
 import { compare, explore, kindsOf, type Comparison, type KindScore } from "./exploratory/figures.js";
 import { predictions } from "./predictions/schema.js";
 import { scorePredictions, type PredictionScore } from "./predictions/score.js";
+import { aboutOf, tableTitle } from "./report/about.js";
+import { studyOf, type Study, type StudyOrVotes } from "./study.js";
 import { checkedTableOf } from "./vote-tables/rows.js";
 import { STOPPED, type Stopped } from "./vote-tables/stopped.js";
 

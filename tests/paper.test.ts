@@ -17,7 +17,6 @@ import { methodsOf, summaryOf } from "../extras/report/methods.js";
 import { styled, VEGA_LITE } from "../lib/show/chart.js";
 import { SHEETS, textOf } from "../lib/show/html.js";
 import { showOn } from "../lib/show/show.js";
-import { rebuildDebate } from "../lib/study/replay.js";
 import { outputView } from "../tools/cells/views.js";
 import { scoreText } from "../tools/cli/score-text.js";
 import { plainRows } from "../tools/site/csv.js";
@@ -42,7 +41,7 @@ function positionUnder(rule, { crowd = {}, settings = {}, size = 3, seed = 0 } =
     text: "",
   });
   const debates = study.questions.map((question) =>
-    rebuildDebate(study, { phase: "test", crowd: plan.crowds[0], question }, answer).debate(),
+    study.rebuild({ phase: "test", crowd: plan.crowds[0], question }, answer).debate(),
   );
   return positionOf(plan, plan.crowds[0], debates);
 }

@@ -4,9 +4,9 @@ import * as fs from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { recordOf } from "../extras/record/record.js";
 import { verify } from "../extras/verify/verify.js";
 import { emptyChain, readChain } from "../lib/ask/record/chain.js";
-import { recordOf } from "../lib/study/record.js";
 import { testServer } from "./helpers/server.js";
 import {
   CLI,

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { rescorings } from "../extras/doubts/rival-readings.js";
 import { openStudy, power, range, reportOn, score, seeded, simulate } from "../extras/index.js";
 import { shareOfRates } from "../lib/scoring/compare.js";
-import { aboutOf } from "../lib/show/describe.js";
+import { aboutOf } from "../extras/report/about.js";
 import { votesCsv } from "../tools/site/csv.js";
 import { completion, testServer } from "./helpers/server.js";
 import { crowds, fileWith, folderWith, minds, report, run, smallStudy } from "./helpers/study.js";

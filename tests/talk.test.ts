@@ -1,10 +1,10 @@
 // How minds talk: order, memory, wording, and a crowd's own settings. Replies come from a test server.
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { ordered } from "../extras/controls/hearing.js";
+import { ORDERS } from "../extras/controls/settings.js";
 import { estimate, messagesFor, openStudy, promptFor, runDebates } from "../extras/index.js";
 import { verify } from "../extras/verify/verify.js";
-import { ordered } from "../lib/debate/controls.js";
-import { ORDERS } from "../lib/debate/design.js";
 import { completion, testServer } from "./helpers/server.js";
 import { editStudy, entriesOf, folderWith, minds, report, run, smallStudy } from "./helpers/study.js";
 

@@ -1,15 +1,16 @@
 // What the replies show about the run itself: reasoning, changed models and hosts, cut-off replies, truncated prompts.
 import { withoutPath } from "../../lib/ask/providers/names.js";
-import type { Reply, ReplySummary } from "../../lib/ask/record/entries.js";
-import { FLAGS, flagsOf, type Flag } from "../../lib/ask/record/flags.js";
+import type { Reply } from "../../lib/ask/record/entries.js";
 import type { Call } from "../../lib/debate/calls.js";
 import { at, countOf, distinct, groupBy, mapValues, sumOf } from "../../lib/lists.js";
 import { counted, listed, whole } from "../../lib/phrases.js";
 import { warned, type Warned } from "../../lib/scoring/warnings.js";
 import { repliesBehind } from "../../lib/study/replay.js";
-import { publicHost } from "../../lib/study/sources.js";
-import type { Study } from "../../lib/study/study.js";
 import { allTasks } from "../../lib/study/tasks.js";
+import { publicHost } from "../privacy/sources.js";
+import type { ReplySummary } from "../record/entries.js";
+import { FLAGS, flagsOf, type Flag } from "../reply-checks/flags.js";
+import type { Study } from "../study.js";
 import { isVote } from "../unread-replies/examples.js";
 import { replySummaryOf } from "./reread.js";
 import type { Fault } from "./warnings.js";

@@ -1,7 +1,7 @@
 // What only a study can add to a score: its design and cost, the faults in its run, and all that needs its replies.
 import type { Reply } from "../../lib/ask/record/entries.js";
 import { costOf, type Cost } from "../../lib/ask/record/record.js";
-import { isStandIn, usesKey, type Crowd } from "../../lib/debate/design.js";
+import { isStandIn, type Crowd } from "../../lib/debate/design.js";
 import type { Vote } from "../../lib/debate/votes.js";
 import { at, byName, countOf, distinct, groupBy, sumOf, texts } from "../../lib/lists.js";
 import { listed, percent, whole } from "../../lib/phrases.js";
@@ -9,15 +9,17 @@ import { when, type Warning } from "../../lib/scoring/warnings.js";
 import type { Quantity } from "../../lib/study/predictions.js";
 import { repliesBehind } from "../../lib/study/replay.js";
 import { finishedDebates } from "../../lib/study/rows.js";
-import { crowdOf, type Study } from "../../lib/study/study.js";
+import { crowdOf } from "../../lib/study/study.js";
 import { testTasks } from "../../lib/study/tasks.js";
 import { pendingAmendments } from "../../lib/study/unfinished.js";
+import { usesKey } from "../controls/settings.js";
 import { positionOf, type Position } from "../exploratory/position.js";
-import { formerText } from "../protocols/transcripts.js";
+import { formerText } from "../protocols/write-transcript.js";
 import { balanceWarnings } from "../question-files/balance.js";
 import { designOf, whyExploratory, type CrowdDesign } from "../report/describe.js";
 import { deviationsOf, type Deviation } from "../report/deviations.js";
 import { idInStudy } from "../report/pooled-ids.js";
+import type { Study } from "../study.js";
 import { healthOf, type Health } from "./health.js";
 import type { Fault } from "./warnings.js";
 

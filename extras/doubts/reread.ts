@@ -1,8 +1,7 @@
 // All that a score takes from a reply's words. A reply that is published without them carries this in their place.
 import { isRefusal } from "../../lib/ask/providers/outcome.js";
 import { splitThinking } from "../../lib/ask/providers/thinking.js";
-import type { Reply, ReplySummary } from "../../lib/ask/record/entries.js";
-import { breaksGrammar } from "../../lib/ask/record/flags.js";
+import type { Reply } from "../../lib/ask/record/entries.js";
 import type { Call } from "../../lib/debate/calls.js";
 import type { AnswerWith } from "../../lib/debate/design.js";
 import { ANSWER_KINDS } from "../../lib/debate/reading/kinds.js";
@@ -13,11 +12,13 @@ import { at } from "../../lib/lists.js";
 import { spelledNumber } from "../../lib/questions/number.js";
 import type { Question } from "../../lib/questions/question.js";
 import { arrange, type CrowdPolls } from "../../lib/scoring/polls.js";
-import { parsedReply, rebuildDebate, replyTo } from "../../lib/study/replay.js";
+import { parsedReply, replyTo } from "../../lib/study/replay.js";
 import { finishedDebates, leastRoundIn } from "../../lib/study/rows.js";
-import type { Study } from "../../lib/study/study.js";
 import { testTasks } from "../../lib/study/tasks.js";
 import { FREE_TEXT_READER } from "../free-text/reader.js";
+import type { ReplySummary } from "../record/entries.js";
+import { breaksGrammar } from "../reply-checks/flags.js";
+import type { Study } from "../study.js";
 
 interface RivalReader {
   reading: string;
@@ -72,7 +73,7 @@ export function rivalDebates(study: Study): Debate[] {
     const reply = replyTo(study, call);
     return { ...parsedReply(study, call, reply), vote: reply ? replySummaryOf(call, reply).rivalVote : null };
   };
-  return testTasks(study).flatMap((task) => rebuildDebate(study, task, reread)?.debate() ?? []);
+  return testTasks(study).flatMap((task) => study.rebuild(task, reread)?.debate() ?? []);
 }
 
 /** By a study's first debate, which is made anew whenever its record grows. */

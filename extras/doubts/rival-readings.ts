@@ -12,7 +12,7 @@ import { unreadRounds } from "../../lib/scoring/summary.js";
 import { meets, type Verdict } from "../../lib/scoring/verdict.js";
 import type { Bootstrap, Rules } from "../../lib/study/plan.js";
 import { sidesOf, type MeasureName, type Quantity } from "../../lib/study/predictions.js";
-import type { Study } from "../../lib/study/study.js";
+import type { Study } from "../study.js";
 import { rivalReader } from "./reread.js";
 
 const OTHER_SEEDS = 5;

@@ -1,7 +1,8 @@
 // A draft may be edited freely. This works out which of its recorded replies and debates still count.
 import { debatesOf } from "../../lib/study/replay.js";
-import { crowdOf, testQuestions, type Study } from "../../lib/study/study.js";
-import { hashOfAnswers } from "../protocols/transcripts.js";
+import { crowdOf, testQuestions } from "../../lib/study/study.js";
+import { hashOfAnswers } from "../protocols/write-transcript.js";
+import type { Study } from "../study.js";
 import { ReplyFinder } from "./finder.js";
 
 /** In a draft, a slot may have had many requests. Its reply is the one to today's, in a debate that still stands whole. */

@@ -7,15 +7,17 @@ import { publicRequest, requestHash } from "../../lib/debate/messages.js";
 import { READER, readingOf } from "../../lib/debate/reading/reply.js";
 import { fingerprint } from "../../lib/hash.js";
 import { groupBy, texts } from "../../lib/lists.js";
-import { sampleOf, type Offer } from "../../lib/study/entries.js";
-import { StudyRecord } from "../../lib/study/record.js";
-import { matchingReply } from "../../lib/study/replay-protocol.js";
-import { hearsAGap, parsedReply, pilotDecision, rebuildDebate, replyTo } from "../../lib/study/replay.js";
-import { crowdOf, Study } from "../../lib/study/study.js";
-import { hasOwnProtocol, pilotTasks, testTasks } from "../../lib/study/tasks.js";
+import { isReplyTo, matchingReply } from "../../lib/study/replay-protocol.js";
+import { hearsAGap, parsedReply, pilotDecision, replyTo } from "../../lib/study/replay.js";
+import { crowdOf } from "../../lib/study/study.js";
+import { pilotTasks, testTasks } from "../../lib/study/tasks.js";
 import { FREE_TEXT_READER } from "../free-text/reader.js";
 import { formerFieldsOf, mayHaveComeFrom, wasFormerlyProbed } from "../older-releases/studies.js";
 import { publicRequests } from "../privacy/public.js";
+import { hasOwnProtocol } from "../protocols/frozen.js";
+import { sampleOf, type Offer } from "../record/entries.js";
+import { ExtendedRecord } from "../record/record.js";
+import { Study } from "../study.js";
 
 /** What another study can give. `source` is its name in the record. */
 export interface Reusable {
@@ -71,8 +73,7 @@ export class ReplyFinder {
   }
 
   readonly find = (call: Call): Stamped<Reply> | undefined => {
-    // The plan fixes the words of the registered rounds, but a user's protocol may have been edited.
-    const placed = hasOwnProtocol(call) ? matchingReply(this.study, call) : replyTo(this.study, call);
+    const placed = this.inOwnSlot(call);
     if (placed || this.offers.size === 0) return placed;
     const request = requestHash(call);
     const route = this.study.setup?.access.get(call.crowd.name)?.routes[call.mind.seat - 1];
@@ -91,6 +92,13 @@ export class ReplyFinder {
     return copy;
   };
 
+  /** The plan fixes the words of the registered rounds. A protocol may have been edited, which only a draft allows. */
+  private inOwnSlot(call: Call): Stamped<Reply> | undefined {
+    if (hasOwnProtocol(call) && !this.study.record.isDraft) return matchingReply(this.study, call);
+    const reply = replyTo(this.study, call);
+    return reply && (!hasOwnProtocol(call) || isReplyTo(call, reply)) ? reply : undefined;
+  }
+
   /** Another server may have other weights under the same name. A frozen study's replies name no server, since its address may change. */
   private isFromServerOf(route: Route, { mind }: Call, offer: Offer): boolean {
     const { provider } = route;
@@ -108,7 +116,7 @@ export class ReplyFinder {
     const { study } = this;
     for (const tasksOf of this.offers.size > 0 ? [pilotTasks, testTasks] : []) {
       for (const task of tasksOf(study))
-        rebuildDebate(study, task, (call) => parsedReply(study, call, hearsAGap(call) ? undefined : this.find(call)));
+        study.rebuild(task, (call) => parsedReply(study, call, hearsAGap(call) ? undefined : this.find(call)));
       study.record.decision ??= pilotDecision(study);
     }
     return this;
@@ -135,7 +143,7 @@ function copyOf({ reply, reading }: Offer, call: Call): Stamped<Reply> {
 export function lookAhead(study: Study, sources: Reusable[] = []): ReplyFinder {
   const { record } = study;
   const changeable = { replies: new Map(record.replies), debates: new Map(record.debates) };
-  const copy = new Study({ ...study, record: Object.assign(new StudyRecord(), record, changeable) });
+  const copy = new Study({ ...study, record: Object.assign(new ExtendedRecord(), record, changeable) });
   return new ReplyFinder(
     copy,
     sources.flatMap(({ offers }) => offers),

@@ -5,10 +5,10 @@ import type { Crowd } from "../../lib/debate/design.js";
 import { CrowdsError } from "../../lib/errors.js";
 import { fingerprint } from "../../lib/hash.js";
 import { counted, firstFew } from "../../lib/phrases.js";
-import type { Offer } from "../../lib/study/entries.js";
-import { crowdOf, type Study } from "../../lib/study/study.js";
+import { crowdOf } from "../../lib/study/study.js";
+import type { Offer } from "../record/entries.js";
 import { folderAt, openStudy } from "../study-file/open.js";
-import { setupOf } from "../study-file/setup.js";
+import { setupOf, type Study } from "../study.js";
 import { verify } from "../verify/verify.js";
 import { offersFrom, type ReplyFinder, type Reusable } from "./finder.js";
 

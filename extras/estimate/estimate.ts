@@ -8,14 +8,15 @@ import { calibrationOf, publicRequest } from "../../lib/debate/messages.js";
 import { byName, countOf, mapValues, sumOf, texts } from "../../lib/lists.js";
 import { counted, whole } from "../../lib/phrases.js";
 import { REGISTERED } from "../../lib/registered.js";
-import { parsedReply, rebuildDebate, replyTo } from "../../lib/study/replay.js";
-import { accessOf, routeOf, unfrozenCrowds, type Study } from "../../lib/study/study.js";
-import { allTasks, hasOwnProtocol } from "../../lib/study/tasks.js";
+import { parsedReply, replyTo } from "../../lib/study/replay.js";
+import { accessOf, routeOf, unfrozenCrowds } from "../../lib/study/study.js";
+import { allTasks } from "../../lib/study/tasks.js";
 import { whyUnfinished } from "../../lib/study/unfinished.js";
 import { lookAhead, type ReplyFinder } from "../drafts-and-reuse/finder.js";
 import { sourcesToReuse } from "../drafts-and-reuse/reuse.js";
 import { longCallsOfFunctions, probesDue, type LongCalls } from "../long-probes/probes.js";
 import type { DeclaredStudy } from "../protocols/declare.js";
+import { hasOwnProtocol } from "../protocols/frozen.js";
 import { replayProtocols, requireFunctions } from "../protocols/run-debates.js";
 import {
   assumedTokens,
@@ -29,7 +30,7 @@ import {
 import { tryProtocols } from "../protocols/trials.js";
 import { PROSE_BYTES_PER_TOKEN } from "../study-file/crowds.js";
 import { unmetNeeds } from "../study-file/needs.js";
-import { setupOf } from "../study-file/setup.js";
+import { setupOf, type Study } from "../study.js";
 import { examplesOf, type Example } from "./examples.js";
 
 interface Bill {
@@ -119,7 +120,7 @@ function billsOf(study: Study, crowd: Crowd, trials: Trial[], tokensOf: (talk: T
     call.crowd === crowd ? withCall(study, bill, call, tokensOf(call.talk)) : bill;
   let certain = NOTHING;
   for (const task of allTasks(study).filter((one) => one.crowd === crowd && !hasOwnProtocol(one)))
-    rebuildDebate(study, task, (call) => {
+    study.rebuild(task, (call) => {
       const reply = replyTo(study, call);
       if (!reply) certain = add(certain, call);
       return reply ? parsedReply(study, call, reply) : scriptedAnswer(call, "agree", tokensOf(call.talk));

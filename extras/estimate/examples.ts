@@ -6,9 +6,9 @@ import { messagesOf } from "../../lib/debate/messages.js";
 import { ANSWER_KINDS } from "../../lib/debate/reading/kinds.js";
 import { at, groupBy } from "../../lib/lists.js";
 import { probeQuestion } from "../../lib/study/probe.js";
-import { rebuildDebate } from "../../lib/study/replay.js";
-import { testQuestions, type Study } from "../../lib/study/study.js";
+import { testQuestions } from "../../lib/study/study.js";
 import type { Trial } from "../protocols/scripted.js";
+import type { Study } from "../study.js";
 
 /** A first call and a later one, with made-up answers, and the crowds whose calls are just like them. */
 export interface Example {
@@ -21,16 +21,12 @@ export interface Example {
 function firstCalls(study: Study, crowd: Crowd): Call[] {
   const question = testQuestions(study)[0] ?? probeQuestion(study.plan);
   const others = ANSWER_KINDS[study.plan.answerWith].votes(question).filter((vote) => vote !== question.answer);
-  const state = rebuildDebate(
-    study,
-    { phase: "test", crowd, question },
-    ({ mind: { seat }, talk, retoldFor = talk }) => {
-      const text = `(mind ${seat}'s whole reply)`;
-      // The right answer goes to the middle of three, so that each order shows.
-      const vote = seat === 2 ? question.answer : at(others, seat % others.length);
-      return { vote, reason: retoldFor.peersSee ? text : `(mind ${seat}'s reason)`, text };
-    },
-  );
+  const state = study.rebuild({ phase: "test", crowd, question }, ({ mind: { seat }, talk, retoldFor = talk }) => {
+    const text = `(mind ${seat}'s whole reply)`;
+    // The right answer goes to the middle of three, so that each order shows.
+    const vote = seat === 2 ? question.answer : at(others, seat % others.length);
+    return { vote, reason: retoldFor.peersSee ? text : `(mind ${seat}'s reason)`, text };
+  });
   return (state?.taken ?? []).flatMap(({ call }) => (call.mind.seat === 1 ? call : [])).slice(0, 2);
 }
 

@@ -1,7 +1,6 @@
 // Exploratory: does a mind take up an answer because of where it stood in the prompt?
 import { probit } from "simple-statistics";
-import { heardBy } from "../../lib/debate/controls.js";
-import { talkOf, usesKey, type Crowd, type Talk } from "../../lib/debate/design.js";
+import { talkOf, type Crowd, type Talk } from "../../lib/debate/design.js";
 import type { Heard } from "../../lib/debate/protocol.js";
 import type { Debate } from "../../lib/debate/state.js";
 import { isSame } from "../../lib/hash.js";
@@ -10,6 +9,8 @@ import { shareOfRates, type Share } from "../../lib/scoring/compare.js";
 import { pooled } from "../../lib/scoring/outcomes.js";
 import type { Rate } from "../../lib/scoring/polls.js";
 import type { Plan } from "../../lib/study/plan.js";
+import { heardBy } from "../controls/hearing.js";
+import { usesKey } from "../controls/settings.js";
 
 /** The most that equal minds should be called lopsided, over all places together. */
 const FALSE_ALARMS = 0.01;

@@ -1,5 +1,5 @@
 // Whether a mind stands by an answer that it states in prose, or only supposes it, rejects it or takes it back.
-import { IS_ANOTHERS, lastClause } from "../../lib/debate/reading/quoted.js";
+import { IS_ANOTHERS, lastClause } from "./quoted.js";
 
 /** "It is unlikely that", "If", "Suppose". A box outweighs these, as in "She can't buy more than \boxed{8}". */
 const IS_SUPPOSED =

@@ -5,10 +5,8 @@ import { splitThinking } from "../../lib/ask/providers/thinking.js";
 import { ANSWER_WITH, type AnswerWith } from "../../lib/debate/design.js";
 import type { Answer } from "../../lib/debate/protocol.js";
 import type { Statement } from "../../lib/debate/reading/label.js";
-import { splitQuoted } from "../../lib/debate/reading/quoted.js";
 import {
   normalised,
-  ownAnswer,
   READER,
   readGivenReply,
   saidIn,
@@ -16,12 +14,15 @@ import {
   type Reader,
   type Reading,
 } from "../../lib/debate/reading/reply.js";
+import { distinct } from "../../lib/lists.js";
 import { oneLine } from "../../lib/phrases.js";
 import { oneOf, readGiven, settingsObject } from "../../lib/schemas.js";
 import { jsonAnswer } from "./json.js";
 import { statedNumber } from "./number.js";
 import { statedOption } from "./option.js";
 import { answerPattern, lastMatch } from "./pattern.js";
+import { splitQuoted } from "./quoted.js";
+import { requestedAnswer } from "./requested.js";
 
 function statedAnswer(
   text: string,
@@ -32,6 +33,29 @@ function statedAnswer(
   return answerWith === "number"
     ? statedNumber(text, isCutOff)
     : statedOption(text, options, answerWith === "letter", isCutOff);
+}
+
+/** "I disagree", "That is not right" */
+const DISPUTE = /\b(?:disagree|wrong|incorrect|mistaken?|not|but)\b|n['’]t\b/i;
+
+/** An answer under another mind's heading counts only where there is no other, and the mind doesn't dispute it. */
+function ownAnswer(said: string, options: readonly string[], reading: Reading): Found {
+  const findIn = (piece: string, isLast: boolean): Statement | undefined =>
+    statedAnswer(piece, options, reading.answerWith, isLast && reading.isCutOff === true);
+  const find = (part: string): Statement | undefined => requestedAnswer(part, findIn) ?? findIn(part, true);
+  const { own, blocks, all } = splitQuoted(normalised(said));
+  const statement = find(own);
+  if (blocks.length === 0 || (statement && !statement.isImplied)) return { text: own, statement };
+  const inBlocks = blocks.flatMap((block) => find(block) ?? []);
+  if (statement) {
+    // What closes the reply may be a remark on a block's answer, or the rest of its working.
+    const isRivalled = inBlocks.some(({ vote, isImplied }) => !isImplied && vote !== statement.vote);
+    return { text: own, statement: isRivalled && !DISPUTE.test(own) ? undefined : statement };
+  }
+  const [only, rival] = distinct(inBlocks.flatMap(({ vote }) => vote ?? []));
+  const whole = find(all);
+  const isAdopted = whole?.vote === only && rival === undefined && !DISPUTE.test(own);
+  return { text: all, statement: isAdopted ? whole : undefined };
 }
 
 /** Finds the answer by the user's pattern, else in a JSON field, else in the mind's own words. */
@@ -45,7 +69,7 @@ function findAnswer(said: string, options: readonly string[], reading: Reading):
   }
   const json = jsonAnswer(said);
   if (json) return { text: json.reason, statement: { vote: voteIn(json.held), start: 0, end: 0 } };
-  return ownAnswer(said, options, reading, statedAnswer);
+  return ownAnswer(said, options, reading);
 }
 
 export const FREE_TEXT_READER: Reader = { version: READER, find: findAnswer };

@@ -3,7 +3,6 @@
 import { LARGER_CONTEXT } from "../../lib/ask/providers/advice.js";
 import { bytesOf, capOf } from "../../lib/ask/providers/request.js";
 import type { Reply } from "../../lib/ask/record/entries.js";
-import { SHORT_BYTES } from "../../lib/ask/record/flags.js";
 import { StuckCall } from "../../lib/ask/retry.js";
 import type { Call } from "../../lib/debate/calls.js";
 import type { Mind } from "../../lib/debate/design.js";
@@ -14,10 +13,12 @@ import { at, groupBy, range, texts } from "../../lib/lists.js";
 import { whole } from "../../lib/phrases.js";
 import { WORDS } from "../../lib/questions/words.js";
 import { checkProbe, probeKey, probeOf, probeProblem, probesByKey, requireAllProbes } from "../../lib/study/probe.js";
-import { rebuildDebate } from "../../lib/study/replay.js";
-import { unfrozenCrowds, type Study } from "../../lib/study/study.js";
-import { hasOwnProtocol, testTasks } from "../../lib/study/tasks.js";
+import { unfrozenCrowds } from "../../lib/study/study.js";
+import { testTasks } from "../../lib/study/tasks.js";
+import { hasOwnProtocol } from "../protocols/frozen.js";
 import { BYTES_PER_TOKEN, scriptedAnswer, trialQuestions, tryOut } from "../protocols/scripted.js";
+import { SHORT_BYTES } from "../reply-checks/flags.js";
+import type { Study } from "../study.js";
 
 /** A long prompt is sent twice, the second time with this many more words. A server that cuts it counts no more tokens. */
 const MORE_WORDS = 100;
@@ -63,10 +64,7 @@ export interface LongCalls {
 function callsWith(study: Study, tokensOf: (call: Call) => number | undefined, ofFunctions: Call[]): Call[] {
   const tasks = testTasks(study, trialQuestions(study).slice(0, 1)).filter((task) => !hasOwnProtocol(task));
   const answer = (call: Call): ParsedReply => scriptedAnswer(call, "disagree", tokensOf(call));
-  return [
-    ...tasks.flatMap((task) => rebuildDebate(study, task, answer)?.taken.map(({ call }) => call) ?? []),
-    ...ofFunctions,
-  ];
+  return [...tasks.flatMap((task) => study.rebuild(task, answer)?.taken.map(({ call }) => call) ?? []), ...ofFunctions];
 }
 
 function tokensAtCap({ mind }: Call): number {
@@ -110,9 +108,9 @@ export function probesDue(study: Study, ofFunctions: LongCalls = { atCap: [], us
       return longest ? asLongAs(study, longest.call) : [short];
     };
     const repliesTo = (calls: Call[]): Reply[] => {
-      const isReplyTo = (call: Call, { question, sent }: Reply): boolean =>
+      const answers = (call: Call, { question, sent }: Reply): boolean =>
         calls.length === 1 || (question === call.question.id && sent >= sizeOf(call));
-      const replies = calls.flatMap((call) => earlier.findLast((reply) => isReplyTo(call, reply)) ?? []);
+      const replies = calls.flatMap((call) => earlier.findLast((reply) => answers(call, reply)) ?? []);
       return replies.length === calls.length ? replies : [];
     };
     const hasPassed = (calls: Call[]): boolean => {

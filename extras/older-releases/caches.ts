@@ -2,7 +2,7 @@
 // and with no hash of a value that looked like a key.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { FindReply } from "../../lib/ask/model.js";
+import type { ModelParts } from "../../lib/ask/model.js";
 import { plainAddress, serverName, serverOf, type Route } from "../../lib/ask/providers/route.js";
 import { slotKey } from "../../lib/ask/record/entries.js";
 import { fingerprint } from "../../lib/hash.js";
@@ -24,7 +24,12 @@ function owns(file: string, model: string, isLive: boolean): boolean {
 }
 
 /** `fields` are the model's request, without messages. */
-export function formerReplyFinder(folder: string, fields: Fields, route: Route, isLive: boolean): FindReply {
+export function formerReplyFinder(
+  folder: string,
+  fields: Fields,
+  route: Route,
+  isLive: boolean,
+): NonNullable<ModelParts["findReply"]> {
   const { provider } = route;
   const formerFields = formerFieldsOf(route);
   const addresses = [provider.baseUrl, plainAddress(provider.baseUrl)].flatMap((one) => [

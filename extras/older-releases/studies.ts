@@ -6,10 +6,10 @@ import type { Crowd } from "../../lib/debate/design.js";
 import { fingerprint, isSame } from "../../lib/hash.js";
 import { ensure } from "../../lib/lists.js";
 import type { Plan } from "../../lib/study/plan.js";
-import type { StudyRecord } from "../../lib/study/record.js";
 import { frozenIn } from "../../lib/study/upgrade.js";
 import { listInCell } from "../question-files/options.js";
 import type { Fields } from "../question-files/questions.js";
+import type { ExtendedRecord } from "../record/record.js";
 
 /** Plans that an earlier reader froze took `model: 3.10` for "3.1". */
 const FIRST_READER_TO_KEEP_SPELLINGS = 3;
@@ -28,7 +28,7 @@ export interface Frozen {
   hasUnrecordedSources: boolean;
 }
 
-export function upgrade(record: StudyRecord): Frozen | undefined {
+export function upgrade(record: ExtendedRecord): Frozen | undefined {
   const frozen = frozenIn(record);
   if (!frozen) return undefined;
   const { plan } = frozen;
@@ -75,7 +75,7 @@ export function listsFrozenAsText(frozen: Fields, today: Fields): Fields {
 }
 
 /** A draft's replies from earlier releases name no server. Its probes from those releases show which providers it asked. */
-export function wasFormerlyProbed({ probes }: StudyRecord, { name }: Provider, request: Fields): boolean {
+export function wasFormerlyProbed({ probes }: ExtendedRecord, { name }: Provider, request: Fields): boolean {
   const probed = fingerprint([name, request]);
   return probes.some((probe) => !probe.server && probe.probed === probed);
 }

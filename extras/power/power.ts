@@ -12,12 +12,12 @@ import { marksOfCrowds, requireCrowd } from "../../lib/scoring/polls.js";
 import { crowdsIn } from "../../lib/scoring/score.js";
 import { isTooUnread } from "../../lib/scoring/summary.js";
 import { meets } from "../../lib/scoring/verdict.js";
-import { aboutOf } from "../../lib/show/describe.js";
 import { sidesOf, type Condition, type Quantity } from "../../lib/study/predictions.js";
-import { studyOf, type StudyOrVotes } from "../../lib/study/study.js";
 import { FEW } from "../doubts/warnings.js";
 import { familiesOf } from "../predictions/score.js";
+import { aboutOf } from "../report/about.js";
 import { scoreOptions, type ScoreOptions } from "../score.js";
+import { studyOf, type StudyOrVotes } from "../study.js";
 import { checkedTableOf } from "../vote-tables/rows.js";
 import { chancesOf, needOf, type Chances, type Need } from "./chances.js";
 

@@ -6,10 +6,10 @@ import { judge, type Result } from "../../lib/scoring/judge.js";
 import type { CrowdPolls } from "../../lib/scoring/polls.js";
 import { when } from "../../lib/scoring/warnings.js";
 import { sidesOf, type Predictions } from "../../lib/study/predictions.js";
-import type { Study } from "../../lib/study/study.js";
 import { reuseWarnings } from "../doubts/provenance.js";
 import { withDoubts, type Evidence } from "../doubts/verdicts.js";
 import { positionWarnings } from "../doubts/warnings.js";
+import type { Study } from "../study.js";
 import { requirePredictions, type Roster } from "./schema.js";
 
 export interface OwnClaim extends Claim {

@@ -3,8 +3,8 @@ import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { isAbsolute, join, normalize, relative, sep } from "node:path";
 import { isUnmistakable } from "../../lib/ask/providers/secrets.js";
 import { distinct } from "../../lib/lists.js";
-import { accessOf, type Study } from "../../lib/study/study.js";
-import { setupOf } from "../study-file/setup.js";
+import { accessOf } from "../../lib/study/study.js";
+import { setupOf, type Study } from "../study.js";
 import { isPrivate } from "./calibrations.js";
 import { keysIn } from "./keys-in-code.js";
 

@@ -2,15 +2,16 @@
 import { withoutPath } from "../../lib/ask/providers/names.js";
 import { harmless } from "../../lib/ask/providers/secrets.js";
 import type { Reply } from "../../lib/ask/record/entries.js";
-import type { Crowd, FrozenProtocol, Mind } from "../../lib/debate/design.js";
+import type { Crowd, Mind } from "../../lib/debate/design.js";
 import { requestHash } from "../../lib/debate/messages.js";
 import { isSame } from "../../lib/hash.js";
 import { mapValues } from "../../lib/lists.js";
 import type { Plan } from "../../lib/study/plan.js";
 import type { Predictions, Quantity } from "../../lib/study/predictions.js";
-import { parsedReply, rebuildDebate, replyTo } from "../../lib/study/replay.js";
-import type { Study } from "../../lib/study/study.js";
+import { parsedReply, replyTo } from "../../lib/study/replay.js";
 import { allTasks } from "../../lib/study/tasks.js";
+import type { FrozenProtocol } from "../protocols/frozen.js";
+import { Study } from "../study.js";
 import { withoutKeys } from "./keys-in-code.js";
 
 export function publicPredictions(predictions: Predictions | undefined): Predictions | undefined {
@@ -61,9 +62,9 @@ export function publicRequests(study: Study, isWanted = false): Map<Reply, strin
   const plan = publicPlan(study.plan);
   const requests = new Map<Reply, string>();
   if (!isWanted && isSame(plan.crowds, study.plan.crowds)) return requests;
-  const published = { plan, record: study.record };
+  const published = new Study({ ...study, plan });
   for (const task of allTasks(published))
-    rebuildDebate(published, task, (call) => {
+    published.rebuild(task, (call) => {
       const reply = replyTo(study, call);
       if (reply) requests.set(reply, requestHash(call));
       return parsedReply(study, call, reply);

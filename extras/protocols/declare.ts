@@ -6,9 +6,9 @@ import type { Protocol } from "../../lib/debate/protocol.js";
 import { CrowdsError } from "../../lib/errors.js";
 import { isObject, mapValues } from "../../lib/lists.js";
 import { Secret } from "../../lib/secret.js";
-import type { Study } from "../../lib/study/study.js";
 import { withoutKeys } from "../privacy/keys-in-code.js";
-import { setupIn, type Folder } from "../study-file/setup.js";
+import type { Folder } from "../study-file/setup.js";
+import type { Study } from "../study.js";
 
 /** Starts a study.yaml that may be written again. */
 export const DECLARED =
@@ -64,5 +64,5 @@ export function declaredIn(folder: Folder, given: StudySettings): Folder {
 }
 
 export function asDeclared(study: Study): DeclaredStudy {
-  return Object.assign(study, { yaml: setupIn(study)?.folder.declared?.yaml ?? "" });
+  return Object.assign(study, { yaml: study.setup?.folder.declared?.yaml ?? "" });
 }

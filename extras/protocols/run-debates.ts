@@ -2,24 +2,27 @@
 import type { DebateTask } from "../../lib/debate/calls.js";
 import { keepsChat, type Crowd } from "../../lib/debate/design.js";
 import type { Protocol } from "../../lib/debate/protocol.js";
-import { plannedProtocol } from "../../lib/debate/registered.js";
-import { runProtocol } from "../../lib/debate/run-protocol.js";
-import { DebateState, isFirstAnswer, type Borrows, type Debate } from "../../lib/debate/state.js";
-import { askingOf, type Transcript } from "../../lib/debate/transcript.js";
+import { registeredProtocol, roundsOfTalk } from "../../lib/debate/registered.js";
+import { runProtocol, type AnswerCall } from "../../lib/debate/run-protocol.js";
+import type { Debate, DebateState } from "../../lib/debate/state.js";
 import { CrowdsError } from "../../lib/errors.js";
 import { isSame } from "../../lib/hash.js";
 import { at, ensure } from "../../lib/lists.js";
 import { listed } from "../../lib/phrases.js";
-import { debateKey, type DebateEntry, type Entry } from "../../lib/study/entries.js";
 import { answerFrom, AsksOtherwise, crowdToTry, Unanswered } from "../../lib/study/replay-protocol.js";
 import { allDebates, startPlannedDebates, type Answerer } from "../../lib/study/run-debates.js";
-import { crowdOf, Study } from "../../lib/study/study.js";
-import { hasOwnProtocol, testTasks } from "../../lib/study/tasks.js";
+import { crowdOf } from "../../lib/study/study.js";
+import { testTasks } from "../../lib/study/tasks.js";
+import { ControlledDebateState, isFirstAnswer, type Borrows } from "../controls/state.js";
 import { lookAhead, type ReplyFinder } from "../drafts-and-reuse/finder.js";
 import { listsFrozenAsText } from "../older-releases/studies.js";
 import type { Fields } from "../question-files/questions.js";
-import { setupIn } from "../study-file/setup.js";
-import { isSameDebate, transcriptOf } from "./transcripts.js";
+import { debateKey, type DebateEntry, type Entry } from "../record/entries.js";
+import { Study } from "../study.js";
+import { hasOwnProtocol } from "./frozen.js";
+import { runInStudy } from "./guarded.js";
+import { askingOf, type Transcript } from "./transcript.js";
+import { isSameDebate, transcriptOf } from "./write-transcript.js";
 
 /** No command ever runs a study's code, so only the notebook or script that declares it has its functions. */
 export function requireFunctions(study: Study): void {
@@ -34,7 +37,7 @@ export function requireFunctions(study: Study): void {
 
 export function fieldsOf(study: Study, { crowd, question }: DebateTask): Fields {
   const frozen = crowd.protocol?.fields?.[question.id] ?? {};
-  const today = setupIn(study)?.fields.get(question.id) ?? {};
+  const today = study.setup?.fields.get(question.id) ?? {};
   return structuredClone({ ...frozen, ...today, ...(!study.plan.draft && listsFrozenAsText(frozen, today)) });
 }
 
@@ -70,14 +73,11 @@ export function startDebates(
     ensure(started, rank, async () => {
       const task = at(tasks, rank);
       const own = hasOwnProtocol(task) ? protocols.get(task.crowd.name) : undefined;
-      const protocol: Protocol = own ?? plannedProtocol(plan, task);
-      const state = new DebateState(plan, task, await originOf(task));
-      return runProtocol(
-        state,
-        protocol,
-        (call) => answer(call, rank),
-        own && { fields: fields(study, task), isInStudy: true },
-      );
+      const state = new ControlledDebateState(plan, task, await originOf(task));
+      const answerCall: AnswerCall = (call) => answer(call, rank);
+      return own
+        ? runInStudy(state, own, answerCall, fields(study, task))
+        : runProtocol(state, registeredProtocol(roundsOfTalk(plan, task)), answerCall);
     });
   return tasks.map((_, rank) => start(rank));
 }

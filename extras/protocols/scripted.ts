@@ -11,8 +11,9 @@ import { at, distinct } from "../../lib/lists.js";
 import type { Question } from "../../lib/questions/question.js";
 import { below, pick, seeded } from "../../lib/random.js";
 import { REGISTERED } from "../../lib/registered.js";
-import { drawQuestions, type Study } from "../../lib/study/study.js";
-import { hasOwnProtocol } from "../../lib/study/tasks.js";
+import { drawQuestions } from "../../lib/study/study.js";
+import type { Study } from "../study.js";
+import { hasOwnProtocol } from "./frozen.js";
 import { fieldsOf, startDebates } from "./run-debates.js";
 
 export const SCRIPTS = ["agree", "disagree"] as const;

@@ -2,12 +2,13 @@
 // function's text doesn't show the values that it was made with, such as the 4 of `quorum(4)`.
 import type { Call } from "../../lib/debate/calls.js";
 import type { Crowd } from "../../lib/debate/design.js";
-import { requireSound } from "../../lib/debate/rules.js";
 import type { ParsedReply } from "../../lib/debate/state.js";
 import { sha256, sortedKeys } from "../../lib/hash.js";
 import { range } from "../../lib/lists.js";
 import type { Question } from "../../lib/questions/question.js";
-import { drawQuestions, testQuestions, type Study } from "../../lib/study/study.js";
+import { drawQuestions, testQuestions } from "../../lib/study/study.js";
+import type { Study } from "../study.js";
+import { requireSound } from "./guarded.js";
 import type { fieldsOf } from "./run-debates.js";
 import { seededAnswer, tryEach, type Tried } from "./scripted.js";
 

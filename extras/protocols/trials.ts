@@ -1,25 +1,29 @@
 // Tries a study's protocols on scripted minds before any call. That gives what a plan freezes of each, and shows whether
 // it is still the protocol that froze.
-import { placeOf, SAMPLE_DIGITS } from "../../lib/ask/record/entries.js";
+import { placeOf } from "../../lib/ask/record/entries.js";
 import { slotOf } from "../../lib/debate/calls.js";
-import type { Crowd, FrozenProtocol } from "../../lib/debate/design.js";
+import type { Crowd } from "../../lib/debate/design.js";
 import { requestHash } from "../../lib/debate/messages.js";
-import { BrokenRule, requireSound } from "../../lib/debate/rules.js";
+import { BrokenRule } from "../../lib/debate/rules.js";
 import { CrowdsError } from "../../lib/errors.js";
 import { fingerprint, isSame } from "../../lib/hash.js";
 import { sumOf } from "../../lib/lists.js";
 import type { Plan } from "../../lib/study/plan.js";
 import { AsksOtherwise } from "../../lib/study/replay-protocol.js";
-import { testQuestions, unfrozenCrowds, type Study } from "../../lib/study/study.js";
+import { testQuestions, unfrozenCrowds } from "../../lib/study/study.js";
 import { testTasks } from "../../lib/study/tasks.js";
 import { lookAhead } from "../drafts-and-reuse/finder.js";
 import { keysInCode, withoutKeys } from "../privacy/keys-in-code.js";
+import { SAMPLE_DIGITS } from "../record/entries.js";
 import { tooManyCalls } from "../study-file/planned.js";
+import type { Study } from "../study.js";
 import { FieldWatch } from "./fields.js";
+import type { FrozenProtocol } from "./frozen.js";
+import { requireSound } from "./guarded.js";
 import { fieldsOf, replayProtocols } from "./run-debates.js";
 import { scriptedAnswer, trialQuestions, tryOut, type Trial } from "./scripted.js";
 import { behaviourOf, type Behaviour } from "./seeded.js";
-import { transcriptOf } from "./transcripts.js";
+import { transcriptOf } from "./write-transcript.js";
 
 /** Among a trial's calls: the hash of how it ended, unless it threw. */
 const END = "the decision";

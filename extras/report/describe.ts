@@ -1,18 +1,15 @@
 // A study's crowds and cost in words, as the report and the command line give them.
 import type { Calibration } from "../../lib/ask/providers/request.js";
 import type { Cost } from "../../lib/ask/record/record.js";
-import { isControl, isStandIn, usesKey, type Crowd, type Design, type Mind } from "../../lib/debate/design.js";
+import { isStandIn, type Crowd, type Design, type Mind } from "../../lib/debate/design.js";
 import { counted, dollars, whole } from "../../lib/phrases.js";
 import { REGISTERED } from "../../lib/registered.js";
-import {
-  describeCrowd,
-  describeHearing,
-  describeModels,
-  modelOf,
-  type CrowdDescription,
-} from "../../lib/show/describe.js";
-import { isAmendment, type Study } from "../../lib/study/study.js";
-import { formerText } from "../protocols/transcripts.js";
+import { describeModels, modelOf } from "../../lib/show/study.js";
+import { isAmendment } from "../../lib/study/study.js";
+import { isControl, usesKey } from "../controls/settings.js";
+import { formerText } from "../protocols/write-transcript.js";
+import type { Study } from "../study.js";
+import { describeCrowd, describeHearing, type CrowdDescription } from "./about.js";
 
 export function describeCalibration(calibration: Calibration | undefined): string {
   if (!calibration) return "none";

@@ -6,11 +6,12 @@ import { seatsOf, talkOf, type Crowd, type Mind, type Prompts } from "../../lib/
 import { at, countOf, distinct, texts } from "../../lib/lists.js";
 import { counted, listed, whole } from "../../lib/phrases.js";
 import { REGISTERED } from "../../lib/registered.js";
-import { describeModels, describeSwaps, hasModels, registeredCrowd } from "../../lib/show/describe.js";
+import { describeModels } from "../../lib/show/study.js";
 import type { Plan, Rules } from "../../lib/study/plan.js";
-import { placesOf, sourcesOf } from "../../lib/study/sources.js";
-import type { Study } from "../../lib/study/study.js";
+import { placesOf, sourcesOf } from "../privacy/sources.js";
 import { settingsAt, valueIn, type Level } from "../study-file/settings.js";
+import type { Study } from "../study.js";
+import { describeSwaps, hasModels, registeredCrowd } from "./about.js";
 import { describeBody, describeCalibration, describeMinds, describeTalk, whyExploratory } from "./describe.js";
 
 export interface Deviation {

@@ -1,15 +1,16 @@
 // What was done: in brief, and as methods to paste into a paper.
 import { withoutPath } from "../../lib/ask/providers/names.js";
-import { ORDER_WORDS } from "../../lib/debate/controls.js";
-import { isControl, seatsOf, talkOf, type Crowd, type Mind, type Talk } from "../../lib/debate/design.js";
+import { seatsOf, talkOf, type Crowd, type Mind, type Talk } from "../../lib/debate/design.js";
 import { ANSWER_KINDS } from "../../lib/debate/reading/kinds.js";
 import { at, countOf, distinct, groupBy, sumOf, texts } from "../../lib/lists.js";
 import { counted, either, listed, oneLine, percent, whole } from "../../lib/phrases.js";
 import { REGISTERED } from "../../lib/registered.js";
-import { readerOf } from "../../lib/study/record.js";
-import { placesOf, sourcesOf } from "../../lib/study/sources.js";
-import type { Study } from "../../lib/study/study.js";
+import { ORDER_WORDS } from "../controls/hearing.js";
+import { isControl } from "../controls/settings.js";
+import { placesOf, sourcesOf } from "../privacy/sources.js";
+import { readerOf } from "../record/record.js";
 import type { CrowdScore, Score } from "../score.js";
+import type { Study } from "../study.js";
 import { describeBody, describeCost } from "./describe.js";
 import { describeQuestions } from "./deviations.js";
 import type { Finished } from "./report.js";

@@ -5,12 +5,13 @@ import { isSame } from "../../lib/hash.js";
 import { at, distinct, texts } from "../../lib/lists.js";
 import { counted } from "../../lib/phrases.js";
 import type { Question } from "../../lib/questions/question.js";
-import { sampleOf } from "../../lib/study/entries.js";
 import type { Given, Plan } from "../../lib/study/plan.js";
 import { repliesBehind } from "../../lib/study/replay.js";
 import { finishedDebates, leastRoundIn } from "../../lib/study/rows.js";
-import { crowdOf, requireStudyCrowd, type Study } from "../../lib/study/study.js";
+import { crowdOf, requireStudyCrowd } from "../../lib/study/study.js";
 import { pendingAmendments } from "../../lib/study/unfinished.js";
+import { sampleOf } from "../record/entries.js";
+import type { Study } from "../study.js";
 import { idGiver } from "./pooled-ids.js";
 
 /** The same questions, or draws from one generator or one file that differ only in their seed. */

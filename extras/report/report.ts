@@ -1,13 +1,14 @@
 // One or more studies and tables of votes, scored side by side. Repeats of one plan are pooled as well.
 import { checkArgument, SETTINGS, STUDY_OR_VOTES } from "../../lib/arguments.js";
-import { hearsNoOther } from "../../lib/debate/design.js";
 import type { Vote } from "../../lib/debate/votes.js";
 import { CrowdsError } from "../../lib/errors.js";
 import { readGiven } from "../../lib/schemas.js";
-import { crowdOf, studyOf, type Study, type StudyOrVotes } from "../../lib/study/study.js";
+import { crowdOf } from "../../lib/study/study.js";
 import { whyUnfinished } from "../../lib/study/unfinished.js";
+import { hearsNoOther } from "../controls/settings.js";
 import { sidesCompared } from "../exploratory/figures.js";
 import { scoreOptions, scoreVotes, type CrowdScore, type Score, type ScoreOptions } from "../score.js";
+import { studyOf, type Study, type StudyOrVotes } from "../study.js";
 import { pooledLogs } from "../vote-tables/logs.js";
 import { checkedTableOf } from "../vote-tables/rows.js";
 import { areRepeats, pooledVotes } from "./pool.js";

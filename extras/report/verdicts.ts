@@ -2,7 +2,8 @@
 import { at } from "../../lib/lists.js";
 import { either, whole } from "../../lib/phrases.js";
 import { failings } from "../../lib/scoring/verdict.js";
-import { conditionWords, rowsOf, type VerdictRow } from "../../lib/show/verdicts.js";
+import { conditionWords, type VerdictRow } from "../../lib/show/verdicts.js";
+import { rowsOf } from "../doubts/footnotes.js";
 import type { CrowdScore, Score } from "../score.js";
 
 /** The rows that a study set out to test, and then H1 to H3 for its controls and other exploratory crowds. */

@@ -6,8 +6,9 @@ import { describeTurn } from "../../lib/debate/calls.js";
 import { messagesOf } from "../../lib/debate/messages.js";
 import { CrowdsError, quoted } from "../../lib/errors.js";
 import { readGiven, settingsObject, text } from "../../lib/schemas.js";
-import { hearsAGap, parsedReply, rebuildDebate, replyTo } from "../../lib/study/replay.js";
-import { requireStudyCrowd, testQuestions, type Study } from "../../lib/study/study.js";
+import { hearsAGap, parsedReply, replyTo } from "../../lib/study/replay.js";
+import { requireStudyCrowd, testQuestions } from "../../lib/study/study.js";
+import type { Study } from "../study.js";
 
 const whichCall = settingsObject({
   crowd: text,
@@ -27,7 +28,7 @@ export function messagesFor(
   const crowd = requireStudyCrowd(study, name);
   const question = testQuestions(study).find((one) => one.id === id);
   if (!question) throw new CrowdsError(`There is no question with the id ${quoted(id)}.`);
-  const state = rebuildDebate(study, { phase: "test", crowd, question }, (call) =>
+  const state = study.rebuild({ phase: "test", crowd, question }, (call) =>
     parsedReply(study, call, replyTo(study, call)),
   );
   const call = state?.taken

@@ -1,25 +1,25 @@
 // Runs a study's debates on simulated minds, in memory. Nothing is called, paid for or recorded.
 import { SIMULATED } from "../../lib/ask/providers/dialects.js";
-import { SAMPLE_DIGITS, type Reply } from "../../lib/ask/record/entries.js";
+import type { Reply } from "../../lib/ask/record/entries.js";
 import { slotOf, type DebateTask } from "../../lib/debate/calls.js";
-import type { Crowd, Mind, Talk, Traits } from "../../lib/debate/design.js";
+import type { Crowd, Mind, Talk } from "../../lib/debate/design.js";
 import type { Protocol } from "../../lib/debate/protocol.js";
 import { readingOf } from "../../lib/debate/reading/reply.js";
-import { requireSound } from "../../lib/debate/rules.js";
 import type { Debate } from "../../lib/debate/state.js";
 import { fingerprint } from "../../lib/hash.js";
 import { readGiven } from "../../lib/schemas.js";
-import type { Entry } from "../../lib/study/entries.js";
 import type { Plan } from "../../lib/study/plan.js";
-import { recordOf } from "../../lib/study/record.js";
 import { debatesOf, parsedReply, replyTo } from "../../lib/study/replay.js";
 import { runPhases, type Answerer, type Goal } from "../../lib/study/run-debates.js";
-import { Study } from "../../lib/study/study.js";
 import { testTasks } from "../../lib/study/tasks.js";
 import { FREE_TEXT_READER } from "../free-text/reader.js";
+import { requireSound } from "../protocols/guarded.js";
 import { keepTranscript, requireFunctions, startDebates, withProtocol } from "../protocols/run-debates.js";
 import { tryProtocols } from "../protocols/trials.js";
-import { DEFAULT_TRAITS, givenTraits, simulatedReply } from "./simulated.js";
+import { SAMPLE_DIGITS, type Entry } from "../record/entries.js";
+import { recordOf } from "../record/record.js";
+import { Study } from "../study.js";
+import { DEFAULT_TRAITS, givenTraits, simulatedReply, type Traits } from "./simulated.js";
 
 /** Simulated minds answer in the registered form, whatever they are asked. So the study's own pattern is set aside. */
 function simulatedPlan(plan: Plan, traits?: Traits): Plan {

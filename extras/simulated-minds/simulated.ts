@@ -1,6 +1,6 @@
 // A simulated mind: five chances, and no language model.
 import type { Call } from "../../lib/debate/calls.js";
-import type { Traits } from "../../lib/debate/design.js";
+import type { Mind } from "../../lib/debate/design.js";
 import { leadersOf, type Ballot } from "../../lib/debate/plurality.js";
 import { ANSWER_KINDS } from "../../lib/debate/reading/kinds.js";
 import type { Vote } from "../../lib/debate/votes.js";
@@ -9,6 +9,9 @@ import { LETTERS } from "../../lib/questions/question.js";
 import { pick, seeded, type Random } from "../../lib/random.js";
 import { REGISTERED } from "../../lib/registered.js";
 import { anySeed, integer, readGiven, settingsObject, share, text } from "../../lib/schemas.js";
+
+/** Each trait is a chance. The functions below say of what. */
+export type Traits = NonNullable<Mind["simulate"]>;
 
 export const DEFAULT_TRAITS: Traits = { skill: 0.6, sharedError: 0.4, coupling: 0.6, insight: 0 };
 

@@ -8,7 +8,8 @@ import type { Call } from "../../lib/debate/calls.js";
 import type { Mind } from "../../lib/debate/design.js";
 import { at, groupBy } from "../../lib/lists.js";
 import { probeOf } from "../../lib/study/probe.js";
-import { mindOf, requireStudyCrowd, routeOf, type Study } from "../../lib/study/study.js";
+import { requireStudyCrowd, routeOf } from "../../lib/study/study.js";
+import { mindOf, type Study } from "../study.js";
 
 function mayGiveUp({ failure }: StuckCall): boolean {
   return OWN_FAULTS.includes(failure.cause);

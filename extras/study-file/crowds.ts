@@ -1,11 +1,12 @@
 // From a crowd in the study file to its frozen form, its routes and its calibration.
-import { PLANTED_REASONS } from "../../lib/debate/controls.js";
-import { MOST_SEATS, type Crowd, type Planted, type Talk } from "../../lib/debate/design.js";
+import { MOST_SEATS, type Crowd, type Talk } from "../../lib/debate/design.js";
 import { bytesIn, isSame, sha256 } from "../../lib/hash.js";
 import { range, sumOf } from "../../lib/lists.js";
 import { REGISTERED } from "../../lib/registered.js";
 import { Secret } from "../../lib/secret.js";
 import type { Access } from "../../lib/study/study.js";
+import { PLANTED_REASONS } from "../controls/hearing.js";
+import type { Planted } from "../controls/settings.js";
 import { withoutKeys } from "../privacy/keys-in-code.js";
 import type { Source } from "./file.js";
 import { resolveMind } from "./minds.js";

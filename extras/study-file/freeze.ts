@@ -1,11 +1,12 @@
 // Freezes what a study's settings have added since its last run: the plan, new crowds, and edited protocols.
 import type { Asker } from "../../lib/ask/asker.js";
-import type { FrozenProtocol } from "../../lib/debate/design.js";
 import { isSame } from "../../lib/hash.js";
 import { freezePlan } from "../../lib/study/live-run.js";
-import { unfrozenCrowds, type Study } from "../../lib/study/study.js";
-import { formerText } from "../protocols/transcripts.js";
+import { unfrozenCrowds } from "../../lib/study/study.js";
+import type { FrozenProtocol } from "../protocols/frozen.js";
+import { formerText } from "../protocols/write-transcript.js";
 import { balanceWarnings } from "../question-files/balance.js";
+import type { Study } from "../study.js";
 
 /**
  * Records the plan, new crowds and changed protocols. A draft records only that it is one, and its protocols.

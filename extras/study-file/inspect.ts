@@ -2,13 +2,12 @@
 import type { Crowd } from "../../lib/debate/design.js";
 import { CrowdsError } from "../../lib/errors.js";
 import { distinct } from "../../lib/lists.js";
-import { withRecordedProtocol, type StudyRecord } from "../../lib/study/record.js";
-import { Study } from "../../lib/study/study.js";
 import { settleDraft } from "../drafts-and-reuse/draft.js";
-import { FREE_TEXT_READER } from "../free-text/reader.js";
 import { upgrade } from "../older-releases/studies.js";
 import { predictionsFile } from "../predictions/schema.js";
 import { publicProtocol } from "../privacy/public.js";
+import { withRecordedProtocol, type ExtendedRecord } from "../record/record.js";
+import { Study } from "../study.js";
 import { changesFrom } from "./changes.js";
 import { resolveCrowds } from "./crowds.js";
 import { readStudyFile } from "./file.js";
@@ -20,7 +19,7 @@ import { readYaml } from "./yaml.js";
 export const WRITTEN = "predictions.yaml";
 
 /** The crowd with its protocol as last recorded, unless this is a draft whose protocol has been edited since. */
-export function asRecorded(crowd: Crowd, record: StudyRecord): Crowd {
+export function asRecorded(crowd: Crowd, record: ExtendedRecord): Crowd {
   const { protocol } = withRecordedProtocol(crowd, record);
   if (!protocol) return crowd;
   const last = publicProtocol(protocol);
@@ -34,7 +33,7 @@ export interface Inspected {
   changes: string[];
 }
 
-function inspect(folder: Folder, record: StudyRecord): Inspected {
+function inspect(folder: Folder, record: ExtendedRecord): Inspected {
   const upgraded = upgrade(record);
   const source = { ...readStudyFile(folder, upgraded), hasRecord: upgraded !== undefined || record.isDraft };
   const { frozen } = source;
@@ -62,8 +61,7 @@ function inspect(folder: Folder, record: StudyRecord): Inspected {
     record,
     notices: distinct(source.notices),
     remarks: { task, caveats, predictions: written?.value.predictions },
-    protocols: folder.declared?.protocols ?? new Map(),
-    reader: FREE_TEXT_READER,
+    protocols: folder.declared?.protocols,
     setup,
   });
   if (record.isDraft) settleDraft(study);
@@ -71,7 +69,7 @@ function inspect(folder: Folder, record: StudyRecord): Inspected {
 }
 
 /** The study as it stands, with what its settings have changed since the freeze. */
-export function inspectStudy(folder: Folder, record: StudyRecord): Inspected {
+export function inspectStudy(folder: Folder, record: ExtendedRecord): Inspected {
   const found = inspect(folder, record);
   if (found.changes.length === 0 || !upgrade(record)?.mayHaveOtherCodePage) return found;
   for (const otherFolder of folder.inEachCodePage?.() ?? []) {

@@ -3,8 +3,8 @@ import { relative } from "node:path";
 import type { Crowd } from "../../lib/debate/design.js";
 import { distinct, texts } from "../../lib/lists.js";
 import { needsOfCrowds } from "../../lib/study/live-run.js";
-import { accessOf, unfrozenCrowds, type Study } from "../../lib/study/study.js";
-import { setupOf } from "./setup.js";
+import { accessOf, unfrozenCrowds } from "../../lib/study/study.js";
+import { setupOf, type Study } from "../study.js";
 import { unfilledIn } from "./talk.js";
 
 export function unmetNeeds(study: Study, crowds: Crowd[], budget?: number): string[] {

@@ -2,20 +2,20 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { checkArgument, PATH } from "../../lib/arguments.js";
-import type { ReplyCache } from "../../lib/ask/cache.js";
+import { ReplyCache } from "../../lib/ask/cache.js";
 import { RECORD } from "../../lib/ask/record/writer.js";
 import { CrowdsError } from "../../lib/errors.js";
 import { orRecording } from "../../lib/package.js";
 import { firstFew } from "../../lib/phrases.js";
-import { frozenStudy, studyCache } from "../../lib/study/open.js";
-import type { StudyRecord } from "../../lib/study/record.js";
-import type { Study } from "../../lib/study/study.js";
-import { FREE_TEXT_READER } from "../free-text/reader.js";
+import { frozenIn } from "../../lib/study/upgrade.js";
+import { listener } from "../../lib/terminal.js";
+import { ExtendedRecord } from "../record/record.js";
+import { setupOf, Study } from "../study.js";
 import { CODE_PAGES } from "../text-files/decode.js";
 import { withSavedKey } from "../text-files/env.js";
 import { readText } from "../text-files/read.js";
 import { asRecorded, inspectStudy, type Inspected } from "./inspect.js";
-import { setupOf, type FileSetup, type Folder } from "./setup.js";
+import type { Folder } from "./setup.js";
 
 export function isStudyPath(path: string): boolean {
   return basename(path) === "study.yaml" || statSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
@@ -48,20 +48,26 @@ function notAStudy(folder: Folder): CrowdsError {
   );
 }
 
+export function extendedCache(folder: string): ReplyCache<ExtendedRecord> {
+  return new ReplyCache(folder, { newRecord: () => new ExtendedRecord(), listener });
+}
+
 /** The study as it stands, with what its settings have changed since the freeze. A frozen study needs only its record. */
-export function inspectFolder(folder: Folder, cache: ReplyCache<StudyRecord>, record: StudyRecord): Inspected {
+export function inspectFolder(folder: Folder, cache: ReplyCache<ExtendedRecord>, record: ExtendedRecord): Inspected {
   if (folder.declared || folder.has("study.yaml")) {
     const { study, changes } = inspectStudy(folder, record);
     return { study: Object.assign(study, { cache }), changes };
   }
-  const study = frozenStudy(cache, record, FREE_TEXT_READER);
-  if (!study) throw notAStudy(folder);
-  const setup: FileSetup = { folder, access: new Map(), fields: new Map(), reuse: [], publicCalibrations: [] };
-  const crowds = study.plan.crowds.map((crowd) => asRecorded(crowd, record));
-  return { study: Object.assign(study, { setup, plan: { ...study.plan, crowds } }), changes: [] };
+  const frozen = frozenIn(record);
+  if (!frozen) throw notAStudy(folder);
+  const crowds = [...frozen.plan.crowds, ...frozen.amendments].map((crowd) => asRecorded(crowd, record));
+  const setup = { folder, access: new Map(), fields: new Map(), reuse: [], publicCalibrations: [] };
+  const title = basename(resolve(folder.path));
+  const plan = { ...frozen.plan, crowds };
+  return { study: new Study({ title, fingerprint: record.planFingerprint, plan, record, cache, setup }), changes: [] };
 }
 
-export function openFolder(folder: Folder, cache = studyCache(folder.path)): Study {
+export function openFolder(folder: Folder, cache = extendedCache(folder.path)): Study {
   const { study, changes } = inspectFolder(folder, cache, cache.read());
   if (changes.length === 0) return study;
   const anew = folder.declared

@@ -1,5 +1,5 @@
 // From the study file to the plan that it asks for.
-import { isControl, type Crowd } from "../../lib/debate/design.js";
+import type { Crowd } from "../../lib/debate/design.js";
 import { READER } from "../../lib/debate/reading/reply.js";
 import { LAST_ROUND } from "../../lib/debate/rules.js";
 import { CrowdsError, quoted } from "../../lib/errors.js";
@@ -10,6 +10,7 @@ import { GENERATOR } from "../../lib/questions/generate.js";
 import type { Question } from "../../lib/questions/question.js";
 import { REGISTERED } from "../../lib/registered.js";
 import type { Generated, Given, Plan } from "../../lib/study/plan.js";
+import { isControl } from "../controls/settings.js";
 import { requirePredictions } from "../predictions/schema.js";
 import { hasTwinOptions } from "../question-files/balance.js";
 import { parseQuestions, QUESTION_FILE_MIB } from "../question-files/questions.js";

@@ -1,11 +1,12 @@
 // What study.yaml may say: the table in settings.ts, and the settings that have parts of their own.
 import * as z from "zod";
 import { modelSchema, providerSchema } from "../../lib/ask/providers/settings.js";
-import { HEARINGS, MOST_SEATS } from "../../lib/debate/design.js";
+import { MOST_SEATS } from "../../lib/debate/design.js";
 import { sizes } from "../../lib/questions/generate.js";
 import { MOST_QUESTIONS } from "../../lib/questions/question.js";
 import { flag, integer, oneOf, seed, settingsObject, text } from "../../lib/schemas.js";
 import { givenRules } from "../../lib/scoring/hypotheses.js";
+import { HEARINGS } from "../controls/settings.js";
 import { predictions } from "../predictions/schema.js";
 import { KEY_FORMS } from "../question-files/keys.js";
 import { givenTraits } from "../simulated-minds/simulated.js";

@@ -2,11 +2,12 @@
 // differences all follow from a row. docs/study-file.md explains each, and schema.ts has those with parts of their own.
 import * as z from "zod";
 import { maxTokensSchema } from "../../lib/ask/providers/settings.js";
-import { ORDER_WORDS } from "../../lib/debate/controls.js";
-import { ANSWER_WITH, ORDERS, type AnswerWith } from "../../lib/debate/design.js";
+import { ANSWER_WITH, type AnswerWith } from "../../lib/debate/design.js";
 import { NEUTRAL_INSTRUCTION } from "../../lib/debate/prompts.js";
 import { MAX_UNREAD, REGISTERED } from "../../lib/registered.js";
 import { flag, integer, oneOf, share, text, textOrEmpty, usd } from "../../lib/schemas.js";
+import { ORDER_WORDS } from "../controls/hearing.js";
+import { ORDERS } from "../controls/settings.js";
 import { answerPattern } from "../free-text/pattern.js";
 
 export interface Setting<T = unknown> {

@@ -1,9 +1,8 @@
 // What a study that was opened from its files knows, besides how to reach its minds.
 import type { Route } from "../../lib/ask/providers/route.js";
 import type { Protocol } from "../../lib/debate/protocol.js";
-import { CrowdsError } from "../../lib/errors.js";
 import type { Secret } from "../../lib/secret.js";
-import type { Setup, Study } from "../../lib/study/study.js";
+import type { Setup } from "../../lib/study/study.js";
 import type { Fields } from "../question-files/questions.js";
 
 export interface FileSetup extends Setup {
@@ -14,17 +13,6 @@ export interface FileSetup extends Setup {
   reuse: string[];
   /** The SHA-256 of each calibration that is said to be public. */
   publicCalibrations: string[];
-}
-
-/** Undefined for a study in a page, which has no files. */
-export function setupIn(study: Study): FileSetup | undefined {
-  return study.setup as FileSetup | undefined;
-}
-
-export function setupOf(study: Study): FileSetup {
-  const setup = setupIn(study);
-  if (!setup) throw new CrowdsError("This needs the study's own folder, which a page doesn't have.");
-  return setup;
 }
 
 /** A study's folder. Names are relative to it, and `read` gives text with LF line ends. */

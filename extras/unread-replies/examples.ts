@@ -4,9 +4,9 @@ import { splitThinking } from "../../lib/ask/providers/thinking.js";
 import { GIVEN_UP, placeOf, type Reply, type Slot } from "../../lib/ask/record/entries.js";
 import { groupBy, sumOf } from "../../lib/lists.js";
 import { counted, firstFew, oneLine, whole } from "../../lib/phrases.js";
-import { debateKey } from "../../lib/study/entries.js";
-import type { Study } from "../../lib/study/study.js";
 import { isPrivate } from "../privacy/calibrations.js";
+import { debateKey } from "../record/entries.js";
+import type { Study } from "../study.js";
 
 const MOST_SHOWN = 5;
 const ENDING_CHARACTERS = 120;

@@ -7,9 +7,9 @@ import { ensure, texts } from "../../lib/lists.js";
 import { percent, whole } from "../../lib/phrases.js";
 import { MAX_UNREAD } from "../../lib/registered.js";
 import { parsedReply, replayed } from "../../lib/study/replay.js";
-import { namedRounds, predictedOf, type Study } from "../../lib/study/study.js";
+import { namedRounds, predictedOf } from "../../lib/study/study.js";
 import { testTasks } from "../../lib/study/tasks.js";
-import { setupOf } from "../study-file/setup.js";
+import { setupOf, type Study } from "../study.js";
 import { unreadOf, unreadText } from "./examples.js";
 
 const LEAST_REPLIES = 30;

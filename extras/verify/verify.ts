@@ -7,14 +7,14 @@ import { READER, readingOf, REGISTERED_READER } from "../../lib/debate/reading/r
 import { CrowdsError, messageOf } from "../../lib/errors.js";
 import { fingerprint, isSame } from "../../lib/hash.js";
 import { byName, countOf, distinct } from "../../lib/lists.js";
-import { debateKey, sampleOf } from "../../lib/study/entries.js";
-import { studyCache } from "../../lib/study/open.js";
-import { readerOf } from "../../lib/study/record.js";
-import { parsedReply, pilotDecision, rebuildDebate, replyTo, retold } from "../../lib/study/replay.js";
-import { isAmendment, type Study } from "../../lib/study/study.js";
+import { parsedReply, pilotDecision, replyTo } from "../../lib/study/replay.js";
+import { isAmendment } from "../../lib/study/study.js";
 import { pilotTasks, testTasks } from "../../lib/study/tasks.js";
 import { FREE_TEXT_READER } from "../free-text/reader.js";
-import { folderAt, inspectFolder } from "../study-file/open.js";
+import { debateKey, sampleOf } from "../record/entries.js";
+import { readerOf } from "../record/record.js";
+import { extendedCache, folderAt, inspectFolder } from "../study-file/open.js";
+import { retold, type Study } from "../study.js";
 
 export interface Verification {
   problems: string[];
@@ -72,7 +72,7 @@ function rederive(study: Study): Derived {
   const check = (call: Call, reply: Reply): void => {
     const retelling =
       call.retoldFor && !reply.withheld && plan.reader === READER && record.retellings.get(slotKey(reply));
-    if (typeof retelling === "string" && retelling !== retold(study, call, reply))
+    if (typeof retelling === "string" && retelling !== retold(call, reply))
       problems.push(`${describeSlot(reply)} was passed on with a reason that its text doesn't give.`);
     if (visited.has(reply)) return;
     visited.add(reply);
@@ -87,7 +87,7 @@ function rederive(study: Study): Derived {
   for (const task of [...pilotTasks(study), ...testTasks(study)]) {
     const { crowd, question } = task;
     const isAdded = isAmendment(study, crowd);
-    const state = rebuildDebate(study, task, (call) => {
+    const state = study.rebuild(task, (call) => {
       const reply = replyTo(study, call);
       if (reply) check(call, reply);
       else gaps.push({ what: describeSlot(slotOf(call)), isAdded });
@@ -120,7 +120,7 @@ function functionsIn({ plan, record }: Study): Verification["functions"] {
 
 export function verify(path: string): Verification {
   const folder = folderAt(path);
-  const cache = studyCache(folder.path);
+  const cache = extendedCache(folder.path);
   const { record, problems: damage } = cache.inspect();
   const { shared } = record;
   const verification: Verification = {

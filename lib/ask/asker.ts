@@ -4,7 +4,6 @@ import { fingerprint } from "../hash.js";
 import { at, ensure } from "../lists.js";
 import type { Listener } from "../terminal.js";
 import { Budget, tariffFor } from "./budget.js";
-import { completionHash, faultIn } from "./checks.js";
 import { connectionTo, type Send } from "./connect.js";
 import { inFlight } from "./in-flight.js";
 import type { Job } from "./job.js";
@@ -18,7 +17,7 @@ import { GIVEN_UP, slotKey, type Reply } from "./record/entries.js";
 import { Lock } from "./record/lock.js";
 import { RecordWriter } from "./record/writer.js";
 import type { StuckCall } from "./retry.js";
-import { Stop } from "./stop.js";
+import { runWatcher, Stop } from "./stop.js";
 
 /** A chat template's own tokens, around each turn after the first two. */
 const TOKENS_PER_TURN = 20;
@@ -65,7 +64,7 @@ export class Asker {
 
   /** Calls are told apart by their slot too, never by their prompt alone: four minds that send the same words make four calls. */
   ask(job: Job): Promise<Reply> {
-    this.stop.addCaller();
+    runWatcher.getStore()?.(this.stop);
     const request = fingerprint(job.request);
     const key = slotKey(job.slot) + request;
     return ensure(this.pending, key, () => this.make(job, request).finally(() => this.pending.delete(key)));
@@ -125,7 +124,7 @@ export class Asker {
     const whole = this.withPrivateParts(job);
     const made = await this.send(job, whole);
     const asSent = { messages: whole.messages, bytes: sent, hash: request };
-    const fault = made.kind === "reply" ? faultIn(made, job, asSent, this.chain.record) : undefined;
+    const fault = made.kind === "reply" ? job.check?.(made, asSent, this.chain.record) : undefined;
     const outcome: Outcome = fault ? { ...fault, usage: made.usage, charged: made.charged } : made;
     tariff.learn(outcome, sent);
     const usd = outcome.kind === "failure" && !outcome.mayBeCharged ? (outcome.charged ?? 0) : tariff.costOf(outcome);
@@ -163,20 +162,11 @@ export class Asker {
 
   private keep(job: Job, made: Completion, rest: Pick<Reply, "sent" | "usd" | "atMost" | "cause" | "request">): Reply {
     const { text, finish, serverFinish, model, host = "", reasoning, usage = null, logprobs } = made;
-    const said = {
-      text,
-      finish,
-      serverFinish,
-      completion: completionHash(made),
-      model,
-      host,
-      reasoning,
-      usage,
-      logprobs,
-    };
+    const said = { text, finish, serverFinish, model, host, reasoning, usage, logprobs };
     const reply: Reply = { type: "reply", ...job.slot, ...said, ...job.read(made), ...rest };
     this.append(reply);
-    this.progress.count(reply, job.mind);
+    for (const warning of job.warningsOn?.(reply) ?? []) this.progress.notify(`Warning: ${warning}`);
+    this.progress.count(reply);
     return reply;
   }
 }

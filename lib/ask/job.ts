@@ -4,12 +4,13 @@ import { distinct, texts } from "../lists.js";
 import { firstFew } from "../phrases.js";
 import type { Secret } from "../secret.js";
 import { dialectOf } from "./providers/dialects.js";
-import type { Completion } from "./providers/outcome.js";
+import type { Completion, Failure } from "./providers/outcome.js";
 import { isFree } from "./providers/price.js";
-import type { Calibration, ChatRequest, ModelSettings } from "./providers/request.js";
+import type { Calibration, ChatRequest, Message, ModelSettings } from "./providers/request.js";
 import { isLoopback, type Route } from "./providers/route.js";
 import { hasHiddenValue } from "./providers/secrets.js";
 import type { Reply, Slot } from "./record/entries.js";
+import type { CallRecord } from "./record/record.js";
 
 export interface Job {
   slot: Slot;
@@ -22,12 +23,14 @@ export interface Job {
   budget?: number;
   /** Lower ranks go first. */
   rank: number;
-  /** In a chat: the same mind's last reply, from which the count of tokens must grow. */
-  before?: Reply;
   /** A simulated mind's reply. No request is sent. */
   simulated?: string;
   /** Throws where the call should no longer be made. */
   guard?: () => void;
+  /** Says why a reply must not be used, where it looks whole. */
+  check?: (made: Completion, sent: SentRequest, record: CallRecord) => Failure | undefined;
+  /** What the user should be told about a reply that was kept. */
+  warningsOn?: (reply: Reply) => string[];
   /** What to record beside the reply, such as its vote. */
   read: (made: Completion) => Pick<Reply, "vote" | "reason"> & Partial<Reply>;
 }
@@ -67,4 +70,12 @@ export function requireNoNeeds(who: string, needs: string[]): void {
 /** Calls are made only with `live: true`. A kernel that renders pages makes none, whatever a cell was left saying. */
 export function mayCall(live: boolean | undefined): boolean {
   return live === true && process.env.CROWDS_HEADLESS === undefined;
+}
+
+/** A request, as it left. */
+export interface SentRequest {
+  /** With the calibration's text. */
+  messages: Message[];
+  bytes: number;
+  hash: string;
 }

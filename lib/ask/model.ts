@@ -8,7 +8,6 @@ import { ensure } from "../lists.js";
 import { flag, integer, readGiven, settingsObject, text, usd } from "../schemas.js";
 import { listener, type Listener } from "../terminal.js";
 import { ReplyCache } from "./cache.js";
-import { hasFewerTokensThanWords } from "./checks.js";
 import { throwWhenLanded } from "./in-flight.js";
 import { mayCall, needsOf, requireNoNeeds, type Job } from "./job.js";
 import type { Usage } from "./providers/price.js";
@@ -17,7 +16,7 @@ import { serverOf } from "./providers/route.js";
 import { resolveModelOnServer, type modelOnServerSchema, type ResolvedModel } from "./providers/settings.js";
 import { slotKey, type Reply, type Slot } from "./record/entries.js";
 import { CallRecord } from "./record/record.js";
-import { callsForbidden, MOST_SAMPLES, ownSample } from "./samples.js";
+import { MOST_SAMPLES } from "./sample.js";
 
 const cacheOptions = settingsObject({ cache: text.default("replies"), live: flag.optional(), budget: usd.optional() });
 const askOptions = settingsObject({ sample: integer(0, MOST_SAMPLES).default(1) });
@@ -48,8 +47,15 @@ export interface Model {
 export type GivenModel = z.input<typeof modelOnServerSchema>;
 export type ModelOptions = z.input<typeof cacheOptions>;
 
-/** Looks for the reply to a request, among a cache's replies. */
-export type FindReply = (replies: ReadonlyMap<string, Reply>, slot: Slot, request: ChatRequest) => Reply | undefined;
+/** The steps of a lone call that an extra may replace. */
+export interface ModelParts {
+  /** Chooses the sample to ask for. */
+  sampleOf?: (slot: Slot, request: ChatRequest) => number;
+  /** Looks for the reply before it is paid for. */
+  findReply?: (replies: ReadonlyMap<string, Reply>, slot: Slot, request: ChatRequest) => Reply | undefined;
+  /** Changes a job before it is sent, or refuses it. */
+  prepare?: (job: Job) => Job;
+}
 
 const caches = new Map<string, ReplyCache>();
 
@@ -68,23 +74,23 @@ export function readModelOptions(options: ModelOptions): z.output<typeof cacheOp
   return readGiven("model's options", options, cacheOptions);
 }
 
-/** Makes a `Model` from checked settings. `findElsewhere` is another place to look for a reply before paying for it. */
+/** Makes a `Model` from settings that have been checked. */
 export function cachedModel(
   { mind, route }: ResolvedModel,
   { cache: folder, live, budget }: z.output<typeof cacheOptions>,
-  findElsewhere?: FindReply,
+  { sampleOf, findReply = (replies, slot) => replies.get(slotKey(slot)), prepare = (job) => job }: ModelParts = {},
 ): Model {
   const cache = cacheIn(resolve(folder));
   const server = serverOf(route.provider);
   const system: Message[] = mind.instruction ? [{ role: "system", content: mind.instruction }] : [];
 
   const jobFor = (slot: Slot, request: ChatRequest): Job => {
-    callsForbidden.getStore()?.();
+    const read: Job["read"] = () => ({ vote: null, reason: "", messages: request.messages });
+    const job = prepare({ slot, mind, route, request, budget, rank: 0, read });
     if (!mayCall(live))
       throw new CrowdsError(`${folder} has no reply to this call. To make it, give model the option \`live: true\`.`);
-    requireNoNeeds("It", needsOf({ mind, route, budget }));
-    const read: Job["read"] = () => ({ vote: null, reason: "", messages: request.messages });
-    return { slot, mind, route, request, budget, rank: 0, read };
+    requireNoNeeds("It", needsOf(job));
+    return job;
   };
 
   const ask: Model["ask"] = async (prompt, options = {}) => {
@@ -93,23 +99,13 @@ export function cachedModel(
     const { sample } = readGiven("ask's options", options, askOptions);
     const given = typeof prompt === "string" ? [{ role: "user" as const, content: prompt }] : structuredClone(prompt);
     const request = { ...mind.request, messages: [...(given[0]?.role === "system" ? [] : system), ...given] };
-    const hash = fingerprint(request);
     // A lone call is filed by its server, its request's hash and its sample, in the three fields that a study's call uses.
-    const slot: Slot = {
-      phase: "lone",
-      crowd: server,
-      question: hash,
-      mind: ownSample(request.messages, server + hash, sample),
-    };
+    const slot: Slot = { phase: "lone", crowd: server, question: fingerprint(request), mind: sample };
+    if (sampleOf) slot.mind = sampleOf(slot, request);
     const { reply, cached } = await cache.ask(
-      ({ replies }) => replies.get(slotKey(slot)) ?? findElsewhere?.(replies, slot, request),
+      ({ replies }) => findReply(replies, slot, request),
       () => jobFor(slot, request),
     );
-    // Earlier releases cached some replies to prompts that the server had cut.
-    if (cached && reply.usage && hasFewerTokensThanWords(request.messages, reply.sent, reply.usage.input))
-      throw new CrowdsError(
-        `The reply in ${folder} is to a prompt that the server cut to ${reply.usage.input} tokens, so it is not used. Give the server a larger context, and ask for another \`sample\`.`,
-      );
     const { text, finish, model, usage, usd, logprobs } = reply;
     return structuredClone({ text, finish, model, usage, usd, cached, ...(logprobs !== undefined && { logprobs }) });
   };

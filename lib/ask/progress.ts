@@ -1,9 +1,7 @@
 // How far a run is, and what it has met on the way, for whoever listens.
 import { counted, dollars, whole } from "../phrases.js";
 import type { Listener } from "../terminal.js";
-import type { ModelSettings } from "./providers/request.js";
 import type { Reply } from "./record/entries.js";
-import { FLAGS, flagsOf } from "./record/flags.js";
 
 export class Progress {
   private readonly told = new Set<string>();
@@ -22,11 +20,9 @@ export class Progress {
     this.told.add(notice);
   };
 
-  count(reply: Reply, mind: ModelSettings): void {
+  count(reply: Reply): void {
     this.usd += reply.usd ?? 0;
     if (reply.phase === "probe") return;
-    const where = reply.phase === "lone" ? "" : ` in crowd ${reply.crowd}`;
-    for (const flag of flagsOf(reply, mind)) this.notify(`Warning: a reply of ${mind.model}${where} ${FLAGS[flag]}.`);
     this.done++;
     if (Date.now() - this.shownAt >= this.listener.everyMs) this.show(false);
   }

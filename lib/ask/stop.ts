@@ -38,24 +38,8 @@ function landThenCrash(error: unknown): void {
   });
 }
 
-const callers = new AsyncLocalStorage<Caller>();
-
-/** Some code, such as a cell, with all that it starts. Its calls can be stopped without stopping any other's. */
-export class Caller {
-  isCancelled = false;
-
-  run<T>(work: () => T): T {
-    return callers.run(this, work);
-  }
-
-  /** Resolves once its calls in flight are recorded. */
-  async cancel(): Promise<void> {
-    this.isCancelled = true;
-    const own = [...open].filter((stop) => stop.callers.has(this));
-    for (const stop of own) stop.because(new Interrupted());
-    await Promise.all(own.map(({ closed }) => closed));
-  }
-}
+/** @internal Code that runs in this context is told of each run that it makes calls in, so that it can stop them. The kernel uses this. */
+export const runWatcher = new AsyncLocalStorage<(stop: Stop) => void>();
 
 export class Stop {
   private readonly controller = new AbortController();
@@ -63,7 +47,6 @@ export class Stop {
   private interruptedAt?: number;
   private markClosed = (): void => undefined;
   readonly closed = new Promise<void>((resolve) => (this.markClosed = resolve));
-  readonly callers = new WeakSet<Caller>();
   readonly signal = this.controller.signal;
 
   private constructor(private readonly notify: (notice: string) => void) {}
@@ -73,17 +56,10 @@ export class Stop {
     await nextTurn();
     if (isEnding) throw new Interrupted();
     const stop = new Stop(notify);
-    stop.addCaller();
+    runWatcher.getStore()?.(stop);
     for (const name of SIGNALS) process.on(name, stop.interrupt);
     if (open.add(stop).size === 1) process.on("uncaughtException", landThenCrash);
     return stop;
-  }
-
-  /** Notes that the code which is running now makes calls in this run. */
-  addCaller(): void {
-    const caller = callers.getStore();
-    if (caller?.isCancelled) throw new Interrupted();
-    if (caller) this.callers.add(caller);
   }
 
   /** Stops the run. If there are several reasons, the first is the one that is told. */

@@ -14,18 +14,16 @@ export interface DebateTask {
   question: Question;
 }
 
-/** One call to a mind. Where a crowd takes over another's round 0, `crowd`, `mind` and `talk` are that other's. */
+/** One call to a mind. */
 export interface Call extends DebateTask, Omit<Asking, "hears"> {
   mind: Mind;
   talk: Talk;
   /** In the order in which the mind hears them. */
   heard: readonly Heard[];
+  /** The user chose some of the words that tell the mind how to answer. */
+  hasOwnWording?: boolean;
   /** Under `memory: chat`: the same mind's last call, and its reply. */
   earlier?: { call: Call; text: string };
-  /** The talk of the crowd that takes this answer over, where its peers see another part of a reply. */
-  retoldFor?: Talk;
-  /** Why this call must not be paid for: its words were built from something that isn't there. */
-  flaw?: string;
 }
 
 export function describeTurn(seat: number, { round, step }: Pick<Asking, "round" | "step">): string {
@@ -37,4 +35,9 @@ export function describeTurn(seat: number, { round, step }: Pick<Asking, "round"
 /** Where a call's reply is filed in the record. Each mind has its own slot, so minds that send the same words don't share a reply. */
 export function slotOf({ phase, crowd, question, round, step, mind }: Call): Slot {
   return { phase, crowd: crowd.name, question: question.id, round, step, mind: mind.seat };
+}
+
+/** Opens an error about one debate's protocol. */
+export function describeProtocol({ crowd, question }: DebateTask): string {
+  return `The protocol of crowd ${crowd.name}, on question ${question.id}`;
 }

@@ -4,7 +4,7 @@ import { anyOf, checkArgument, FUNCTION, objectWith, QUESTION } from "../argumen
 import type { Model } from "../ask/model.js";
 import { isRefusal } from "../ask/providers/outcome.js";
 import type { Message } from "../ask/providers/request.js";
-import { sampleFor, withOwnSamples } from "../ask/samples.js";
+import { sampleFor } from "../ask/sample.js";
 import { CrowdsError, quoted } from "../errors.js";
 import { at, range } from "../lists.js";
 import type { Question } from "../questions/question.js";
@@ -13,13 +13,11 @@ import { checked, flag, inPlace, integer, readGiven, settingsObject, text } from
 import type { Call } from "./calls.js";
 import { MOST_SEATS, type Crowd, type Design } from "./design.js";
 import { messagesOf } from "./messages.js";
-import { noSuchField, watched } from "./missing.js";
 import { NEUTRAL_INSTRUCTION, registeredTalk } from "./prompts.js";
 import type { Heard, Protocol } from "./protocol.js";
-import { readingOf, REGISTERED_READER, type Reader } from "./reading/reply.js";
+import { readingOf, REGISTERED_READER } from "./reading/reply.js";
 import { registeredProtocol } from "./registered.js";
-import { BrokenRule, requireSound } from "./rules.js";
-import { runProtocol } from "./run-protocol.js";
+import { runProtocol, type AnswerCall } from "./run-protocol.js";
 import { DebateState, type Debate, type ParsedReply } from "./state.js";
 
 /** One mind's turn to answer. `heard` is the round before, and is empty in round 0. */
@@ -100,12 +98,13 @@ async function replyOf(
   );
 }
 
-/** Runs one debate with no study, and reads its replies with the given reader. */
+/** Runs one debate with no study. `reader` reads its replies, and `run` may wrap `runProtocol` in further guards. */
 export async function runOneDebate(
-  reader: Reader,
   question: Question,
   asker: AskFunction | Model,
   options: DebateOptions,
+  reader = REGISTERED_READER,
+  run: (state: DebateState, protocol: Protocol, answer: AnswerCall) => Promise<DebateState> = runProtocol,
 ): Promise<Debate> {
   checkArgument("debate takes", QUESTION, question);
   checked(question, givenQuestion, inPlace("debate's question"));
@@ -124,22 +123,16 @@ export async function runOneDebate(
   const design: Design = { ...registeredTalk(answerWith), instruction, rounds, crowds: [crowd] };
   const task = { phase: "test" as const, crowd, question };
   const answer = async (call: Call): Promise<ParsedReply> => {
-    requireSound(call);
     const turn = JSON.stringify([name, call.mind.seat, call.round, call.step]);
     const reply = await replyOf(asker, turnOf(call), turn);
     return { ...reply, ...readingOf(reader, call, reply), isVoid: isRefusal(reply.finish) };
   };
-  const fields = watched({}, (field) => {
-    throw new BrokenRule(`${noSuchField(name, field, [])} Only a study's question file gives fields.`);
-  });
-  const run = (): Promise<DebateState> =>
-    runProtocol(new DebateState(design, task), protocol ?? registeredProtocol(rounds), answer, { fields });
-  const state = await (typeof asker === "function" ? withOwnSamples(question.text, run) : run());
+  const state = await run(new DebateState(design, task), protocol ?? registeredProtocol(rounds), answer);
   const held = state.debate();
   return { ...held, minds: held.minds.map((mind) => ({ ...mind, simulated })) };
 }
 
 /** Runs one debate, with no study folder. `asker` is a `model`, or a function that gives each reply's text. */
 export function debate(question: Question, asker: AskFunction | Model, options: DebateOptions = {}): Promise<Debate> {
-  return runOneDebate(REGISTERED_READER, question, asker, options);
+  return runOneDebate(question, asker, options);
 }

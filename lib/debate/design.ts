@@ -1,71 +1,25 @@
 // The design of a debate: who is in each crowd, how its minds are asked, and what they hear. A study's plan freezes all
 // of it.
-import type { Calibration, Fields, ModelSettings } from "../ask/providers/request.js";
+import type { Calibration, ModelSettings } from "../ask/providers/request.js";
 
 export const ANSWER_WITH = ["letter", "text", "number"] as const;
 export type AnswerWith = (typeof ANSWER_WITH)[number];
 
-export const HEARINGS = ["everyone", "ring", "star", "self", "nothing"] as const;
-export type Hearing = (typeof HEARINGS)[number];
-
-export const ORDERS = [
-  "seat",
-  "reversed",
-  "shuffled",
-  "rightFirst",
-  "rightLast",
-  "pluralityFirst",
-  "pluralityLast",
-] as const;
-export type Order = (typeof ORDERS)[number];
-
 /** A member of a crowd, or its judge. */
 export interface Mind extends ModelSettings {
   seat: number;
-  /** Only for a simulated mind, which calls no model. */
-  simulate?: Traits;
-}
-
-/** A simulated mind. Each trait is a chance; simulated.ts says of what. */
-export interface Traits {
-  skill: number;
-  sharedError: number;
-  coupling: number;
-  insight: number;
-  afresh?: number;
-}
-
-export interface Planted {
-  answer: "wrong" | "right";
-  seats: number[];
-  seed: number;
-  reasons: string[];
-}
-
-/** What a plan holds of a function. Its text differs between compilers, so what freezes is what it does. */
-export interface FrozenProtocol {
-  /** For readers, as last recorded. */
-  text: string;
-  /** What it asked of scripted minds: by trial and then by call, the start of the request's hash. */
-  trials?: Record<string, Record<string, string>>;
-  /** What it did in each seeded debate, as a short hash. Plans that froze in earlier releases have none. */
-  seeded?: string[];
-  /** The question file's other fields that it read, by question. */
-  fields?: Record<string, Fields>;
-  usesKey?: true;
+  /** The traits of a simulated mind, which calls no model. Every result of its crowd is marked as simulated. */
+  simulate?: { skill: number; sharedError: number; coupling: number; insight: number; afresh?: number };
 }
 
 export interface Crowd {
   name: string;
   minds: Mind[];
   calibration?: Calibration;
-  hears: Hearing;
-  /** The crowd whose round 0 this one's members take over, first to first. */
-  startFrom?: string;
-  planted?: Planted;
+  /** Whom each mind hears. As registered, that is everyone. The others are for extras/controls/. */
+  hears: "everyone" | "ring" | "star" | "self" | "nothing";
   /** In place of the plan's. */
   talk?: Talk;
-  protocol?: FrozenProtocol;
   /** It sits after the members, and is no member. */
   judge?: Mind;
 }
@@ -83,7 +37,6 @@ export interface Talk {
   /** The system message. Empty for none. */
   instruction: string;
   peersSee?: "reply";
-  order?: Order;
   memory?: "chat";
   maxTokens?: number;
   prompts?: Prompts;
@@ -102,22 +55,6 @@ export interface Design extends Talk {
 
 export function talkOf(design: Design, crowd: Crowd): Talk {
   return crowd.talk ?? design;
-}
-
-/** The key sets its order of hearing, or its protocol asks for the key. So it is no method that one could use. */
-export function usesKey(design: Design, crowd: Crowd): boolean {
-  if (crowd.protocol) return crowd.protocol.usesKey === true;
-  const { order } = talkOf(design, crowd);
-  return !hearsNoOther(crowd) && (order === "rightFirst" || order === "rightLast");
-}
-
-export function isControl(crowd: Crowd): boolean {
-  return crowd.hears !== "everyone" || crowd.startFrom !== undefined || crowd.planted !== undefined;
-}
-
-/** Its minds hear no other mind. */
-export function hearsNoOther(crowd: Crowd | undefined): boolean {
-  return crowd?.hears === "self" || crowd?.hears === "nothing";
 }
 
 /** Half the size of the registered calibration. */

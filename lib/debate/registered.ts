@@ -1,9 +1,9 @@
 // The registered debate. Chapter 3 of the book shows the same function.
 import { range } from "../lists.js";
 import type { DebateTask } from "./calls.js";
-import { controlled } from "./controls.js";
 import type { Design } from "./design.js";
 import type { Protocol, Said } from "./protocol.js";
+import type { DebateState, ReplyLookup } from "./state.js";
 
 /** Every mind answers alone in round 0. In each later round it hears all the answers of the round before, and no older ones. */
 export function registeredProtocol(roundsOfTalk: number): Protocol {
@@ -20,9 +20,14 @@ export function roundsOfTalk(design: Design, { phase }: DebateTask): number {
   return phase === "test" ? design.rounds : 0;
 }
 
-/** The registered protocol for one debate. If the crowd is a control, what each mind hears is changed on the way. */
-export function plannedProtocol(design: Design, task: DebateTask): Protocol {
-  const protocol = registeredProtocol(roundsOfTalk(design, task));
-  return (table) =>
-    protocol({ ...table, ask: (mind, turn) => table.ask(mind, controlled(design, task, mind.seat, turn)) });
+/**
+ * Rebuilds a past debate of this kind without running a protocol, so there is nothing to wait for. Such a debate has one
+ * slot in the record for each round and mind, and we look each of them up in turn.
+ */
+export function rebuildFromSlots(state: DebateState, replyTo: ReplyLookup): DebateState {
+  const { design, task } = state;
+  let hears: Said[] = [];
+  for (const round of range(roundsOfTalk(design, task) + 1))
+    hears = task.crowd.minds.map((mind) => state.addKnown(mind, { round, hears }, replyTo));
+  return state;
 }

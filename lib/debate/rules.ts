@@ -95,8 +95,3 @@ export function decisionOf(
     vote: known ?? refuse(`it must return nothing, a reply, or { vote } with ${kind} or null, not ${quoted(given)}`),
   };
 }
-
-/** Whoever would pay for a call, or stands in for paying, asks this first. A recorded reply may still be replayed. */
-export function requireSound({ flaw }: Call): void {
-  if (flaw) throw new BrokenRule(flaw);
-}

@@ -1,26 +1,18 @@
 // Runs a protocol, and holds it to the rules. Live, recorded, simulated and scripted minds differ only in `answer`.
-import { callsForbidden } from "../ask/samples.js";
 import { CrowdsError, messageOf } from "../errors.js";
 import { seeded } from "../random.js";
-import { describeTurn, type Call } from "./calls.js";
-import { missingFrom, type Material } from "./missing.js";
+import { describeProtocol, describeTurn, type Call } from "./calls.js";
 import type { Asking, Notes, Protocol, Said, Seat, Table } from "./protocol.js";
 import { BrokenRule, debateOfReply, decisionOf, problemWithNotes, problemWithTurn } from "./rules.js";
 import type { DebateState, ParsedReply } from "./state.js";
 
 const MOST_IDLE_SECONDS = 30;
-const OWN_CALL =
-  "it calls `model(…).ask`, which is outside the study's record and budget, and would be paid for in every estimate. " +
-  "Use the `ask` that the protocol is given, and make any other model the crowd's `judge`";
+
+/** Gives the reply to one call. Live, recorded, simulated and scripted minds differ only in this function. */
+export type AnswerCall = (call: Call) => ParsedReply | Promise<ParsedReply>;
 
 /** The protocol's own code threw. */
 export class ProtocolFault extends CrowdsError {}
-
-interface ProtocolOptions {
-  fields?: Table["question"]["fields"];
-  /** The protocol is a user's function in a study, so it may make no calls of its own. */
-  isInStudy?: boolean;
-}
 
 /**
  * Resolves once the protocol has returned and all that it asked is answered. A call that fails never settles for the
@@ -28,12 +20,12 @@ interface ProtocolOptions {
  */
 export function runProtocol(
   state: DebateState,
-  protocol: Protocol,
-  answer: (call: Call) => ParsedReply | Promise<ParsedReply>,
-  { fields = {}, isInStudy = false }: ProtocolOptions = {},
+  protocol: (table: Table, refuse: (problem: string) => never) => ReturnType<Protocol>,
+  answer: AnswerCall,
+  fields: Table["question"]["fields"] = {},
 ): Promise<DebateState> {
   const { crowd, question } = state.task;
-  const place = `The protocol of crowd ${crowd.name}, on question ${question.id}`;
+  const place = describeProtocol(state.task);
   return new Promise((resolve, reject) => {
     const pending = new Set<Promise<unknown>>();
     let delivered: Promise<unknown> = Promise.resolve();
@@ -65,21 +57,11 @@ export function runProtocol(
       idle = setTimeout(() => fail(new BrokenRule(problem)), 1000 * MOST_IDLE_SECONDS);
     };
 
-    const material = (): Material => ({
-      texts: [
-        ...[question.text, ...question.options, ...state.taken.map(({ said }) => said?.text ?? "")],
-        // A trial watches which fields the protocol reads, and this must not count as reading them.
-        ...Object.values(Object.getOwnPropertyDescriptors(fields)).map(({ value }) => JSON.stringify(value) ?? ""),
-      ],
-      code: String(protocol),
-    });
     const answered = async (mind: Seat, turn: Asking): Promise<Said> => {
       const problem = problemWithTurn(state, mind, turn);
       if (problem) refuse(problem);
       // The protocol may go on to change its own lists.
       const taken = state.take(mind, { ...turn, hears: turn.hears?.slice(), prompt: structuredClone(turn.prompt) });
-      const missing = missingFrom(turn, material);
-      if (missing) taken.call.flaw = `${place}: the call to ${describeTurn(mind.seat, turn)} ${missing}.`;
       const said = state.hear(taken, await answer(taken.call));
       debateOfReply.set(said, state);
       return said;
@@ -119,12 +101,7 @@ export function runProtocol(
 
     const run = async (): Promise<void> => {
       watch();
-      const given = await (isInStudy
-        ? callsForbidden.run(
-            () => refuse(OWN_CALL),
-            () => protocol(table),
-          )
-        : protocol(table));
+      const given = await protocol(table, refuse);
       for (let seen; seen !== delivered && !isOver;) await (seen = delivered);
       if (isOver) return;
       if (!state.taken.some(({ call }) => call.round === 0 && call.step === undefined))

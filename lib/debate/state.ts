@@ -1,10 +1,8 @@
 // A debate in progress. Whatever its protocol, and whoever answers, each turn becomes a call here and each reply a Said.
-import { isSame } from "../hash.js";
 import { at, range } from "../lists.js";
 import type { Question } from "../questions/question.js";
 import type { Call, DebateTask } from "./calls.js";
-import { PLANTED_REASONS, plantedAnswers } from "./controls.js";
-import { isStandIn, keepsChat, talkOf, type Design } from "./design.js";
+import { isStandIn, keepsChat, seatsOf, talkOf, type Design } from "./design.js";
 import { NEUTRAL_INSTRUCTION } from "./prompts.js";
 import type { Answer, Asking, Decision, Heard, Notes, Said, Seat } from "./protocol.js";
 
@@ -51,30 +49,19 @@ export interface AskedTurn {
   notes?: Notes;
 }
 
-/** Says whether a crowd with `startFrom` takes this turn over from the crowd that it starts from. */
-export type Borrows = (seat: number, turn: Asking) => boolean;
-
-/** By default, a turn is taken over where it is a first answer in the crowd's own prompt. */
-export function isFirstAnswer({ round, step, hears = [], tell, prompt }: Asking, origin: Asking = {}): boolean {
-  return (
-    round === 0 && step === undefined && hears.length === 0 && isSame([tell, prompt], [origin.tell, origin.prompt])
-  );
-}
-
 /** Whether the user chose any of the words that tell a mind how to answer. Only a real calibration is part of the registered design. */
 function hasOwnWording({ talk, mind, crowd, tell, prompt, earlier }: Call): boolean {
   return (
     (mind.instruction ?? talk.instruction) !== NEUTRAL_INSTRUCTION ||
     [talk.prompts, talk.answerPattern, tell, prompt].some((own) => own !== undefined) ||
     (crowd.calibration !== undefined && isStandIn(crowd.calibration)) ||
-    (crowd.planted !== undefined && !isSame(crowd.planted.reasons, PLANTED_REASONS)) ||
-    (earlier !== undefined && hasOwnWording(earlier.call))
+    earlier?.call.hasOwnWording === true
   );
 }
 
 /** Under the registered wording and our reader, a reply with no vote is simply a missing vote, as registered. */
 export function isUnread(call: Call, { vote, isVoid }: Pick<ParsedReply, "vote" | "isVoid">): boolean {
-  return vote === null && !isVoid && hasOwnWording(call);
+  return vote === null && !isVoid && call.hasOwnWording === true;
 }
 
 export class DebateState {
@@ -86,25 +73,38 @@ export class DebateState {
   constructor(
     readonly design: Design,
     readonly task: DebateTask,
-    private readonly borrows: Borrows = (_, turn) => isFirstAnswer(turn),
   ) {}
 
+  /** Notes that a mind has been asked, and gives the call to make. */
   take({ seat }: Seat, turn: Asking): AskedTurn {
-    const { design, task } = this;
-    const { round, step, tell, prompt, hears: heard = [] } = turn;
-    const last = keepsChat(design, task.crowd) ? this.lastOf(seat) : undefined;
-    const isBorrowed = task.crowd.startFrom !== undefined && !last && this.borrows(seat, turn);
-    const crowd = (isBorrowed && design.crowds.find(({ name }) => name === task.crowd.startFrom)) || task.crowd;
-    const mind = crowd.minds[seat - 1] ?? crowd.judge ?? at(crowd.minds, seat - 1);
-    const [talk, ownTalk] = [talkOf(design, crowd), talkOf(design, task.crowd)];
-    const earlier = last?.said && { call: last.call, text: last.said.text };
-    const retoldFor = talk.peersSee === ownTalk.peersSee ? undefined : ownTalk;
-    const { phase, question } = task;
-    const taken = {
-      call: { phase, crowd, question, round, step, mind, talk, heard, tell, prompt, earlier, retoldFor },
-    };
+    const taken = { call: this.callFor(seat, turn) };
     this.taken.push(taken);
     return taken;
+  }
+
+  /** Turns what a protocol asks into a call. extras/controls/ overrides this, and may give another crowd's call. */
+  protected callFor(seat: number, turn: Asking, crowd = this.task.crowd): Call {
+    const { design, task } = this;
+    const { phase, question } = task;
+    const { round, step, tell, prompt, hears: heard = [] } = turn;
+    const last = keepsChat(design, task.crowd) ? this.lastOf(seat) : undefined;
+    const earlier = last?.said && { call: last.call, text: last.said.text };
+    const mind = at(seatsOf(crowd), seat - 1);
+    const call: Call = {
+      phase,
+      crowd,
+      question,
+      round,
+      step,
+      mind,
+      talk: talkOf(design, crowd),
+      heard,
+      tell,
+      prompt,
+      earlier,
+    };
+    call.hasOwnWording = hasOwnWording(call);
+    return call;
   }
 
   lastOf(seat: number): AskedTurn | undefined {
@@ -134,17 +134,13 @@ export class DebateState {
       const unread = isUnread(call, { vote: said.vote, isVoid });
       return [{ ...said, heard: call.heard, ...(notes && { notes }), ...(unread && { unread }) }];
     });
-    const planted = plantedAnswers(this.design, this.task);
-    const minds: Debate["minds"] = [
-      ...crowd.minds.map(({ seat, model, simulate }) => ({
-        seat,
-        role: "member" as const,
-        model,
-        simulated: !!(simulate ?? crowd.judge?.simulate),
-      })),
-      ...planted.map(({ seat }) => ({ seat, role: "planted" as const, simulated: false })),
-    ];
-    const answers = byRound(turns, crowd.minds.length).map((members) => [...members, ...planted]);
+    const minds = crowd.minds.map(({ seat, model, simulate }) => ({
+      seat,
+      role: "member" as const,
+      model,
+      simulated: !!(simulate ?? crowd.judge?.simulate),
+    }));
+    const answers = byRound(turns, minds.length);
     const turn = turns[this.taken.findIndex(({ said }) => said === this.decision)];
     const decision = this.decision && { vote: this.decision.vote, turn };
     return {

@@ -1,51 +1,32 @@
 // What a chapter needs in order to teach: a study that fits it, a check of its method, and a check of the reader's.
 import { checkArgument, STUDY_OR_VOTES } from "../arguments.js";
-import type { Vote } from "../debate/votes.js";
 import { CrowdsError } from "../errors.js";
-import { tableOf } from "../study/rows.js";
 import { studyOf, type StudyOrVotes } from "../study/study.js";
 import { whyUnfinished } from "../study/unfinished.js";
 import { brief, describeMismatch, firstMismatch, kindOf, partsOf } from "./compare.js";
 import { html, note } from "./html.js";
 import { show } from "./show.js";
-import { banner } from "./study.js";
+import { studyBanner } from "./study.js";
 
 /** What a notebook may need of its study: generated questions, a pilot that has been run, all its debates, or a single run. */
 export type StudyNeed = "generated" | "pilot" | "finished" | "single";
 
 const TO_RUN = "To make its calls, write `live: true`, or use `crowds run`.";
 
-function isOneRun(votes: readonly Vote[]): boolean {
-  const planted = new Set(votes.flatMap(({ role, crowd }) => (role === "planted" ? crowd : [])));
-  return votes.every(({ run }) => run === votes[0]?.run) && votes.some(({ crowd }) => !planted.has(crowd));
+/** Says which calls a study must still make to meet a need. Undefined where it has made them. */
+export function notYetRun(studyOrVotes: StudyOrVotes, need: StudyNeed): string | undefined {
+  const why =
+    need === "pilot"
+      ? !studyOf(studyOrVotes)?.decision && "This study's pilot has not been run."
+      : need === "finished" && whyUnfinished(studyOrVotes);
+  return why ? `${why} ${TO_RUN}` : undefined;
 }
 
-/** Why the subject doesn't meet a need. With `ever`, only what running it can't mend. */
-export function unmet(studyOrVotes: StudyOrVotes, need: StudyNeed, ever = false): string | undefined {
-  const study = studyOf(studyOrVotes);
-  if (need === "finished")
-    return !ever && whyUnfinished(studyOrVotes) ? `${whyUnfinished(studyOrVotes)} ${TO_RUN}` : undefined;
-  if (need === "single") {
-    const isPlain = study ? study.plan.crowds.some(({ planted }) => !planted) : isOneRun(tableOf(studyOrVotes));
-    return isPlain
-      ? undefined
-      : "This notebook works through one run of a crowd with no planted minds. The report takes any votes.";
-  }
-  if (!study || "items" in study.plan.questions || study.plan.answerWith === "number")
-    return "This notebook follows the generated counting questions and their options, which this study doesn't use.";
-  if (need === "generated")
-    return study.plan.crowds.some(({ protocol }) => protocol)
-      ? "This notebook follows the registered debate, and this study has a protocol of its own."
-      : undefined;
-  if (!study.plan.pilot) return "This study gives the sizes of its questions, so it has no pilot.";
-  return ever || study.decision ? undefined : `This study's pilot has not been run. ${TO_RUN}`;
-}
-
-/** Says whose results follow. If the study lacks what the notebook needs, it says that, and stops the notebook. */
+/** Says whose results follow. If the study has not made the calls that the notebook needs, it stops the notebook. */
 export function introduce(studyOrVotes: StudyOrVotes, ...needs: StudyNeed[]): void {
   checkArgument("introduce takes", STUDY_OR_VOTES, studyOrVotes);
-  const why = needs.map((need) => unmet(studyOrVotes, need)).find(Boolean);
-  show(banner(studyOrVotes, !why));
+  show(studyBanner(studyOrVotes));
+  const why = needs.map((need) => notYetRun(studyOrVotes, need)).find(Boolean);
   if (why) throw new CrowdsError(why);
 }
 

@@ -1,21 +1,15 @@
-// Verdicts as one table, with their doubts as lettered footnotes. No verdict is shown without them.
+// The verdicts of a score, as a table.
 import { checkArgument, SCORE } from "../arguments.js";
 import { withoutPath } from "../ask/providers/names.js";
-import { CrowdsError, quoted } from "../errors.js";
-import { at, distinct, groupBy, texts } from "../lists.js";
-import { listed, percent, points, whole } from "../phrases.js";
+import { at, texts } from "../lists.js";
+import { percent, points, whole } from "../phrases.js";
 import type { Result } from "../scoring/judge.js";
 import { MEASURES } from "../scoring/measures.js";
 import type { CoreCrowdScore, CoreScore } from "../scoring/score.js";
-import { withDetail } from "../scoring/warnings.js";
 import type { Condition, Quantity } from "../study/predictions.js";
 import { html, note, type Content, type Html } from "./html.js";
 import { sheetOf, type Sheet } from "./sheet.js";
 import { sheetView } from "./table.js";
-
-const KINDS = ["h1", "h2", "h3", "h4", "own"];
-/** A footnote names this many of the rows that it is about. */
-const MOST_NAMED = 8;
 
 /** One row of a table of verdicts. */
 export interface VerdictRow extends Result {
@@ -23,16 +17,9 @@ export interface VerdictRow extends Result {
   name: string;
   /** What was measured, and what it should be read beside. */
   measure: string;
-  frozen?: boolean;
-  survivesHolm?: boolean | null;
 }
 
-/** The core's score, or the package's, which may also have a researcher's own predictions. */
-export interface ShownScore extends CoreScore {
-  predictions?: Record<string, Result>;
-}
-
-function measureOf({ of, minus }: Result): string {
+export function measureOf({ of, minus }: Result): string {
   const sideOf = ({ crowd, round, model, seat }: Quantity): string =>
     texts(
       crowd,
@@ -66,12 +53,9 @@ function crowdRows(
   ];
 }
 
-/** A researcher's own predictions lead. */
-export function rowsOf({ predictions = {}, crowds, h4 }: ShownScore): VerdictRow[] {
-  const rows = [
-    ...Object.entries(predictions).map(([name, own]) => ({ ...own, kind: "own", name, measure: measureOf(own) })),
-    ...Object.entries(crowds).flatMap(([name, own]) => crowdRows(name, own)),
-  ];
+/** H1 to H3 for each crowd, and then H4. */
+export function registeredRows({ crowds, h4 }: CoreScore): VerdictRow[] {
+  const rows = Object.entries(crowds).flatMap(([name, own]) => crowdRows(name, own));
   if (!h4) return rows;
   const counts = h4.crowds.map((name, side) => {
     const [caved, corrected] = [h4.rates, h4.correcting].map((rates) => {
@@ -99,58 +83,29 @@ export function conditionWords({ minus, judgedBy }: Result, { above, below }: Co
   ).join(" and ");
 }
 
-function letterAt(place: number): string {
-  return (place < 26 ? "" : letterAt(Math.floor(place / 26) - 1)) + String.fromCharCode(97 + (place % 26));
-}
-
-/** Each doubt once, with the crowds or the rows that raised it, by its text. */
-function footnotesOf(rows: VerdictRow[]): Map<string, { letter: string; words: string }> {
-  const all = rows.flatMap(({ name, doubts }) => doubts.map((doubt) => ({ ...doubt, name })));
-  const notes = [...groupBy(all, ({ text }) => text)].map(([text, same], place) => {
-    const byDetail = groupBy(same, ({ detail }) => detail);
-    const parts = [...byDetail].map(([detail, own]) => {
-      const names = distinct(own.map(({ crowd, name }) => crowd ?? (detail ? name : ""))).slice(0, MOST_NAMED);
-      return texts(texts(...names).join(", "), detail).join(": ");
-    });
-    const details = texts(...parts.slice(0, MOST_NAMED), parts.length > MOST_NAMED && "and more").join("; ");
-    return [text, { letter: letterAt(place), words: withDetail(text, details) }] as const;
-  });
-  return new Map(notes);
-}
-
-function holmNote(rows: VerdictRow[]): string {
-  const named = (survives: boolean): string[] => rows.flatMap((row) => (row.survivesHolm === survives ? row.name : []));
-  const [kept, lost] = [named(true), named(false)];
-  const parts = texts(
-    kept.length > 0 && `${listed(kept)} ${kept.length > 1 ? "survive" : "survives"}`,
-    lost.length > 0 && `${listed(lost)} ${lost.length > 1 ? "do" : "does"} not${kept.length > 0 ? "" : " survive"}`,
-  );
-  return parts.length > 0 ? `Under Holm's correction for making several predictions, ${parts.join("; ")}.` : "";
-}
-
-export function verdictSheet(caption: string, rows: VerdictRow[], { simulated, draft }: ShownScore): Sheet {
-  const footnotes = footnotesOf(rows);
+/** `moreColumns` gives the columns that a row has after its verdict. */
+export function resultsSheet(
+  caption: string,
+  rows: VerdictRow[],
+  { simulated, draft }: CoreScore,
+  moreColumns?: (row: VerdictRow) => object,
+): Sheet {
   const objects = rows.map((row) => {
-    const { name, frozen, says, measure, minus, value, low, high, withCases, verdict, doubts } = row;
-    const notes = [...footnotes].flatMap(([text, one]) => (doubts.some((doubt) => doubt.text === text) ? one : []));
+    const { name, says, measure, minus, value, low, high, withCases, verdict } = row;
     const figure = minus ? { difference: value, low, high } : { share: value, low, high };
     return {
-      prediction: frozen === undefined ? name : `${name} (${frozen ? "" : "not "}frozen)`,
+      prediction: name,
       claim: `${says}\n${measure}`,
       figure: verdict === "unscored" ? null : figure,
       "holds if": conditionWords(row, row.holds),
       questions: withCases,
       verdict: verdictWords(row),
-      doubts: {
-        brief: notes.map(({ letter }) => letter).join(", "),
-        full: notes.map(({ letter, words }) => `${letter}. ${words}`).join(" "),
-      },
+      ...moreColumns?.(row),
       simulated,
       draft,
     };
   });
-  const notes = [...footnotes.values()].map(({ letter, words }) => `${letter}. ${words}`);
-  return { ...sheetOf(caption, objects), notes: texts(...notes, holmNote(rows)) };
+  return sheetOf(caption, objects);
 }
 
 export function verdictsView(sheet: Sheet): Html {
@@ -162,22 +117,24 @@ export function verdictsView(sheet: Sheet): Html {
   return sheetView(sheet, { kind: "verdicts", cellView, isNamed: sheet.caption !== "Verdicts" });
 }
 
-export function whyNoH4({ rules }: ShownScore): string {
+export function whyNoH4({ rules }: CoreScore): string {
   return `H4 is not scored, since it needs both crowd ${rules.h4[0]} and crowd ${rules.h4[1]}.`;
 }
 
-/** A table of verdicts, with their doubts: all of them, or only those of "h1" to "h4", or your "own", or of one by its name. */
-export function criteriaTable(scored: ShownScore, only?: string): Html {
+/** The rows of one kind, such as "h2". If there are none, it says why. `sheetFor` makes the table. */
+export function verdictsOfKind(
+  scored: CoreScore,
+  rows: VerdictRow[],
+  kind: string | undefined,
+  sheetFor: typeof resultsSheet,
+): Html {
+  const wanted = rows.filter((row) => kind === undefined || row.kind === kind);
+  if (wanted.length === 0) return note(kind === "h4" ? whyNoH4(scored) : "There is no such verdict in this score.");
+  return verdictsView(sheetFor("Verdicts", wanted, scored));
+}
+
+/** A table of verdicts: all of them, or only those of one prediction, from "h1" to "h4". */
+export function criteriaTable(scored: CoreScore, only?: string): Html {
   checkArgument("criteriaTable takes", SCORE, scored);
-  const { predictions = {} } = scored;
-  const kind = String(only).toLowerCase();
-  const isName = only !== undefined && Object.hasOwn(predictions, only);
-  if (only !== undefined && !isName && !KINDS.includes(kind)) {
-    const names = [...KINDS, ...Object.keys(predictions)];
-    throw new CrowdsError(`There is no prediction ${quoted(only)}. The choices are: ${names.join(", ")}.`);
-  }
-  const isWanted = (row: VerdictRow): boolean => (isName ? row.kind === "own" && row.name === only : row.kind === kind);
-  const rows = rowsOf(scored).filter((row) => only === undefined || isWanted(row));
-  if (rows.length === 0) return note(kind === "h4" ? whyNoH4(scored) : "There is no such verdict in this score.");
-  return verdictsView(verdictSheet("Verdicts", rows, scored));
+  return verdictsOfKind(scored, registeredRows(scored), only?.toLowerCase(), resultsSheet);
 }

@@ -14,7 +14,6 @@ import { CrowdsError } from "../errors.js";
 import { at, groupBy } from "../lists.js";
 import { counted, firstFew } from "../phrases.js";
 import { Secret } from "../secret.js";
-import { studyCache } from "./open.js";
 import { probeKey } from "./probe.js";
 import type { StudyRecord } from "./record.js";
 import { parsedReply, replyTo } from "./replay.js";
@@ -37,7 +36,7 @@ export interface RunParts {
 export function registeredParts(study: Study, { budget = study.setup?.budget, concurrency }: RunOptions): RunParts {
   const jobFor = (call: Call, rank = 0): Job => {
     const { plan, reader } = study;
-    const { crowd, mind, earlier, phase } = call;
+    const { crowd, mind, phase } = call;
     const route = routeOf(study, crowd, mind);
     const calibration = calibrationOf(call);
     return {
@@ -48,7 +47,6 @@ export function registeredParts(study: Study, { budget = study.setup?.budget, co
       calibration: calibration && { ...calibration, text: accessOf(study, crowd).calibration?.text ?? new Secret("") },
       budget,
       rank,
-      before: earlier && replyTo(study, earlier.call),
       read: (made) => ({
         ...readingOf(reader, call, made),
         reader: plan.reader === reader.version ? undefined : reader.version,
@@ -68,10 +66,11 @@ export function tasksLeft(study: Study, { until, limit }: Goal): DebateTask[] {
   return unfinishedIn(study, limit === 0 ? [] : allTasks(study, until === "pilot" ? 0 : limit));
 }
 
+/** Whether the record has every reply that a goal needs, and the pilot's decision. */
 export function hasReached(study: Study, goal: Goal): boolean {
   const { plan, record } = study;
   const isUndecided = goal.limit !== 0 && plan.pilot !== undefined && !record.decision;
-  return (record.isDraft ?? unfrozenCrowds(study).length === 0) && !isUndecided && tasksLeft(study, goal).length === 0;
+  return !isUndecided && tasksLeft(study, goal).length === 0;
 }
 
 /** What these crowds' minds lack before they can be called, such as a key or a price. */
@@ -81,21 +80,13 @@ export function needsOfCrowds(study: Study, crowds: Crowd[], budget = study.setu
   );
 }
 
-/**
- * Does some work with the study's folder locked. Any error stops the run, and is thrown only once every call in flight
- * is recorded. The work is given a new cache, so it sees only what is really on disk.
- */
+/** Does some work with a folder locked. Any error stops the run, and is thrown only once every call in flight is recorded. */
 export async function whileLocked(
-  study: Study,
-  work: (asker: Asker, cache: ReplyCache<StudyRecord>) => Promise<void>,
+  cache: ReplyCache<StudyRecord>,
+  work: (asker: Asker) => Promise<void>,
 ): Promise<void> {
-  if (study.record.shared)
-    throw new CrowdsError(
-      "This is a shared copy, so no call was made. Run the original, or start a new study from it with `crowds init`.",
-    );
-  const cache = studyCache(cacheOf(study).folder);
   const stopped = await cache.withLock(async (asker) => {
-    await work(asker, cache).catch((error: unknown) => asker.stop.because(error));
+    await work(asker).catch((error: unknown) => asker.stop.because(error));
     return asker.stop.signal;
   });
   if (stopped.aborted) await throwWhenLanded(stopped.reason);
@@ -144,5 +135,6 @@ export function stuckError(stuck: StuckCall[], advice: string): CrowdsError {
 }
 
 export function sealIfFinished(study: Study): void {
-  if (!study.plan.draft && hasReached(study, { until: "test" })) seal(cacheOf(study).folder, study.record);
+  const isFinished = !study.plan.draft && unfrozenCrowds(study).length === 0 && hasReached(study, { until: "test" });
+  if (isFinished) seal(cacheOf(study).folder, study.record);
 }

@@ -3,13 +3,14 @@ import { basename, resolve } from "node:path";
 import { checkArgument, PATH } from "../arguments.js";
 import { ReplyCache } from "../ask/cache.js";
 import { RECORD } from "../ask/record/writer.js";
-import { REGISTERED_READER, type Reader } from "../debate/reading/reply.js";
+import type { Crowd } from "../debate/design.js";
 import type { Vote } from "../debate/votes.js";
 import { CrowdsError } from "../errors.js";
 import { isSame } from "../hash.js";
 import { orRecording } from "../package.js";
 import { listener } from "../terminal.js";
-import { StudyRecord, withRecordedProtocol } from "./record.js";
+import type { Plan } from "./plan.js";
+import { StudyRecord } from "./record.js";
 import { votesOf } from "./rows.js";
 import { cacheOf, Study } from "./study.js";
 import { frozenIn } from "./upgrade.js";
@@ -18,32 +19,29 @@ export function studyCache(folder: string): ReplyCache<StudyRecord> {
   return new ReplyCache(folder, { newRecord: () => new StudyRecord(), listener });
 }
 
-/** The study that a record holds. Undefined where its plan has not frozen. */
-export function frozenStudy(cache: ReplyCache<StudyRecord>, record: StudyRecord, reader: Reader): Study | undefined {
-  const frozen = frozenIn(record);
-  if (!frozen) return undefined;
-  const crowds = [...frozen.plan.crowds, ...frozen.amendments].map((crowd) => withRecordedProtocol(crowd, record));
-  const title = basename(resolve(cache.folder));
-  return new Study({
-    title,
-    plan: { ...frozen.plan, crowds },
-    fingerprint: record.planFingerprint,
-    record,
-    reader,
-    cache,
-  });
+/** Only these settings of a crowd leave its debate as registered. Any other is some extra's. */
+const REGISTERED_SETTINGS = ["name", "minds", "calibration", "hears"];
+
+function followsRegisteredDebate(plan: Plan, crowd: Crowd): boolean {
+  const hasOnlyThose = Object.keys(crowd).every((setting) => REGISTERED_SETTINGS.includes(setting));
+  return hasOnlyThose && crowd.hears === "everyone" && !("order" in plan);
 }
 
-function open(cache: ReplyCache<StudyRecord>): Study {
-  const study = frozenStudy(cache, cache.read(), REGISTERED_READER);
-  if (study) return study;
-  throw new CrowdsError(`There is no frozen study in ${resolve(cache.folder)}: it has no ${RECORD} with a plan.`);
+/** A record's frozen plan. The core can't rebuild the debates of controls or of users' protocols, so it leaves those crowds out. */
+function planIn(record: StudyRecord): Plan | undefined {
+  const frozen = frozenIn(record);
+  const crowds = frozen && [...frozen.plan.crowds, ...frozen.amendments];
+  return crowds && { ...frozen.plan, crowds: crowds.filter((crowd) => followsRegisteredDebate(frozen.plan, crowd)) };
 }
 
 /** Opens the frozen study in a folder, or one of the book's recordings by its name. It makes no call and writes nothing. */
 export function openStudy(path: string): Study {
   checkArgument("openStudy takes", PATH, path);
-  return open(studyCache(orRecording(path)));
+  const cache = studyCache(orRecording(path));
+  const record = cache.read();
+  const plan = planIn(record);
+  if (!plan) throw new CrowdsError(`There is no frozen study in ${resolve(path)}: it has no ${RECORD} with a plan.`);
+  return new Study({ title: basename(resolve(path)), fingerprint: record.planFingerprint, plan, record, cache });
 }
 
 /** The votes of the finished study in a folder. */
@@ -52,12 +50,13 @@ export function readVotes(path: string): Vote[] {
 }
 
 /** Brings a study up to date with whatever has been recorded since it was opened. */
-export function reload(study: Study, cache = cacheOf(study)): void {
+export function reload(study: Study): void {
+  const cache = cacheOf(study);
   const record = cache.read();
-  const frozen = frozenStudy(cache, record, study.reader);
-  if (frozen && study.setup && !isSame(frozen.plan, study.plan))
+  const plan = planIn(record) ?? study.plan;
+  if (study.setup && !isSame(plan, study.plan))
     throw new CrowdsError(
       `The plan of ${cache.folder} is frozen with other settings. Undo the change, or use a new folder.`,
     );
-  Object.assign(study, { record, cache }, frozen && { plan: frozen.plan, fingerprint: frozen.fingerprint });
+  Object.assign(study, { plan, record, fingerprint: record.planFingerprint });
 }

@@ -1,16 +1,15 @@
 // Before a plan freezes, each model gets one trial call, called a probe. It must answer under its own name, with reasoning off.
 import { WAYS_PAST_REASONING } from "../ask/providers/advice.js";
 import { dialectOf } from "../ask/providers/dialects.js";
-import { TRUE_NAMES } from "../ask/providers/names.js";
+import { isOtherModel, TRUE_NAMES } from "../ask/providers/names.js";
 import { isRefusal } from "../ask/providers/outcome.js";
 import type { Reply } from "../ask/record/entries.js";
-import { FLAGS, flagsOf, isOtherModel } from "../ask/record/flags.js";
 import type { Call, DebateTask } from "../debate/calls.js";
 import { seatsOf, talkOf, type Crowd, type Mind } from "../debate/design.js";
 import { publicRequest } from "../debate/messages.js";
 import { CrowdsError, messageOf } from "../errors.js";
 import { fingerprint } from "../hash.js";
-import { at, distinct, ensure, texts } from "../lists.js";
+import { at, distinct, ensure } from "../lists.js";
 import type { Question } from "../questions/question.js";
 import { REGISTERED } from "../registered.js";
 import type { Plan } from "./plan.js";
@@ -39,7 +38,7 @@ export function probeKey(study: Study, { crowd, mind }: Pick<Call, "crowd" | "mi
 export function probeProblem(reply: Reply, mind: Mind): string | undefined {
   if (isRefusal(reply.finish)) return `${mind.model} refused its probe, so nothing is known of how it answers.`;
   const model = dialectOf(mind.dialect)?.swaps?.[mind.model] ?? reply.model;
-  if (isOtherModel({ model }, mind)) {
+  if (isOtherModel(model, mind)) {
     const known = TRUE_NAMES.has(model ?? "") ? `, which is ${TRUE_NAMES.get(model ?? "")},` : "";
     return `${mind.model} was asked for, and ${model}${known} answers. Name another model, or accept this one, as a declared deviation, with \`answersAs: ${model}\`.`;
   }
@@ -64,12 +63,9 @@ export function probesByKey(study: Study): Map<string, Call> {
 export function checkProbe(reply: Reply, mind: Mind, notify: (notice: string) => void): void {
   const problem = probeProblem(reply, mind);
   if (problem) throw new CrowdsError(problem);
-  const doubts = texts(
-    reply.vote === null &&
-      (reply.finish === "length" ? "ran to the token cap, on a counting question" : "has no readable vote"),
-    flagsOf(reply, mind).includes("ignoredGrammar") && FLAGS.ignoredGrammar,
-  );
-  for (const doubt of doubts) notify(`Warning: the probe's reply from ${mind.model} ${doubt}.`);
+  if (reply.vote !== null) return;
+  const doubt = reply.finish === "length" ? "ran to the token cap, on a counting question" : "has no readable vote";
+  notify(`Warning: the probe's reply from ${mind.model} ${doubt}.`);
 }
 
 /** Waits for every probe, so that one error can name all the models that failed. */

@@ -1,39 +1,13 @@
 // Shows the prompt that a mind would be sent, after any answers that a cell gives.
-import * as z from "zod";
 import { checkArgument, QUESTION, STUDY } from "../arguments.js";
-import { heardBy } from "../debate/controls.js";
-import { talkOf } from "../debate/design.js";
 import { promptOf } from "../debate/prompts.js";
 import type { Heard } from "../debate/protocol.js";
-import { CrowdsError } from "../errors.js";
-import { at } from "../lists.js";
 import type { Question } from "../questions/question.js";
-import { readGiven, settingsObject, text } from "../schemas.js";
-import { requireStudyCrowd, type Study } from "./study.js";
+import type { Study } from "./study.js";
 
-/**
- * The prompt that a study sends to the mind in a seat, after the answers of the round `before`. With none, round 0's.
- * Name a `crowd` for its own wording and hearing. A shuffled order also depends on the `round`.
- */
-export function promptFor(
-  study: Study,
-  question: Question,
-  seat = 1,
-  before: Heard[] = [],
-  options: { crowd?: string; round?: number } = {},
-): string {
+/** The prompt that a study sends to the mind in a seat, after the answers of the round `before`. With none, it is round 0's. */
+export function promptFor(study: Study, question: Question, seat = 1, before: Heard[] = []): string {
   checkArgument("promptFor takes", STUDY, study);
   checkArgument("After its study, promptFor takes", QUESTION, question);
-  const { crowd: name, round = 1 } = readGiven(
-    "promptFor's options",
-    options,
-    settingsObject({ crowd: text, round: z.int() }).partial(),
-  );
-  const { plan } = study;
-  const crowd =
-    name === undefined ? { ...at(plan.crowds, 0), hears: "everyone" as const } : requireStudyCrowd(study, name);
-  if (name !== undefined && crowd.protocol)
-    throw new CrowdsError(`Crowd ${name}'s prompts are up to its protocol. messagesFor gives what it sent.`);
-  const heard = heardBy(plan, { phase: "test", crowd, question }, round, seat, before);
-  return promptOf(talkOf(plan, crowd), question, seat, heard);
+  return promptOf(study.plan, question, seat, before);
 }

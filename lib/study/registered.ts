@@ -3,7 +3,7 @@ import type { GivenModel } from "../ask/model.js";
 import { resolveModelOnServer } from "../ask/providers/settings.js";
 import type { Crowd } from "../debate/design.js";
 import { registeredTalk } from "../debate/prompts.js";
-import { READER, REGISTERED_READER } from "../debate/reading/reply.js";
+import { READER } from "../debate/reading/reply.js";
 import { bytesIn, sha256 } from "../hash.js";
 import { GENERATOR } from "../questions/generate.js";
 import { REGISTERED } from "../registered.js";
@@ -57,7 +57,6 @@ export function registeredStudy(folder: string, { budget, crowds: given, calibra
     title,
     plan,
     record: cache.read(),
-    reader: REGISTERED_READER,
     cache,
     setup: { budget, access },
   });

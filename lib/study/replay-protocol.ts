@@ -6,7 +6,7 @@ import type { Crowd } from "../debate/design.js";
 import { requestHash } from "../debate/messages.js";
 import type { Protocol } from "../debate/protocol.js";
 import { runProtocol } from "../debate/run-protocol.js";
-import { DebateState, type Debate, type ReplyLookup } from "../debate/state.js";
+import type { Debate, ReplyLookup } from "../debate/state.js";
 import { CrowdsError } from "../errors.js";
 import { parsedReply, replyTo } from "./replay.js";
 import { allDebates } from "./run-debates.js";
@@ -30,13 +30,16 @@ export class Unanswered extends CrowdsError {
   }
 }
 
-/** The reply in a call's slot, if it answers this very request. In a frozen study, any other request is an error. */
+/** Whether a recorded reply is to the very request that a call makes. A page keeps only the start of each hash. */
+export function isReplyTo(call: Call, reply: Reply): boolean {
+  return requestHash(call).startsWith(reply.request);
+}
+
+/** The reply in a call's slot. If it answered another request, then the protocol has changed, which is an error. */
 export function matchingReply(study: Study, call: Call): Stamped<Reply> | undefined {
   const reply = replyTo(study, call);
-  // A page keeps only the start of each hash.
-  if (!reply || requestHash(call).startsWith(reply.request)) return reply;
-  if (study.record.isDraft) return undefined;
-  throw new AsksOtherwise(`the call of ${placeOf(reply)} has other words`);
+  if (reply && !isReplyTo(call, reply)) throw new AsksOtherwise(`the call of ${placeOf(reply)} has other words`);
+  return reply;
 }
 
 /** Answers each call with the reply that `find` gives, and ends the debate at the first call that it can't answer. */
@@ -61,5 +64,5 @@ export async function replayDebates(study: Study, name: string, protocol: Protoc
   const crowd = crowdToTry("replayDebates", study, name, protocol);
   const answer = answerFrom(study, (call) => matchingReply(study, call));
   const tasks = testTasks(study).filter((task) => task.crowd === crowd);
-  return allDebates(tasks.map((task) => runProtocol(new DebateState(study.plan, task), protocol, answer)));
+  return allDebates(tasks.map((task) => runProtocol(study.startDebate(task), protocol, answer)));
 }

@@ -2,15 +2,12 @@
 import { isRefusal } from "../ask/providers/outcome.js";
 import { GIVEN_UP, slotKey, type Reply, type Stamped } from "../ask/record/entries.js";
 import { slotOf, type Call, type DebateTask } from "../debate/calls.js";
-import { readingOf } from "../debate/reading/reply.js";
-import { rebuildFromSlots, rebuildFromTranscript } from "../debate/rebuild.js";
-import type { Debate, DebateState, ParsedReply, ReplyLookup } from "../debate/state.js";
+import type { Debate, ParsedReply } from "../debate/state.js";
 import { at, countOf, ensure } from "../lists.js";
 import { decideSizes, type PilotDecision } from "../questions/pilot.js";
-import { debateKey } from "./entries.js";
 import type { StudyRecord } from "./record.js";
-import type { PlanAndRecord, Study } from "./study.js";
-import { hasOwnProtocol, pilotTasks } from "./tasks.js";
+import type { Study } from "./study.js";
+import { pilotTasks } from "./tasks.js";
 
 /** What is heard of a reply that isn't there. */
 const GAP: ParsedReply = { vote: null, reason: "", text: "\0" };
@@ -23,30 +20,12 @@ export function replyTo({ record }: Study, call: Call): Stamped<Reply> | undefin
   return record.replies.get(slotKey(slotOf(call)));
 }
 
-/** What peers see of a reply in a crowd that takes it over, and shows another part of it than the first crowd did. */
-export function retold({ reader }: Study, call: Call, reply: Reply): string {
-  return reply.gist ? reply.text : readingOf(reader, { ...call, talk: call.retoldFor ?? call.talk }, reply).reason;
-}
-
 /** A reply, as the crowd that asked for it hears it. */
 export function parsedReply(study: Study, call: Call, reply: Reply | undefined): ParsedReply {
   if (!reply) return GAP;
   const { vote, text, logprobs, finish } = reply;
-  const reason = call.retoldFor
-    ? (study.record.retellings.get(slotKey(reply)) ?? retold(study, call, reply))
-    : reply.reason;
+  const reason = study.reasonHeard(call, reply);
   return { vote, reason, text, logprobs, isVoid: finish === GIVEN_UP || isRefusal(finish) };
-}
-
-/** Rebuilds a debate from the given replies. Undefined where it has its own protocol, and no transcript is recorded yet. */
-export function rebuildDebate(
-  { plan, record }: PlanAndRecord,
-  task: DebateTask,
-  lookUp: ReplyLookup,
-): DebateState | undefined {
-  if (!hasOwnProtocol(task)) return rebuildFromSlots(plan, task, lookUp);
-  const transcript = record.debates.get(debateKey(task.crowd.name, task.question.id));
-  return transcript && rebuildFromTranscript(plan, task, transcript, lookUp);
 }
 
 export interface Replayed {
@@ -58,7 +37,7 @@ export interface Replayed {
 
 function replayAfresh(study: Study, task: DebateTask): Replayed {
   const replayed: Replayed = { behind: [] };
-  const state = rebuildDebate(study, task, (call) => {
+  const state = study.rebuild(task, (call) => {
     const reply = replyTo(study, call);
     if (reply) replayed.behind.push({ call, reply });
     return parsedReply(study, call, reply);
@@ -72,13 +51,11 @@ const kept = new WeakMap<StudyRecord, { size: number; byTask: Map<string, Replay
 
 export function replayed(study: Study, task: DebateTask): Replayed {
   const { record } = study;
-  const size = record.entries.length + record.replies.size + record.debates.size;
+  const size = record.entries.length + record.replies.size;
   const known = kept.get(record);
   const byTask = known?.size === size ? known.byTask : new Map<string, Replayed>();
   if (known?.size !== size) kept.set(record, { size, byTask });
-  return ensure(byTask, `${task.phase}/${debateKey(task.crowd.name, task.question.id)}`, () =>
-    replayAfresh(study, task),
-  );
+  return ensure(byTask, `${task.phase}/${task.crowd.name}/${task.question.id}`, () => replayAfresh(study, task));
 }
 
 /** The debates that are whole, as copies that a cell may change. */

@@ -1,11 +1,11 @@
 // Runs a study's debates: the pilot, its decision, and then the test set. Whoever calls this says who answers.
 import type { Call, DebateTask } from "../debate/calls.js";
-import { plannedProtocol } from "../debate/registered.js";
+import { registeredProtocol, roundsOfTalk } from "../debate/registered.js";
 import { runProtocol } from "../debate/run-protocol.js";
-import { DebateState, type Debate, type ParsedReply } from "../debate/state.js";
-import type { Entry } from "./entries.js";
+import type { Debate, DebateState, ParsedReply } from "../debate/state.js";
+import type { StudyEntry } from "./record.js";
 import { debatesOf, pilotDecision } from "./replay.js";
-import { testQuestions, type PlanAndRecord, type Study } from "./study.js";
+import { testQuestions, type Study } from "./study.js";
 import { pilotTasks, testTasks } from "./tasks.js";
 
 /** Gives the reply to a call. `rank` is its debate's place in line, and lower ranks are sent first. */
@@ -19,13 +19,11 @@ export interface Goal {
 }
 
 /** Starts all the debates at once, so that none waits for another's round. */
-export function startPlannedDebates(
-  { plan }: PlanAndRecord,
-  tasks: DebateTask[],
-  answer: Answerer,
-): Promise<DebateState>[] {
+export function startPlannedDebates(study: Study, tasks: DebateTask[], answer: Answerer): Promise<DebateState>[] {
   return tasks.map((task, rank) =>
-    runProtocol(new DebateState(plan, task), plannedProtocol(plan, task), (call) => answer(call, rank)),
+    runProtocol(study.startDebate(task), registeredProtocol(roundsOfTalk(study.plan, task)), (call) =>
+      answer(call, rank),
+    ),
   );
 }
 
@@ -34,13 +32,13 @@ export async function runPhases(
   study: Study,
   { until, limit }: Goal,
   runAll: (tasks: DebateTask[]) => Promise<unknown>,
-  append: (entry: Entry) => void,
+  append: (entry: StudyEntry) => void,
 ): Promise<void> {
   const { record } = study;
   await runAll(pilotTasks(study));
   const decision = record.decision ? undefined : pilotDecision(study);
   // An edit to a draft may change what its pilot decides, so a draft works that out each time and never records it.
-  if (decision && record.isDraft) record.decision = decision;
+  if (decision && study.plan.draft) record.decision = decision;
   else if (decision) append({ type: "pilot", decision });
   if (until === "test") await runAll(testTasks(study, testQuestions(study).slice(0, limit)));
 }

@@ -20,13 +20,14 @@ import { reload } from "./open.js";
 import { probeModels } from "./probe.js";
 import { debatesUpTo, type Goal } from "./run-debates.js";
 import { runOptions, type RunOptions } from "./run-options.js";
-import type { Study } from "./study.js";
-import { callsLacking } from "./unfinished.js";
+import { cacheOf, type Study } from "./study.js";
 
 async function runLocked(study: Study, options: Goal & RunOptions, asker: Asker): Promise<void> {
+  // Another run may have added to the record just before we got the lock.
+  reload(study);
   const parts = registeredParts(study, options);
   requireNoNeeds("This study", needsOfCrowds(study, study.plan.crowds, options.budget));
-  asker.progress.total = sumOf(tasksLeft(study, options), (task) => callsLacking(study, task));
+  asker.progress.total = sumOf(tasksLeft(study, options), (task) => study.callsLeft(task) ?? 0);
   await probeModels(study, (call) => asker.ask(parts.jobFor(call)), asker.progress.notify);
   if (!study.record.frozen) freezePlan(study, asker);
   if (options.limit === 0) return;
@@ -39,11 +40,8 @@ async function run(caller: string, study: Study, until: Goal["until"], given: Ru
   const options = { ...readGiven("A run's options", given, runOptions), until };
   reload(study);
   if (!mayCall(options.live)) return debatesUpTo(study, until);
-  if (!hasReached(study, options))
-    await whileLocked(study, async (asker, cache) => {
-      reload(study, cache);
-      await runLocked(study, options, asker);
-    });
+  if (!study.record.frozen || !hasReached(study, options))
+    await whileLocked(cacheOf(study), (asker) => runLocked(study, options, asker));
   sealIfFinished(study);
   return debatesUpTo(study, until);
 }

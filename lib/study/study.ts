@@ -1,20 +1,22 @@
 // A study: its plan, and all that has been recorded under it.
 import type { ReplyCache } from "../ask/cache.js";
 import type { Route } from "../ask/providers/route.js";
-import type { Slot } from "../ask/record/entries.js";
+import { slotKey, type Reply } from "../ask/record/entries.js";
+import type { Call, DebateTask } from "../debate/calls.js";
 import { seatsOf, type Crowd, type Mind } from "../debate/design.js";
-import type { Protocol } from "../debate/protocol.js";
 import { ANSWER_KINDS } from "../debate/reading/kinds.js";
-import type { Reader } from "../debate/reading/reply.js";
+import { REGISTERED_READER, type Reader } from "../debate/reading/reply.js";
+import { rebuildFromSlots, roundsOfTalk } from "../debate/registered.js";
+import { DebateState, type ReplyLookup } from "../debate/state.js";
 import type { Vote } from "../debate/votes.js";
 import { CrowdsError, quoted } from "../errors.js";
-import { at, deepFreeze, ensure } from "../lists.js";
+import { at, countOf, deepFreeze, ensure, range, sumOf } from "../lists.js";
 import { generateQuestions } from "../questions/generate.js";
 import type { PilotDecision } from "../questions/pilot.js";
 import type { Question, Sizes } from "../questions/question.js";
 import type { Secret } from "../secret.js";
 import type { Plan } from "./plan.js";
-import { sidesOf, type Predictions, type Quantity } from "./predictions.js";
+import { sidesOf, type Quantity } from "./predictions.js";
 import type { StudyRecord } from "./record.js";
 
 /** What a crowd needs in order to make calls, and what the record never holds. */
@@ -42,21 +44,15 @@ export class Study {
   plan!: Plan;
   /** @internal */
   record!: StudyRecord;
-  /** @internal What its files leave in doubt. */
-  notices: string[] = [];
-  /** @internal What its author says of it, for the methods. */
-  remarks?: { task?: string; caveats?: string[]; predictions?: Predictions };
-  /** @internal Reads its new replies. */
-  reader!: Reader;
   /** @internal Its folder's cache, which holds its record. A study in a page has none. */
   cache?: ReplyCache<StudyRecord>;
   /** @internal */
   setup?: Setup;
-  /** @internal By crowd, the protocols that were given in code. */
-  protocols = new Map<string, Protocol>();
+  /** @internal Reads its new replies. */
+  readonly reader: Reader = REGISTERED_READER;
 
   /** @internal */
-  constructor(parts: Pick<Study, "title" | "plan" | "record" | "reader"> & Partial<Study>) {
+  constructor(parts: Pick<Study, "title" | "fingerprint" | "plan" | "record" | "cache" | "setup">) {
     Object.assign(this, parts);
   }
 
@@ -68,6 +64,33 @@ export class Study {
   /** What the pilot decided. Undefined where there is no pilot, or it has not been run. */
   get decision(): PilotDecision | undefined {
     return this.record.decision && { ...this.record.decision };
+  }
+
+  // extras/study.ts overrides the next five methods, for crowds that depart from the registered debate.
+
+  /** @internal A debate in which nobody has been asked yet. */
+  startDebate(task: DebateTask): DebateState {
+    return new DebateState(this.plan, task);
+  }
+
+  /** @internal A past debate, from the given replies. Undefined where the record doesn't say what its calls were. */
+  rebuild(task: DebateTask, lookUp: ReplyLookup): DebateState | undefined {
+    return rebuildFromSlots(this.startDebate(task), lookUp);
+  }
+
+  /** @internal What the other minds in a call's debate hear as the reason for its reply. */
+  reasonHeard(_call: Call, reply: Reply): string {
+    return reply.reason;
+  }
+
+  /** @internal How many of a debate's calls are still to be made. Undefined where only its protocol knows. */
+  callsLeft(task: DebateTask): number | undefined {
+    return emptySlots(this, task);
+  }
+
+  /** @internal Whether the record has every reply of a debate. */
+  hasFinished(task: DebateTask): boolean {
+    return emptySlots(this, task) === 0;
   }
 
   /** @internal Printing a study shows only this. Its record may hold a private crowd's words, or an old plan's key. */
@@ -129,11 +152,6 @@ export function crowdOf(study: Study, name: string): Crowd | undefined {
   return study.plan.crowds.find((crowd) => crowd.name === name);
 }
 
-export function mindOf(study: Study, slot: Slot): Mind | undefined {
-  const crowd = crowdOf(study, slot.crowd);
-  return crowd && (crowd.minds[slot.mind - 1] ?? crowd.judge);
-}
-
 /** What the plan's predictions measure of a crowd. */
 export function predictedOf({ predictions = {} }: Plan, crowd: string): Quantity[] {
   const sides = Object.values(predictions).flatMap(sidesOf);
@@ -173,4 +191,13 @@ export function studyOf(studyOrVotes: StudyOrVotes): Study | undefined {
 export function isSimulated(studyOrVotes: StudyOrVotes): boolean {
   if (studyOrVotes instanceof Study) return studyOrVotes.plan.crowds.flatMap(seatsOf).some(({ simulate }) => simulate);
   return studyOrVotes.some(({ simulated }) => simulated);
+}
+
+/** How many calls of a debate in the registered rounds have no reply yet, from the round `from` on. */
+export function emptySlots({ plan, record }: PlanAndRecord, task: DebateTask, from = 0): number {
+  const { phase, crowd, question } = task;
+  const isEmpty = (round: number, { seat }: Mind): boolean =>
+    !record.replies.has(slotKey({ phase, crowd: crowd.name, question: question.id, round, mind: seat }));
+  const rounds = range(roundsOfTalk(plan, task) + 1).slice(from);
+  return sumOf(rounds, (round) => countOf(crowd.minds, (mind) => isEmpty(round, mind)));
 }

@@ -21,8 +21,3 @@ export function testTasks(study: PlanAndRecord, questions = testQuestions(study)
 export function allTasks(study: PlanAndRecord, limit?: number): DebateTask[] {
   return [...pilotTasks(study), ...testTasks(study, testQuestions(study, study.plan.pilot).slice(0, limit))];
 }
-
-/** A pilot has no talk, so no function holds it. */
-export function hasOwnProtocol({ phase, crowd }: DebateTask): boolean {
-  return phase === "test" && crowd.protocol !== undefined;
-}

@@ -3,14 +3,14 @@ import * as common from "../../extras/common.js";
 import type * as Surface from "../../extras/index.js";
 import { debatesWithoutCalls, readRunOptions, type AllRunOptions } from "../../extras/offline.js";
 import { asDeclared, declaredIn, type DeclaredStudy, type StudySettings } from "../../extras/protocols/declare.js";
+import { recordOf } from "../../extras/record/record.js";
 import { inspectStudy } from "../../extras/study-file/inspect.js";
+import type { Study } from "../../extras/study.js";
 import { voteIn, type TableOptions } from "../../extras/vote-tables/rows.js";
 import { checkArgument, PATH } from "../../lib/arguments.js";
 import type { Debate } from "../../lib/debate/state.js";
 import type { Vote } from "../../lib/debate/votes.js";
 import { CrowdsError } from "../../lib/errors.js";
-import { recordOf } from "../../lib/study/record.js";
-import type { Study } from "../../lib/study/study.js";
 
 const NO_CALLS = "A page never calls a model. To make calls, use `crowds lab`.";
 

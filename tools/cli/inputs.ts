@@ -1,11 +1,11 @@
 // The studies, tables and logs that one command is given, each under a name of its own.
 import { basename, dirname, resolve } from "node:path";
+import type { Study } from "../../extras/study.js";
 import { openStudyOrVotes } from "../../extras/vote-tables/open.js";
 import type { TableOptions } from "../../extras/vote-tables/rows.js";
 import type { Vote } from "../../lib/debate/votes.js";
 import { at, distinct } from "../../lib/lists.js";
 import { orRecording } from "../../lib/package.js";
-import type { Study } from "../../lib/study/study.js";
 
 export interface Opened {
   /** The folder's or the file's own name, numbered where two would be taken for one. */

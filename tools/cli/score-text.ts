@@ -1,4 +1,5 @@
 // Results as plain text, for a terminal.
+import { verdictSheet } from "../../extras/doubts/footnotes.js";
 import { sidesCompared } from "../../extras/exploratory/figures.js";
 import type { Chances } from "../../extras/power/chances.js";
 import type { Power } from "../../extras/power/power.js";
@@ -9,7 +10,6 @@ import type { CrowdScore, Score } from "../../extras/score.js";
 import { distinct, texts } from "../../lib/lists.js";
 import { percent, points, whole } from "../../lib/phrases.js";
 import { wordsOf, type Sheet } from "../../lib/show/sheet.js";
-import { verdictSheet } from "../../lib/show/verdicts.js";
 import { aligned, paragraphs } from "./print.js";
 
 /** A claim is too long for a column, so it goes under its row. */

@@ -1,11 +1,11 @@
 // Reads a notebook, runs it top to bottom, and writes it as Jupyter would.
 import { readFileSync } from "node:fs";
 import { format, stripVTControlCharacters } from "node:util";
+import type { Study } from "../../extras/study.js";
 import type { Vote } from "../../lib/debate/votes.js";
 import { CrowdsError } from "../../lib/errors.js";
 import { sortedKeys } from "../../lib/hash.js";
 import type { Bundle } from "../../lib/show/html.js";
-import type { Study } from "../../lib/study/study.js";
 import { libraryOn } from "../cells/library.js";
 import { Run } from "../cells/run.js";
 import type { Kernel, Message } from "./kernel.js";

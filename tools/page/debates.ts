@@ -1,25 +1,27 @@
 // The explorer's entries: every debate of a study or a table, with what happened in it.
+import { hearsNoOther, usesKey } from "../../extras/controls/settings.js";
 import { replySummaryOf } from "../../extras/doubts/reread.js";
 import { whatWasStated } from "../../extras/free-text/reader.js";
+import { USES_KEY } from "../../extras/report/about.js";
 import { describeMinds, describeTalk } from "../../extras/report/describe.js";
 import { messagesFor } from "../../extras/sent-messages/messages-for.js";
+import { studyOf, type Study, type StudyOrVotes } from "../../extras/study.js";
 import { isVote } from "../../extras/unread-replies/examples.js";
 import { checkedTableOf } from "../../extras/vote-tables/rows.js";
 import { isRefusal } from "../../lib/ask/providers/outcome.js";
 import { splitThinking } from "../../lib/ask/providers/thinking.js";
 import { GIVEN_UP, UNPARSED, type Reply } from "../../lib/ask/record/entries.js";
 import type { Call, DebateTask } from "../../lib/debate/calls.js";
-import { hearsNoOther, usesKey, type Crowd } from "../../lib/debate/design.js";
+import type { Crowd } from "../../lib/debate/design.js";
 import type { Debate, DebateTurn } from "../../lib/debate/state.js";
 import type { Vote } from "../../lib/debate/votes.js";
 import { at, distinct, groupBy, texts } from "../../lib/lists.js";
 import { movesOf, scoreIn, stillWrong, WHOLE } from "../../lib/scoring/outcomes.js";
 import { arrange, type Poll } from "../../lib/scoring/polls.js";
 import { debateView, replyView } from "../../lib/show/debate.js";
-import { USES_KEY } from "../../lib/show/describe.js";
 import { html, note, verbatim, type Html } from "../../lib/show/html.js";
 import { replayed, type Replayed } from "../../lib/study/replay.js";
-import { crowdOf, studyOf, type Study, type StudyOrVotes } from "../../lib/study/study.js";
+import { crowdOf } from "../../lib/study/study.js";
 
 export const HELD = "wrong consensus held";
 const LOST = "began right, ended wrong";

@@ -1,7 +1,7 @@
 // Runs in the explorer's page. The filters live in the address, so any view has a link.
+import { studyOf, type Study } from "../../extras/study.js";
 import type { Vote } from "../../lib/debate/votes.js";
 import { distinct, sumOf } from "../../lib/lists.js";
-import { studyOf, type Study } from "../../lib/study/study.js";
 import { entriesOf, EVENTS, HELD, sentView, type Listing } from "./debates.js";
 import { listenToLinks } from "./links.js";
 import { load } from "./shared.js";

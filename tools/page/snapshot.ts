@@ -1,13 +1,12 @@
 // A study, or a table of votes, as a page carries it: the record, with no key, address, path or calibration.
 import { replySummaryOf, summaries } from "../../extras/doubts/reread.js";
-import { FREE_TEXT_READER } from "../../extras/free-text/reader.js";
-import { SAMPLE_DIGITS, type Reply, type ReplySummary, type Stamped } from "../../lib/ask/record/entries.js";
+import { SAMPLE_DIGITS, type Entry, type ReplySummary, type Retelling } from "../../extras/record/entries.js";
+import { recordOf } from "../../extras/record/record.js";
+import { Study, type StudyOrVotes } from "../../extras/study.js";
+import type { Reply, Stamped } from "../../lib/ask/record/entries.js";
 import { VOTE_FIELDS, type Vote } from "../../lib/debate/votes.js";
 import { at, distinct, groupBy, sumOf } from "../../lib/lists.js";
-import type { Entry, Retelling } from "../../lib/study/entries.js";
-import { recordOf } from "../../lib/study/record.js";
 import { repliesBehind } from "../../lib/study/replay.js";
-import { Study, type StudyOrVotes } from "../../lib/study/study.js";
 import { allTasks } from "../../lib/study/tasks.js";
 import { withoutWords } from "../site/entries.js";
 
@@ -154,7 +153,7 @@ export function readSnapshot(json: string): { studyOrVotes: Study | Vote[]; else
     entries.forEach(
       (entry, place) => entry.type === "reply" && summaries.set(entry, unusual[place] ?? usualSummary(entry)),
     );
-    return { studyOrVotes: new Study({ ...parts, record: recordOf(entries), reader: FREE_TEXT_READER }), elsewhere };
+    return { studyOrVotes: new Study({ ...parts, record: recordOf(entries) }), elsewhere };
   }
   const fieldsOf = (row: unknown[]): [string, unknown][] =>
     ROW_FIELDS.map((name, index) => [name, name === "answer" ? row[index] : (row[index] ?? undefined)]);

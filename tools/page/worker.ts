@@ -1,12 +1,12 @@
 // Runs a chapter's cells from the top, and sends back each output as it comes.
 import { format } from "node-inspect-extracted";
+import type { Study } from "../../extras/study.js";
 import type { TableOptions } from "../../extras/vote-tables/rows.js";
 import { parseVotes, tableOptions } from "../../extras/vote-tables/votes.js";
 import type { Vote } from "../../lib/debate/votes.js";
 import { CrowdsError, quoted } from "../../lib/errors.js";
 import type { Bundle } from "../../lib/show/html.js";
 import { showFailedChecks } from "../../lib/show/lesson.js";
-import type { Study } from "../../lib/study/study.js";
 import { libraryOn, rereadVotes } from "../cells/library.js";
 import { ONLY_A_PROMISE, type Problem } from "../cells/problem.js";
 import { Run } from "../cells/run.js";

@@ -1,12 +1,12 @@
 // One notebook, run, as a page.
 import { basename } from "node:path";
 import { estimate } from "../../extras/estimate/estimate.js";
+import { studyOf } from "../../extras/study.js";
 import { openStudyOrVotes } from "../../extras/vote-tables/open.js";
 import { sha256 } from "../../lib/hash.js";
 import { packagePath } from "../../lib/package.js";
 import { html, Html, sentence, type Bundle } from "../../lib/show/html.js";
 import { grid } from "../../lib/show/table.js";
-import { studyOf } from "../../lib/study/study.js";
 import { withAnswerPlaces } from "../cells/answers.js";
 import { cellFrame, keyOf, noteFrame, outputView } from "../cells/views.js";
 import { estimateRows } from "../cli/study-text.js";

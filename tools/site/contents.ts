@@ -1,11 +1,11 @@
 // What a site holds: its pages in reading order.
 import { existsSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
+import { unmet } from "../../extras/lessons/introduce.js";
+import { studyOf } from "../../extras/study.js";
 import type { TableOptions } from "../../extras/vote-tables/rows.js";
 import { distinct } from "../../lib/lists.js";
 import { packagePath } from "../../lib/package.js";
-import { unmet } from "../../lib/show/lesson.js";
-import { studyOf } from "../../lib/study/study.js";
 import { whyUnfinished } from "../../lib/study/unfinished.js";
 import type { Scoring } from "../cells/point.js";
 import { openInputs, type Opened } from "../cli/inputs.js";

@@ -1,12 +1,12 @@
 // Votes, a report's tables and a study's answers, as CSV files that pandas, R and a spreadsheet take as they are.
 import { toCsv } from "../../extras/question-files/table.js";
+import type { Study } from "../../extras/study.js";
 import { impliedOptions } from "../../extras/vote-tables/csv.js";
 import type { Notes } from "../../lib/debate/protocol.js";
 import { COLUMNS, type Vote } from "../../lib/debate/votes.js";
 import { isObject } from "../../lib/lists.js";
 import { figureOf, type Figure, type Plain, type Sheet, type Value } from "../../lib/show/sheet.js";
 import { answersOf } from "../../lib/study/rows.js";
-import type { Study } from "../../lib/study/study.js";
 import { inPieces } from "./folder.js";
 
 /** With it, a spreadsheet reads accents and minus signs rightly. */

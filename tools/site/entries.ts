@@ -1,11 +1,11 @@
 // Copies of a study in which some entries are changed. Pages use this too, so it reads no file.
 import { replySummaryOf } from "../../extras/doubts/reread.js";
+import type { Entry } from "../../extras/record/entries.js";
+import { recordOf } from "../../extras/record/record.js";
+import { Study } from "../../extras/study.js";
 import { slotKey, type Reply, type Stamped } from "../../lib/ask/record/entries.js";
 import type { Call } from "../../lib/debate/calls.js";
-import type { Entry } from "../../lib/study/entries.js";
-import { recordOf } from "../../lib/study/record.js";
 import { repliesBehind } from "../../lib/study/replay.js";
-import { Study } from "../../lib/study/study.js";
 import { allTasks } from "../../lib/study/tasks.js";
 
 /** Its entries keep their old hashes. */

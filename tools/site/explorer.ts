@@ -1,7 +1,7 @@
 // The explorer's page. Its script fills it from the study's data.
+import { banner } from "../../extras/report/study.js";
 import { at } from "../../lib/lists.js";
 import { html, type Html } from "../../lib/show/html.js";
-import { banner } from "../../lib/show/study.js";
 import type { Contents, Page } from "./contents.js";
 import { downloads, framed } from "./frame.js";
 

@@ -1,11 +1,12 @@
 // The frame around every page. Styles and scripts are inline, so a page reads whole alone, from a file, with no network.
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
+import { headingOf } from "../../extras/report/about.js";
+import { studyOf } from "../../extras/study.js";
 import { groupBy } from "../../lib/lists.js";
 import { packagePath } from "../../lib/package.js";
-import { headingOf } from "../../lib/show/describe.js";
 import { html, Html, type Content } from "../../lib/show/html.js";
-import { isSimulated, studyOf } from "../../lib/study/study.js";
+import { isSimulated } from "../../lib/study/study.js";
 import { FRONT, REPORT } from "../jupyter/book.js";
 import { LIBRARY, type Contents, type Page } from "./contents.js";
 import { describeWithheld } from "./withhold.js";

@@ -2,10 +2,10 @@
 import { isPrivate } from "../../extras/privacy/calibrations.js";
 import { keysOf } from "../../extras/privacy/git.js";
 import { keysInCode } from "../../extras/privacy/keys-in-code.js";
-import { formerText } from "../../extras/protocols/transcripts.js";
+import { formerText } from "../../extras/protocols/write-transcript.js";
+import type { Study } from "../../extras/study.js";
 import { CrowdsError } from "../../lib/errors.js";
 import { isObject } from "../../lib/lists.js";
-import type { Study } from "../../lib/study/study.js";
 
 const RUN_OF_WORDS = 8;
 

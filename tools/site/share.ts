@@ -14,12 +14,14 @@ import { dirname, join, resolve } from "node:path";
 import { stringify } from "yaml";
 import { upgrade } from "../../extras/older-releases/studies.js";
 import { publicMind, publicPredictions } from "../../extras/privacy/public.js";
+import { sampleOf, type Entry } from "../../extras/record/entries.js";
+import { recordOf, type ExtendedRecord } from "../../extras/record/record.js";
 import { readStudyFile } from "../../extras/study-file/file.js";
 import { WRITTEN } from "../../extras/study-file/inspect.js";
 import { openStudy } from "../../extras/study-file/open.js";
 import { questionsText } from "../../extras/study-file/planned.js";
 import type { StudyFile } from "../../extras/study-file/schema.js";
-import { setupOf } from "../../extras/study-file/setup.js";
+import { setupOf, type Study } from "../../extras/study.js";
 import { verify } from "../../extras/verify/verify.js";
 import { dialectNamed } from "../../lib/ask/providers/dialects.js";
 import { harmless } from "../../lib/ask/providers/secrets.js";
@@ -31,10 +33,7 @@ import { CrowdsError } from "../../lib/errors.js";
 import { isSame } from "../../lib/hash.js";
 import { at, distinct, mapValues, texts } from "../../lib/lists.js";
 import { firstFew } from "../../lib/phrases.js";
-import { sampleOf, type Entry } from "../../lib/study/entries.js";
 import type { Plan } from "../../lib/study/plan.js";
-import { recordOf, type StudyRecord } from "../../lib/study/record.js";
-import type { Study } from "../../lib/study/study.js";
 import { inPieces } from "./folder.js";
 import { describeWithheld, withheld } from "./withhold.js";
 
@@ -70,7 +69,7 @@ function publicFile(file: StudyFile, { crowds }: Plan): StudyFile {
 }
 
 /** A record with nothing to withhold stays as it is. Any other gets a chain of its own, and names the one that it came from. */
-function sharedRecord(study: Study, copy: Study): StudyRecord {
+function sharedRecord(study: Study, copy: Study): ExtendedRecord {
   const { entries, isDraft } = copy.record;
   if (!isDraft && entries.every((entry, index) => isSame(entry, study.record.entries[index]))) return study.record;
   const record = recordOf([]);
@@ -85,7 +84,7 @@ function sharedRecord(study: Study, copy: Study): StudyRecord {
   return record;
 }
 
-function writeCopy(study: Study, { plan, remarks }: Study, record: StudyRecord, out: string): void {
+function writeCopy(study: Study, { plan, remarks }: Study, record: ExtendedRecord, out: string): void {
   const { folder } = setupOf(study);
   const { file } = readStudyFile(folder, upgrade(study.record));
   const yaml = (value: unknown): string => stringify(value, { aliasDuplicateObjects: false, lineWidth: 0 });

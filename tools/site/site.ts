@@ -2,13 +2,13 @@
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
+import { headingOf } from "../../extras/report/about.js";
 import { reportOn } from "../../extras/report/report.js";
 import type { Score } from "../../extras/score.js";
+import { studyOf } from "../../extras/study.js";
 import { checkedTableOf } from "../../extras/vote-tables/rows.js";
 import { at, distinct, texts } from "../../lib/lists.js";
 import { packagePath } from "../../lib/package.js";
-import { headingOf } from "../../lib/show/describe.js";
-import { studyOf } from "../../lib/study/study.js";
 import { whyUnfinished } from "../../lib/study/unfinished.js";
 import { tell } from "../../lib/terminal.js";
 import { snapshotOf, wordsFile } from "../page/snapshot.js";

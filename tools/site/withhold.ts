@@ -1,14 +1,15 @@
 // A study as it may be published. Pages, downloads and shared copies are all made from this. It scores the same.
 import { isPrivate } from "../../extras/privacy/calibrations.js";
 import { publicCrowd, publicPlan, publicProtocol, publicRequests } from "../../extras/privacy/public.js";
+import { publicHost } from "../../extras/privacy/sources.js";
+import type { DebateEntry, Entry } from "../../extras/record/entries.js";
+import { mindOf, type Study } from "../../extras/study.js";
 import { withoutPath } from "../../lib/ask/providers/names.js";
 import type { Stamped } from "../../lib/ask/record/entries.js";
 import type { Crowd } from "../../lib/debate/design.js";
 import { countOf, ensure, mapValues } from "../../lib/lists.js";
 import { counted } from "../../lib/phrases.js";
-import type { DebateEntry, Entry } from "../../lib/study/entries.js";
-import { publicHost } from "../../lib/study/sources.js";
-import { crowdOf, mindOf, type Study } from "../../lib/study/study.js";
+import { crowdOf } from "../../lib/study/study.js";
 import { withEntries, withoutWords } from "./entries.js";
 import { requireNoQuote } from "./quotes.js";
 

@@ -1,4 +1,5 @@
 // Whether two names are one model's. Servers add to a name: an owner or a path before it, and a tag or a date after it.
+import type { ModelSettings } from "./request.js";
 
 const ROUTING = /(?:\.gguf|[:-]cloud|:(?:latest|free|nitro|floor|exacto))$/;
 const QUANTISATION = /:(?:ud-)?(?:i?q\d|b?f\d)\w*$/;
@@ -29,4 +30,8 @@ export function isSameModel(asked: string, answered: string): boolean {
 /** Local servers name a model by its file. */
 export function withoutPath(model: string): string {
   return /^(?:[~.]{0,2}|[a-z]:)[/\\]/i.test(model) ? model.replace(/^.*[/\\]/, "") : model;
+}
+
+export function isOtherModel(model: string | null, mind: ModelSettings): boolean {
+  return model !== null && ![mind.model, mind.answersAs].some((name) => name && isSameModel(name, model));
 }

@@ -36,10 +36,6 @@ export interface Reply extends Slot {
   finish: string;
   /** The server's own finish reason, where we recorded "length" in its place. */
   serverFinish?: string;
-  /** The start of a hash of the completion's id, which shows whether a gateway gave one completion twice. */
-  completion?: string;
-  /** In a draft: the server that was asked, as `serverOf` names it. */
-  server?: string;
   /** Why it was given up on. */
   cause?: string;
   model: string | null;
@@ -50,8 +46,6 @@ export interface Reply extends Slot {
   logprobs?: unknown;
   /** For a lone call. A study's are rebuilt from its plan and its debates. */
   messages?: Message[];
-  /** The server seems to have dropped earlier turns of a chat. */
-  forgot?: true;
   /** Bytes in its messages. */
   sent: number;
   usage: Usage | null;
@@ -63,24 +57,8 @@ export interface Reply extends Slot {
   request: string;
   /** Where it was first recorded, if it was taken from another study. */
   origin?: Origin;
-  /** Its words are not published. */
-  withheld?: true;
   /** In a draft's published copy: an edit has outdated it. */
   outdated?: true;
-  /** Only where its words are not here. */
-  gist?: ReplySummary;
-  /** In a shared copy: the start of the hash that it had at first. */
-  sample?: string;
-}
-
-/** What a score takes from a reply's words. */
-export interface ReplySummary {
-  /** By the reader of the day, and by its rival. */
-  vote: string | null;
-  rivalVote: string | null;
-  /** Other minds were shown less than it said. */
-  cut?: true;
-  brokeGrammar?: true;
 }
 
 export interface Origin {
@@ -112,9 +90,6 @@ export type Stamped<E = { type: string }> = E & { time: string; hash: string };
 export function slotKey({ phase, crowd, question, round, step, mind }: Slot): string {
   return `${phase}/${crowd}/${round}/${mind}/${step && encodeURIComponent(step)}/${question}`;
 }
-
-/** As much of a hash as tells one reply from another. */
-export const SAMPLE_DIGITS = 14;
 
 export function describeSlot(slot: Slot): string {
   return `the ${slot.phase} reply of ${placeOf(slot)}`;

@@ -29,8 +29,6 @@ const PHRASE = String.raw`(?:[\s*_]{0,9}(?:the |my )?${NAME}[ *_]{0,5}(?:[:：]|
 /** A line that starts "ANSWER:", however it is dressed. */
 export const LABEL = new RegExp(LINE_START + NAME + JOINT + PHRASE, "gim");
 
-const OPENING_LABEL = new RegExp(LABEL.source, "i");
-
 /** The option that some words name: by its letter, by its whole text, or by both, as in "B) 12". */
 function optionNamed(words: string, options: readonly string[], hasLetters: boolean): string | undefined {
   const named = (forms: (letter: string, text: string) => string[]): string[] =>
@@ -42,16 +40,26 @@ function optionNamed(words: string, options: readonly string[], hasLetters: bool
   return twin === undefined ? only : undefined;
 }
 
-/** Reads a text that is a label and exactly one answer. Any other words after a label are a missing vote. */
-export function labelledAnswer(
+/** A line that starts like "Mind 2:", or a quotation. The answers in such a reply may be copied from other minds. */
+const QUOTES_OTHERS = /^\W{0,9}(?:mind|agent) \d|^ ?>/im;
+/** The rest of a label's line, up to any reason that follows on it. */
+const ANSWER_WORDS = /^.{0,1000}?(?=[ *_]{0,9}\breason[ *_]{0,9}:|$)/im;
+
+/** The answer on the last "ANSWER:" line. Unless that line holds exactly one answer, the vote is missing. */
+export function lastLabelledAnswer(
   text: string,
   options: readonly string[],
   answerWith: AnswerWith,
   isCutOff: boolean,
 ): Statement | undefined {
-  const [label] = OPENING_LABEL.exec(text) ?? [];
-  if (label === undefined) return undefined;
-  const words = text.slice(label.length).replace(/^[\s*_(]{1,20}|[\s*_).]{1,20}$/g, "");
+  const label = [...text.matchAll(LABEL)].at(-1);
+  if (!label || QUOTES_OTHERS.test(text)) return undefined;
+  const from = label.index + label[0].length;
+  const [line = ""] = ANSWER_WORDS.exec(text.slice(from, from + 1000)) ?? [];
+  const end = from + line.length;
+  // A later answer in the middle of a line may correct this one, and a reply that was cut off here may have said more.
+  if (text.includes("ANSWER:", end) || (isCutOff && end === text.length)) return undefined;
+  const words = line.replace(/^[ *_(]+|[ *_).]{1,20}$/g, "");
   const vote = answerWith === "number" ? spelledNumber(words) : optionNamed(words, options, answerWith === "letter");
-  return { vote: isCutOff ? null : (vote ?? null), start: 0, end: text.length };
+  return { vote: vote ?? null, start: label.index, end };
 }

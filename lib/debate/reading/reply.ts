@@ -1,19 +1,16 @@
 // Turns a reply into a vote and a reason. A wrong vote is far worse than a missing one, so a doubtful vote is missing.
-// We drop the model's thinking, set aside what it quotes from other minds, and read its "ANSWER:" line.
+// We drop the model's thinking, find its answer, and take the words that follow as its reason.
 import * as z from "zod";
 import { checkArgument, TEXT } from "../../arguments.js";
 import { isRefusal } from "../../ask/providers/outcome.js";
 import { capOf } from "../../ask/providers/request.js";
 import { splitThinking } from "../../ask/providers/thinking.js";
 import type { ReaderVersion, Reply } from "../../ask/record/entries.js";
-import { distinct } from "../../lists.js";
 import { REGISTERED } from "../../registered.js";
 import type { Call } from "../calls.js";
 import type { Talk } from "../design.js";
 import type { Answer } from "../protocol.js";
-import { labelledAnswer, type Statement } from "./label.js";
-import { splitQuoted } from "./quoted.js";
-import { requestedAnswer } from "./requested.js";
+import { lastLabelledAnswer, type Statement } from "./label.js";
 
 /** Raise this when a reply, or a question file, would be read otherwise than before. */
 export const READER = 5;
@@ -43,38 +40,10 @@ export function normalised(said: string): string {
     .trim();
 }
 
-/** "I disagree", "That is not right" */
-const DISPUTE = /\b(?:disagree|wrong|incorrect|mistaken?|not|but)\b|n['’]t\b/i;
-
 /** An answer, and the text in which it stands. */
 export interface Found {
   text: string;
   statement: Statement | undefined;
-}
-
-/** An answer under another mind's heading counts only where there is no other, and the mind doesn't dispute it. */
-export function ownAnswer(
-  said: string,
-  options: readonly string[],
-  reading: Reading,
-  readPiece: typeof labelledAnswer,
-): Found {
-  const findIn = (piece: string, isLast: boolean): Statement | undefined =>
-    readPiece(piece, options, reading.answerWith, isLast && reading.isCutOff === true);
-  const find = (part: string): Statement | undefined => requestedAnswer(part, findIn) ?? findIn(part, true);
-  const { own, blocks, all } = splitQuoted(normalised(said));
-  const statement = find(own);
-  if (blocks.length === 0 || (statement && !statement.isImplied)) return { text: own, statement };
-  const inBlocks = blocks.flatMap((block) => find(block) ?? []);
-  if (statement) {
-    // What closes the reply may be a remark on a block's answer, or the rest of its working.
-    const isRivalled = inBlocks.some(({ vote, isImplied }) => !isImplied && vote !== statement.vote);
-    return { text: own, statement: isRivalled && !DISPUTE.test(own) ? undefined : statement };
-  }
-  const [only, rival] = distinct(inBlocks.flatMap(({ vote }) => vote ?? []));
-  const whole = find(all);
-  const isAdopted = whole?.vote === only && rival === undefined && !DISPUTE.test(own);
-  return { text: all, statement: isAdopted ? whole : undefined };
 }
 
 /** A way to find the answer in a reply. The runner is given one, and extras/free-text/ has one that also reads prose. */
@@ -87,7 +56,10 @@ export interface Reader {
 /** Reads the registered form, and nothing else. */
 export const REGISTERED_READER: Reader = {
   version: "core",
-  find: (said, options, reading) => ownAnswer(said, options, reading, labelledAnswer),
+  find(said, options, { answerWith, isCutOff = false }) {
+    const text = normalised(said);
+    return { text, statement: lastLabelledAnswer(text, options, answerWith, isCutOff) };
+  },
 };
 
 function wordsOf(text: string): string[] {

@@ -1,11 +1,11 @@
 // Which models answered, and where, in words that may be published: with no path, and no address of a private server.
-import { dialectOf } from "../ask/providers/dialects.js";
-import { withoutPath } from "../ask/providers/names.js";
-import type { Reply } from "../ask/record/entries.js";
-import type { Mind } from "../debate/design.js";
-import { sha256 } from "../hash.js";
-import { distinct, ensure } from "../lists.js";
-import { mindOf, type Study } from "./study.js";
+import { dialectOf } from "../../lib/ask/providers/dialects.js";
+import { withoutPath } from "../../lib/ask/providers/names.js";
+import type { Reply } from "../../lib/ask/record/entries.js";
+import type { Mind } from "../../lib/debate/design.js";
+import { sha256 } from "../../lib/hash.js";
+import { distinct, ensure } from "../../lib/lists.js";
+import { mindOf, type Study } from "../study.js";
 
 /** A hosted service's name for a host is public. Any other address becomes a label, which tells one server from another. */
 export function publicHost({ host }: Reply, mind: Mind | undefined): string {

@@ -1,14 +1,15 @@
 // Some replies look whole, but must not be used: the server cut the prompt, a gateway gave a copy of an earlier reply,
 // or a parser hid the answer. Each shows only beside the model's other replies, which are in the record.
-import { sha256 } from "../hash.js";
-import { ensure, sumOf } from "../lists.js";
-import { whole } from "../phrases.js";
-import type { Job } from "./job.js";
-import { failure, type Completion, type Failure } from "./providers/outcome.js";
-import type { Message } from "./providers/request.js";
-import { SAMPLE_DIGITS, type Reply } from "./record/entries.js";
-import { SHORT_BYTES } from "./record/flags.js";
-import type { CallRecord } from "./record/record.js";
+import type { Job, SentRequest } from "../../lib/ask/job.js";
+import { failure, type Completion, type Failure } from "../../lib/ask/providers/outcome.js";
+import type { Message } from "../../lib/ask/providers/request.js";
+import type { Reply } from "../../lib/ask/record/entries.js";
+import type { CallRecord } from "../../lib/ask/record/record.js";
+import { sha256 } from "../../lib/hash.js";
+import { ensure, sumOf } from "../../lib/lists.js";
+import { whole } from "../../lib/phrases.js";
+import { SAMPLE_DIGITS } from "../record/entries.js";
+import { FLAGS, flagsOf, SHORT_BYTES } from "./flags.js";
 
 /** What one model's recorded replies have shown. */
 class History {
@@ -56,14 +57,6 @@ function isCopy(made: Completion, request: string, { byCompletion, reusesIds }: 
   return hasRealIds && first?.request === request && first.text === made.text;
 }
 
-/** A request, as it left. */
-export interface Sent {
-  /** With the calibration's text. */
-  messages: Message[];
-  bytes: number;
-  hash: string;
-}
-
 const LEAST_CONTEXT = 2048;
 
 /** A calibration is most of each request that carries it, so its words are counted only once. */
@@ -83,7 +76,12 @@ export function hasFewerTokensThanWords(messages: Message[], bytes: number, toke
   return bytes > SHORT_BYTES && tokens < wordsIn(messages);
 }
 
-function wasCut({ before }: Job, { messages, bytes }: Sent, tokens: number, history: History): boolean {
+function wasCut(
+  before: Reply | undefined,
+  { messages, bytes }: SentRequest,
+  tokens: number,
+  history: History,
+): boolean {
   if (hasFewerTokensThanWords(messages, bytes, tokens)) return true;
   // In a chat, the count must grow with the turns that were added. One count for every prompt shows only that the server doesn't count.
   const doesCount = history.counts.size > (history.counts.has(tokens) ? 1 : 0);
@@ -97,14 +95,13 @@ function fillsAContext(bytes: number, tokens: number, { mostTokens }: History): 
 }
 
 /** Why a reply must not be used. Undefined where it may be. */
-export function faultIn(made: Completion, job: Job, sent: Sent, record: CallRecord): Failure | undefined {
-  const history = historyOf(record, made);
+function faultIn(made: Completion, job: Job, sent: SentRequest, history: History, before?: Reply): Failure | undefined {
   const tokens = made.usage?.input;
   // A long probe is sent at two lengths, which is a surer test than these.
   if (tokens !== undefined && job.slot.phase !== "probe") {
     const cut = (more = ""): Failure =>
       failure("cut", `it counted only ${whole(tokens)} tokens in ${whole(sent.bytes)} bytes${more}`, true);
-    if (wasCut(job, sent, tokens, history)) return cut();
+    if (wasCut(before, sent, tokens, history)) return cut();
     if (fillsAContext(sent.bytes, tokens, history))
       return cut(
         ", which is the size of a context. If its context is really larger, a reply to any longer prompt will show that",
@@ -115,4 +112,21 @@ export function faultIn(made: Completion, job: Job, sent: Sent, record: CallReco
   if (made.isOnlyReasoning && !history.hasGivenText)
     return failure("parser", "its reply has words only in the field for reasoning", true);
   return undefined;
+}
+
+/** The same job, with its reply checked. `before` is the same mind's last reply, if this call continues a chat. */
+export function withReplyChecks(job: Job, before?: Reply): Job {
+  const { mind, slot } = job;
+  const where = slot.phase === "lone" ? "" : ` in crowd ${slot.crowd}`;
+  return {
+    ...job,
+    check: (made, sent, record) => faultIn(made, job, sent, historyOf(record, made), before),
+    read: (made) => ({ completion: completionHash(made), ...job.read(made) }),
+    warningsOn(reply) {
+      const flags = flagsOf(reply, mind);
+      if (slot.phase !== "probe") return flags.map((flag) => `a reply of ${mind.model}${where} ${FLAGS[flag]}.`);
+      // The probe itself refuses a model for the other flags.
+      return flags.includes("ignoredGrammar") ? [`the probe's reply from ${mind.model} ${FLAGS.ignoredGrammar}.`] : [];
+    },
+  };
 }

@@ -1,8 +1,8 @@
 // What can be wrong with a reply that still counts as one. Each is told as it happens, and counted in the report.
-import { isSameModel } from "../providers/names.js";
-import { isRefusal } from "../providers/outcome.js";
-import type { ModelSettings } from "../providers/request.js";
-import { GIVEN_UP, UNPARSED, type Reply } from "./entries.js";
+import { isOtherModel } from "../../lib/ask/providers/names.js";
+import { isRefusal } from "../../lib/ask/providers/outcome.js";
+import type { ModelSettings } from "../../lib/ask/providers/request.js";
+import { GIVEN_UP, UNPARSED, type Reply } from "../../lib/ask/record/entries.js";
 
 /** English has about four bytes to a token. Twice that means that the server dropped much of the prompt. */
 const MOST_BYTES_PER_TOKEN = 8;
@@ -22,10 +22,6 @@ export const FLAGS = {
 
 export type Flag = keyof typeof FLAGS;
 
-export function isOtherModel({ model }: Pick<Reply, "model">, mind: ModelSettings): boolean {
-  return model !== null && ![mind.model, mind.answersAs].some((name) => name && isSameModel(name, model));
-}
-
 function hasFewTokens({ sent, usage }: Pick<Reply, "sent" | "usage">): boolean {
   return usage !== null && sent > SHORT_BYTES && sent > MOST_BYTES_PER_TOKEN * usage.input;
 }
@@ -40,7 +36,7 @@ export function breaksGrammar({ gist, finish, text, step }: Reply, { constrain, 
 export function flagsOf(reply: Reply, mind: ModelSettings): Flag[] {
   const raised: Record<Flag, unknown> = {
     reasoning: reply.reasoning,
-    otherModel: isOtherModel(reply, mind),
+    otherModel: isOtherModel(reply.model, mind),
     cutOff: reply.finish === "length",
     refused: isRefusal(reply.finish),
     truncated: reply.forgot ?? hasFewTokens(reply),

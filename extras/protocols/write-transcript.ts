@@ -2,11 +2,11 @@
 import type { Crowd } from "../../lib/debate/design.js";
 import type { Heard, Said } from "../../lib/debate/protocol.js";
 import type { DebateState } from "../../lib/debate/state.js";
-import type { StoredText, Transcript, TranscriptTurn } from "../../lib/debate/transcript.js";
 import { fingerprint, isSame } from "../../lib/hash.js";
 import { at, ensure } from "../../lib/lists.js";
-import type { Study } from "../../lib/study/study.js";
 import { withoutKeys } from "../privacy/keys-in-code.js";
+import type { Study } from "../study.js";
+import type { StoredText, Transcript, TranscriptTurn } from "./transcript.js";
 
 export function hashOfAnswers(said: (Said | undefined)[]): string {
   return fingerprint(said.map((one) => [one?.vote, one?.reason])).slice(0, 16);

@@ -1,7 +1,7 @@
 // Reads a reply in the form that the prompt requests: "ANSWER:" and one answer, and then a reason.
 // The reason is never searched for a vote. A mind that disagrees with its crowd usually names the crowd's answer there,
 // so any rule that looked at the reason would lose more dissenting votes than agreeing ones.
-import { LABEL, type Statement } from "./label.js";
+import { LABEL, type Statement } from "../../lib/debate/reading/label.js";
 import { isAnothers } from "./quoted.js";
 
 /** Reads one piece of a reply. `isLast` is true where the piece runs to the end of the reply. */

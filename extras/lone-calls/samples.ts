@@ -1,18 +1,12 @@
 // Two rules that a caller can set for all the `model(…).ask` calls that some work makes, however deep inside it they are.
 import { AsyncLocalStorage } from "node:async_hooks";
-import { fingerprint } from "../hash.js";
-import { ensure } from "../lists.js";
-import type { Message } from "./providers/request.js";
+import type { ChatRequest } from "../../lib/ask/providers/request.js";
+import type { Slot } from "../../lib/ask/record/entries.js";
+import { sampleFor } from "../../lib/ask/sample.js";
+import { ensure } from "../../lib/lists.js";
 
 /** While this is set, no call may be made. Its function throws the error to give. */
 export const callsForbidden = new AsyncLocalStorage<() => never>();
-
-export const MOST_SAMPLES = 1e9;
-
-/** A sample's number that depends only on these parts. */
-export function sampleFor(...parts: unknown[]): number {
-  return parseInt(fingerprint(parts).slice(0, 12), 16) % MOST_SAMPLES;
-}
 
 /** How often each cached reply has been asked for, by the pieces of work that are about one text. */
 interface Repeats {
@@ -38,12 +32,12 @@ export async function withOwnSamples<T>(text: string, work: () => Promise<T>): P
 }
 
 /** The sample to ask for, which is the given one unless `withOwnSamples` has seen this request before. */
-export function ownSample(messages: readonly Message[], request: string, sample: number): number {
+export function ownSample({ crowd: server, question: hash, mind: sample }: Slot, { messages }: ChatRequest): number {
   // A user's own queue may run a call outside the context that asked for it, so we look for the text first.
   const [, repeats = current.getStore()] =
     [...byText].find(([text]) => messages.some(({ content }) => content.includes(text))) ?? [];
   if (!repeats?.running) return sample;
-  const key = `${request}/${sample}`;
+  const key = `${server}/${hash}/${sample}`;
   const before = repeats.times.get(key) ?? 0;
   repeats.times.set(key, before + 1);
   return before === 0 ? sample : sampleFor(sample, before);

@@ -1,7 +1,11 @@
 // A debate that a function held, as data: who was asked what, after hearing whom. With the replies, it rebuilds every call.
-import type { Message } from "../ask/providers/request.js";
-import { at } from "../lists.js";
-import type { Asking, Heard, Notes, Said } from "./protocol.js";
+import type { Message } from "../../lib/ask/providers/request.js";
+import type { DebateTask } from "../../lib/debate/calls.js";
+import type { Design } from "../../lib/debate/design.js";
+import type { Asking, Heard, Notes, Said } from "../../lib/debate/protocol.js";
+import type { DebateState, ReplyLookup } from "../../lib/debate/state.js";
+import { at } from "../../lib/lists.js";
+import { ControlledDebateState } from "../controls/state.js";
 
 /** A text, as the places of its paragraphs among the transcript's. */
 export type StoredText = number[];
@@ -43,4 +47,23 @@ export function askingOf({ paragraphs = [] }: Transcript, line: TranscriptTurn, 
     prompt:
       prompt && (isText(prompt) ? text(prompt) : prompt.map(({ role, content }) => ({ role, content: text(content) }))),
   };
+}
+
+/** A debate that followed a user's own protocol left a transcript, which lists its turns. */
+export function rebuildFromTranscript(
+  design: Design,
+  task: DebateTask,
+  transcript: Transcript,
+  replyTo: ReplyLookup,
+): DebateState {
+  const { turns, decision, usesKey } = transcript;
+  const said: Said[] = [];
+  const state = new ControlledDebateState(design, task, () => at(turns, said.length).borrowed === true);
+  for (const turn of turns) {
+    said.push(state.addKnown(turn, askingOf(transcript, turn, said), replyTo));
+    at(state.taken, -1).notes = turn.notes;
+  }
+  state.decision = typeof decision === "number" ? at(said, decision) : decision;
+  state.usesKey = usesKey === true;
+  return state;
 }

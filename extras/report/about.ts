@@ -1,27 +1,18 @@
 // A study and its crowds, in words.
-import { bareName, isSameModel, TRUE_NAMES, withoutPath } from "../ask/providers/names.js";
-import { ORDER_WORDS } from "../debate/controls.js";
-import {
-  hearsNoOther,
-  isControl,
-  isStandIn,
-  keepsChat,
-  seatsOf,
-  talkOf,
-  usesKey,
-  type Crowd,
-  type Design,
-  type Hearing,
-  type Mind,
-} from "../debate/design.js";
-import type { Vote } from "../debate/votes.js";
-import { isSame } from "../hash.js";
-import { distinct, groupBy, texts } from "../lists.js";
-import { listed, withFullStop } from "../phrases.js";
-import { REGISTERED } from "../registered.js";
-import { tableOf } from "../study/rows.js";
-import { placesOf, sourcesOf, type Responder } from "../study/sources.js";
-import { crowdOf, isSimulated, studyOf, type Study, type StudyOrVotes } from "../study/study.js";
+import { bareName, isSameModel, TRUE_NAMES, withoutPath } from "../../lib/ask/providers/names.js";
+import { keepsChat, seatsOf, talkOf, type Crowd, type Design } from "../../lib/debate/design.js";
+import type { Vote } from "../../lib/debate/votes.js";
+import { isSame } from "../../lib/hash.js";
+import { distinct, texts } from "../../lib/lists.js";
+import { listed, withFullStop } from "../../lib/phrases.js";
+import { REGISTERED } from "../../lib/registered.js";
+import { describeModels, modelOf, SIMULATED_MINDS, withCalibration } from "../../lib/show/study.js";
+import { tableOf } from "../../lib/study/rows.js";
+import { crowdOf, isSimulated } from "../../lib/study/study.js";
+import { ORDER_WORDS } from "../controls/hearing.js";
+import { hearsNoOther, isControl, usesKey, type Hearing } from "../controls/settings.js";
+import { placesOf, sourcesOf, type Responder } from "../privacy/sources.js";
+import { studyOf, type Study, type StudyOrVotes } from "../study.js";
 
 export function tableTitle(votes: readonly Vote[]): string {
   return votes[0]?.asked ? "A debate log" : "A table of votes";
@@ -36,16 +27,6 @@ const HEARS: Record<Hearing, string> = {
   self: "only its own last answer",
   nothing: "nothing, and tries afresh",
 };
-
-export function describeModels(models: string[]): string {
-  return listed(
-    [...groupBy(models, String)].map(([model, { length }]) => (length > 1 ? `${length} × ${model}` : model)),
-  );
-}
-
-export function modelOf({ model, simulate }: Mind): string {
-  return withoutPath(model) + (simulate ? " (simulated)" : "");
-}
 
 export function describeHearing(design: Design, crowd: Crowd): string {
   const { hears, planted } = crowd;
@@ -77,7 +58,7 @@ export function describeCrowd(study: Study, crowd: Crowd): CrowdDescription {
   const isSameCrowd = origin && isSame([origin.minds, origin.calibration], [crowd.minds, calibration]);
   const minds = texts(
     isSameCrowd ? `${origin.name}'s` : describeModels(crowd.minds.map(modelOf)),
-    !isSameCrowd && calibration && `with a ${isStandIn(calibration) ? "stand-in " : ""}calibration`,
+    !isSameCrowd && calibration && withCalibration(calibration),
     startFrom && `from ${isSameCrowd ? "its" : `${startFrom}'s`} first answers`,
     judge && `with ${modelOf(judge)} as judge`,
   );
@@ -133,8 +114,7 @@ export function aboutOf(studies: Study[], votes: readonly Vote[] = []): string {
 function whoseResults(studies: Study[], votes: readonly Vote[]): string {
   const [study] = studies;
   const not = "This is not the registered run.";
-  if (isSimulated(study ?? votes))
-    return `SIMULATED: some or all of these minds are simulated, so this is no evidence about language models. ${not}`;
+  if (isSimulated(study ?? votes)) return `${SIMULATED_MINDS} ${not}`;
   if (!study && votes[0]?.asked)
     return `These votes were read from a log, so how its debates were held is not known here. ${not}`;
   if (!study) return `These votes were supplied as a table, so how they were made is not known here. ${not}`;

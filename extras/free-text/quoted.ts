@@ -1,5 +1,5 @@
 // Tells a mind's own answer from one that it only quotes, such as "Mind 2 says ANSWER: C".
-import { LABEL } from "./label.js";
+import { LABEL } from "../../lib/debate/reading/label.js";
 
 /** "Mind 2", "the other agents", "the second solution" */
 const PEER = String.raw`(?:(?:mind|agent|model|assistant|solution|response|reply)s? #?\d+|(?:other|another|one|first|second|third|previous|both) (?:mind|agent|model|solution|response|repl(?:y|ie))s?|minds|agents|peers?|majority)`;

@@ -1,12 +1,13 @@
 // What the study file may change in the registered debate: whom a mind hears, in what order, and among what planted minds.
-import { at } from "../lists.js";
-import type { Question } from "../questions/question.js";
-import { pick, seeded, shuffled } from "../random.js";
-import type { DebateTask } from "./calls.js";
-import { talkOf, type Design, type Hearing, type Order } from "./design.js";
-import { plurality, type Ballot } from "./plurality.js";
-import type { Asking, Heard } from "./protocol.js";
-import { ANSWER_KINDS } from "./reading/kinds.js";
+import type { DebateTask } from "../../lib/debate/calls.js";
+import { talkOf, type Design } from "../../lib/debate/design.js";
+import { plurality, type Ballot } from "../../lib/debate/plurality.js";
+import type { Asking, Heard } from "../../lib/debate/protocol.js";
+import { ANSWER_KINDS } from "../../lib/debate/reading/kinds.js";
+import { at } from "../../lib/lists.js";
+import type { Question } from "../../lib/questions/question.js";
+import { pick, seeded, shuffled } from "../../lib/random.js";
+import type { Hearing, Order } from "./settings.js";
 
 /** They fit any question, and say nothing that depends on whether the option is right. */
 export const PLANTED_REASONS = [

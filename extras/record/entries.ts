@@ -1,9 +1,8 @@
-// The lines that a study adds to record.jsonl, besides its replies. docs/record.md describes them all.
-import { SAMPLE_DIGITS, type CallEntry, type Reply, type Slot, type Stamped } from "../ask/record/entries.js";
-import type { Crowd, FrozenProtocol } from "../debate/design.js";
-import type { Transcript } from "../debate/transcript.js";
-import type { PilotDecision } from "../questions/pilot.js";
-import type { Plan } from "./plan.js";
+// The lines, and the fields of a reply, that extras add to record.jsonl. docs/record.md describes them all.
+import type { Reply, Slot, Stamped } from "../../lib/ask/record/entries.js";
+import type { StudyEntry } from "../../lib/study/record.js";
+import type { FrozenProtocol } from "../protocols/frozen.js";
+import type { Transcript } from "../protocols/transcript.js";
 
 /** Opens a copy that `crowds share` had to change, and gives the fingerprints of the study that it was made from. */
 export interface Shared {
@@ -49,11 +48,38 @@ export function sampleOf(reply: Stamped<Reply>): string {
   return (reply.sample ?? reply.origin?.hash ?? reply.hash).slice(0, SAMPLE_DIGITS);
 }
 
+/** What a score takes from a reply's words. */
+export interface ReplySummary {
+  /** By the reader of the day, and by its rival. */
+  vote: string | null;
+  rivalVote: string | null;
+  /** Other minds were shown less than it said. */
+  cut?: true;
+  brokeGrammar?: true;
+}
+
+/** As much of a hash as tells one reply from another. */
+export const SAMPLE_DIGITS = 14;
+
+declare module "../../lib/ask/record/entries.js" {
+  interface Reply {
+    /** The start of a hash of the completion's id, which shows whether a gateway gave one completion twice. */
+    completion?: string;
+    /** In a draft: the server that was asked, as `serverOf` names it. */
+    server?: string;
+    /** The server seems to have dropped earlier turns of a chat. */
+    forgot?: true;
+    /** Its words are not published. */
+    withheld?: true;
+    /** Only where its words are not here. */
+    gist?: ReplySummary;
+    /** In a shared copy: the start of the hash that it had at first. */
+    sample?: string;
+  }
+}
+
 export type Entry =
-  | CallEntry
-  | { type: "plan"; plan: Plan }
-  | { type: "pilot"; decision: PilotDecision }
-  | { type: "amendment"; crowd: Crowd }
+  | StudyEntry
   | { type: "draft" }
   | { type: "protocol"; crowd: string; protocol: FrozenProtocol }
   | DebateEntry

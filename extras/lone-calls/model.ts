@@ -1,0 +1,37 @@
+// The package's `model`: the core's cached call, with .env files, checks on replies, and older caches plugged in.
+import { resolve } from "node:path";
+import { cachedModel, readModelOptions, type GivenModel, type Model, type ModelOptions } from "../../lib/ask/model.js";
+import { resolveModelOnServer } from "../../lib/ask/providers/settings.js";
+import { slotKey } from "../../lib/ask/record/entries.js";
+import { CrowdsError } from "../../lib/errors.js";
+import { formerReplyFinder } from "../older-releases/caches.js";
+import { hasFewerTokensThanWords, withReplyChecks } from "../reply-checks/unusable.js";
+import { withSavedKey } from "../text-files/env.js";
+import { callsForbidden, ownSample } from "./samples.js";
+
+/**
+ * A model to ask, with its replies cached in the folder `cache`. `mind` is as in a study file, and may have a `baseUrl`.
+ * Only with `live: true` is a call made. The `budget` is for that folder, across restarts.
+ */
+export function model(mind: GivenModel, options: ModelOptions = {}): Model {
+  const resolved = resolveModelOnServer("model", mind);
+  const given = readModelOptions(options);
+  const route = withSavedKey(resolved.route, given.cache);
+  const findFormer = formerReplyFinder(resolve(given.cache), resolved.mind.request, route, given.live === true);
+  return cachedModel({ ...resolved, route }, given, {
+    sampleOf: ownSample,
+    findReply(replies, slot, request) {
+      const reply = replies.get(slotKey(slot)) ?? findFormer(replies, slot, request);
+      // Earlier releases cached some replies to prompts that the server had cut.
+      if (reply?.usage && hasFewerTokensThanWords(request.messages, reply.sent, reply.usage.input))
+        throw new CrowdsError(
+          `The reply in ${given.cache} is to a prompt that the server cut to ${reply.usage.input} tokens, so it is not used. Give the server a larger context, and ask for another \`sample\`.`,
+        );
+      return reply;
+    },
+    prepare(job) {
+      callsForbidden.getStore()?.();
+      return withReplyChecks(job);
+    },
+  });
+}
