@@ -9,7 +9,7 @@ export function range(length: number): number[] {
 
 /** The item at an index that must exist. A negative index counts from the end. */
 export function at<T>(items: readonly T[], index: number): T {
-  const item = items.at(index);
+  const item = items[index < 0 ? items.length + index : index];
   if (item === undefined) throw new RangeError(`No item ${index} in a list of ${items.length}.`);
   return item;
 }

@@ -3,8 +3,9 @@ import { fileURLToPath } from "node:url";
 
 /** A file that ships with the package, wherever the package is installed. */
 export function packagePath(relative: string): string {
-  // This file is lib/package.ts in the tests, and dist/lib/package.js once built.
-  return fileURLToPath(new URL(`${import.meta.url.endsWith(".ts") ? ".." : "../.."}/${relative}`, import.meta.url));
+  // This code runs from lib/package.ts in the tests, and from somewhere in dist/ once it is built.
+  const { url } = import.meta;
+  return fileURLToPath(`${url.slice(0, url.lastIndexOf(url.endsWith(".ts") ? "/lib/" : "/dist/"))}/${relative}`);
 }
 
 /** A recording that ships with the package is found by its name, or as the book names it, unless the user has such a file. */

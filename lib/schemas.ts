@@ -29,7 +29,7 @@ export function between(least: number, most: number): z.ZodNumber {
 }
 
 export function oneOf<const Names extends readonly string[]>(names: Names): z.ZodEnum<z.util.ToEnum<Names[number]>> {
-  return z.enum(names, { error: `must be ${either(names)}` });
+  return z.enum(names, { error: () => `must be ${either(names)}` });
 }
 
 /** A number where text is wanted stays as it was typed: see `respelt`. */

@@ -73,7 +73,7 @@ export function healthOf(studies: Study[], crowd: string): { health: Health; fau
       call,
       reply,
       isVote: isVote(study, reply),
-      today: replySummaryOf(call, reply),
+      today: replySummaryOf(study, call, reply),
     }));
   });
   const replies = all.map(({ reply }) => reply);

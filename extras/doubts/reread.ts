@@ -5,7 +5,7 @@ import type { Reply } from "../../lib/ask/record/entries.js";
 import type { Call } from "../../lib/debate/calls.js";
 import type { AnswerWith } from "../../lib/debate/design.js";
 import { ANSWER_KINDS } from "../../lib/debate/reading/kinds.js";
-import { readingOf } from "../../lib/debate/reading/reply.js";
+import { READER, readingOf } from "../../lib/debate/reading/reply.js";
 import type { Debate, ParsedReply } from "../../lib/debate/state.js";
 import { votesIn } from "../../lib/debate/votes.js";
 import { at } from "../../lib/lists.js";
@@ -17,6 +17,7 @@ import { finishedDebates, leastRoundIn } from "../../lib/study/rows.js";
 import { testTasks } from "../../lib/study/tasks.js";
 import { FREE_TEXT_READER } from "../free-text/reader.js";
 import type { ReplySummary } from "../record/entries.js";
+import { readerOf } from "../record/record.js";
 import { breaksGrammar } from "../reply-checks/flags.js";
 import type { Study } from "../study.js";
 
@@ -29,10 +30,12 @@ const EXACT_FORM: RivalReader = {
   reading: 'Only the exact form "ANSWER: X" is a vote',
   voteOf(said, question, answerWith) {
     const kind = ANSWER_KINDS[answerWith];
-    const forms = new Map(kind.votes(question).map((vote) => [`ANSWER: ${kind.written(question, vote)}`, vote]));
-    return said
-      .split("\n")
-      .map((line) => forms.get(line.trim()))
+    const lines = said.split("\n").map((line) => line.trim());
+    const voteOn = (line: string): string | undefined =>
+      kind.votes(question).findLast((vote) => line === `ANSWER: ${kind.written(question, vote)}`);
+    return lines
+      .filter((line) => line.startsWith("ANSWER: "))
+      .map(voteOn)
       .findLast(Boolean);
   },
 };
@@ -51,11 +54,12 @@ export const RIVAL_READERS: Record<AnswerWith, RivalReader> = {
 /** Reading every reply again is the slow part of a score, and a notebook scores many times. */
 export const summaries = new WeakMap<Reply, ReplySummary>();
 
-export function replySummaryOf(call: Call, reply: Reply): ReplySummary {
+export function replySummaryOf({ plan }: Study, call: Call, reply: Reply): ReplySummary {
   const known = reply.gist ?? summaries.get(reply);
   if (known) return known;
   const { answerWith } = call.talk;
-  const { vote, long } = readingOf(FREE_TEXT_READER, call, reply);
+  // Where today's reader gave the vote, reading it again would give the same. `crowds verify` checks that it does.
+  const { vote, long } = readerOf(reply, plan) === READER ? reply : readingOf(FREE_TEXT_READER, call, reply);
   const said = isRefusal(reply.finish) ? "" : splitThinking(reply.text).said;
   const gist: ReplySummary = {
     vote,
@@ -71,7 +75,7 @@ export function replySummaryOf(call: Call, reply: Reply): ReplySummary {
 export function rivalDebates(study: Study): Debate[] {
   const reread = (call: Call): ParsedReply => {
     const reply = replyTo(study, call);
-    return { ...parsedReply(study, call, reply), vote: reply ? replySummaryOf(call, reply).rivalVote : null };
+    return { ...parsedReply(study, call, reply), vote: reply ? replySummaryOf(study, call, reply).rivalVote : null };
   };
   return testTasks(study).flatMap((task) => study.rebuild(task, reread)?.debate() ?? []);
 }

@@ -69,7 +69,8 @@ async function connect(provider: Provider, key: string | undefined): Promise<Sen
       const sent = { method: "POST" as const, body: init?.body as Buffer, signal: init?.signal, headers, dispatcher };
       const { statusCode: status, headers: received, body } = await undici.request(url as string, sent);
       const text = await body.text();
-      if (status < 300) return new Response(text);
+      // A Response that held the text would pass it through a web stream, which costs a tenth of a call's CPU time.
+      if (status < 300) return Object.assign(new Response(), { text: () => Promise.resolve(text) });
       // The package keeps only a body's `error` key, so the whole body goes there.
       return Response.json({ error: { text } }, { status, headers: received as Record<string, string> });
     },

@@ -111,9 +111,10 @@ export function resampled(outcomes: Outcome[], size: number, statistic: Statisti
   for (let done = 0; done < values.length; done++) {
     for (let column = 0; column < sums.length; column++) sums[column] = 0;
     let toDraw = size;
-    for (const { row, draw } of draws) {
+    for (let next = 0; toDraw > 0 && next < draws.length; next++) {
+      const { row, draw } = at(draws, next);
       const drawn = draw(toDraw);
-      for (let column = 0; column < sums.length; column++)
+      for (let column = 0; drawn > 0 && column < sums.length; column++)
         sums[column] = (sums[column] ?? 0) + drawn * (row[column] ?? 0);
       toDraw -= drawn;
     }

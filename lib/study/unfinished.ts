@@ -2,6 +2,7 @@
 import type { DebateTask } from "../debate/calls.js";
 import { distinct, groupBy, sumOf, texts } from "../lists.js";
 import { counted, listed, whole } from "../phrases.js";
+import { replayed } from "./replay.js";
 import { isAmendment, studyOf, type Study, type StudyOrVotes } from "./study.js";
 import { allTasks, testTasks } from "./tasks.js";
 
@@ -37,7 +38,7 @@ export function whyUnfinished(studyOrVotes: StudyOrVotes): string | undefined {
   const study = studyOf(studyOrVotes);
   if (!study) return undefined;
   const planned = allTasks(study).filter(({ crowd }) => !isAmendment(study, crowd));
-  if (study.questions.length > 0 && unfinishedIn(study, planned).length === 0) return undefined;
+  if (study.questions.length > 0 && planned.every((task) => replayed(study, task).debate)) return undefined;
   const { size } = study.record.replies;
   const state = size === 0 ? "has not been run" : `is unfinished, with ${counted(size, "reply", "replies")} recorded`;
   return `This study ${state}, so there is no verdict. It lacks ${describeLack(study) || "its pilot's decision"}.`;

@@ -36,9 +36,9 @@ async function compare(name, baseUrl, one) {
 }
 
 if (givenUrl) {
-  const one = model({ baseUrl: givenUrl, model: "one" }, { cache, live: true });
-  await one.ask("The first call also loads the client.");
-  process.send(await msForEach(1, one.ask));
+  const modelIn = (folder) => model({ baseUrl: givenUrl, model: "one" }, { cache: folder, live: true });
+  await modelIn(`${cache}/warm-up`).ask("The first call also loads the client, which we don't time.");
+  process.send(await msForEach(1, modelIn(cache).ask));
 } else {
   await withServer(0, async (baseUrl, one) => {
     await compare("in an empty cache", baseUrl, one);

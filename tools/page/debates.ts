@@ -79,7 +79,7 @@ function aboutCrowd({ plan }: Study, crowd: Crowd, hasCase: boolean): string {
 }
 
 /** Why a reply has no vote, in a sentence or two. */
-function whyNoVote(call: Call, reply: Reply): string {
+function whyNoVote(study: Study, call: Call, reply: Reply): string {
   const { finish, text } = reply;
   const { answerWith, answerPattern } = call.talk;
   if (finish === GIVEN_UP) return "The call failed for good, and was given up on.";
@@ -87,7 +87,7 @@ function whyNoVote(call: Call, reply: Reply): string {
   if (isRefusal(finish)) return "A content filter stopped the reply.";
   if (!splitThinking(text).said.trim())
     return text.trim() ? "It only thought, and said nothing." : "The reply is empty.";
-  const { vote } = replySummaryOf(call, reply);
+  const { vote } = replySummaryOf(study, call, reply);
   if (vote !== null)
     return `The reading rules that this study ran with found no answer here. The present ones find ${vote}, but the recorded vote stands, as the debate was held with it.`;
   if (finish === "length") return "It reached the token cap before it had stated a whole answer.";
@@ -106,7 +106,9 @@ function whyNoVote(call: Call, reply: Reply): string {
 function underTurn(study: Study, { crowd, question }: DebateTask, { call, reply }: Replayed["behind"][number]): Html {
   const { round, step, mind, talk, retoldFor = talk } = call;
   const why =
-    reply.vote === null && isVote(study, reply) && html`<p class="why"><small>${whyNoVote(call, reply)}</small></p>`;
+    reply.vote === null &&
+    isVote(study, reply) &&
+    html`<p class="why"><small>${whyNoVote(study, call, reply)}</small></p>`;
   const unshown = reply.text && !retoldFor.peersSee && !step && (reply.vote === null || reply.long);
   const which = JSON.stringify({ crowd: crowd.name, question: question.id, round, step, seat: mind.seat });
   return html`${why}${unshown && replyView(reply.text)}<details class="folded sent" data-call="${which}"><summary>what it was sent</summary></details>`;

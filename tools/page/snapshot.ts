@@ -122,7 +122,7 @@ function unusualSummaries(study: Study): Record<number, ReplySummary> {
   const places = new Map<object, number>(study.record.entries.map((entry, place) => [entry, place]));
   const unusual: Record<number, ReplySummary> = {};
   for (const { call, reply } of repliesBehind(study, allTasks(study))) {
-    const gist = replySummaryOf(call, reply);
+    const gist = replySummaryOf(study, call, reply);
     if (JSON.stringify(gist) !== JSON.stringify(usualSummary(reply))) unusual[places.get(reply) ?? -1] = gist;
   }
   return unusual;

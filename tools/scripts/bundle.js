@@ -1,8 +1,22 @@
-// Bundles the scripts that run in a page into dist/bundles. A page loads them as classic scripts, with no network.
+// Bundles the command, and the scripts that run in a page.
 import { build } from "esbuild";
 import { appendFileSync, readdirSync, readFileSync } from "node:fs";
 import { libraryNames } from "./names.js";
 
+// Loading a few hundred small modules would take longer than most commands do.
+await build({
+  entryPoints: { "tools/cli/main": "tools/cli/main.ts" },
+  outdir: "dist",
+  chunkNames: "tools/cli/[name]-[hash]",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  packages: "external",
+  logLevel: "warning",
+});
+
+// A page loads these from dist/bundles as classic scripts, with no network.
 const { metafile } = await build({
   entryPoints: ["chapter", "explorer", "editor", "worker", "decode"].map((name) => `tools/page/${name}.ts`),
   outdir: "dist/bundles",

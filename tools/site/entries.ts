@@ -28,6 +28,6 @@ export function withoutWords(
     const reason = entry.reason && words.text;
     if (entry.type === "retelling") return { ...entry, reason };
     const call = calls.get(entry);
-    return { ...entry, ...words, reason, logprobs: undefined, gist: call && replySummaryOf(call, entry) };
+    return { ...entry, ...words, reason, logprobs: undefined, gist: call && replySummaryOf(study, call, entry) };
   });
 }

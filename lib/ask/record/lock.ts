@@ -64,7 +64,10 @@ export class Lock {
   private readonly descriptor: number;
   private readonly heartbeat: NodeJS.Timeout;
 
-  private constructor(folder: string) {
+  private constructor(
+    folder: string,
+    private readonly takesTurns: boolean,
+  ) {
     this.directory = join(folder, "run.lock");
     this.path = join(this.directory, `${randomUUID()}.json`);
     fs.mkdirSync(this.directory, { recursive: true });
@@ -80,7 +83,7 @@ export class Lock {
     for (let tries = 1; ; tries++) {
       try {
         if (lock) lock.update({ isWaiting: false });
-        else lock = new Lock(folder);
+        else lock = new Lock(folder, waitsUntil !== undefined);
         const rival = lock.rival();
         if (!rival) return lock;
         lock.update({ isWaiting: true });
@@ -124,7 +127,8 @@ export class Lock {
     if (this.claim.usd > 0) this.update({ started: "released" });
     else attempt(() => fs.unlinkSync(this.path));
     fs.closeSync(this.descriptor);
-    attempt(() => fs.rmdirSync(this.directory));
+    // Whoever takes turns will soon be back, and removing the directory would take longer than the rest of its call.
+    if (!this.takesTurns) attempt(() => fs.rmdirSync(this.directory));
   }
 
   /** A live process that has the lock, or has waited for it longer than we have. */

@@ -10,6 +10,8 @@ export const RECORD = "record.jsonl";
 /** Where a run saves its own record, if something else changes record.jsonl while the run is going. */
 export const RESCUED = "record.rescued.jsonl";
 const SYNC_MS = 1000;
+/** No paid call is this quick, so a writer that closes sooner leaves it to the system to put its entries on disk. */
+const QUICK_MS = 20;
 
 export function writeError(path: string, error: unknown): CrowdsError {
   return new CrowdsError(
@@ -35,7 +37,8 @@ export function isSameFile(one: Chain["file"], other: Chain["file"]): boolean {
 export class RecordWriter {
   private path: string;
   private descriptor = -1;
-  private syncedAt = Date.now();
+  private readonly openedAt = Date.now();
+  private syncedAt = this.openedAt;
 
   constructor(
     private readonly folder: string,
@@ -86,10 +89,9 @@ export class RecordWriter {
   close(): void {
     try {
       this.checkFile();
+      if (Date.now() - this.openedAt > QUICK_MS) fs.fdatasyncSync(this.descriptor);
     } finally {
-      const { descriptor } = this;
-      // Nothing need wait for the disk. The process still stays alive until this is done.
-      if (descriptor >= 0) fs.fdatasync(descriptor, () => fs.closeSync(descriptor));
+      if (this.descriptor >= 0) fs.closeSync(this.descriptor);
     }
   }
 
