@@ -9,9 +9,10 @@ import type { DebateState, ReplyLookup } from "../lib/debate/state.js";
 import type { Vote } from "../lib/debate/votes.js";
 import { CrowdsError } from "../lib/errors.js";
 import type { Predictions } from "../lib/study/predictions.js";
-import { replayed } from "../lib/study/replay.js";
+import { replayed, type Replayed } from "../lib/study/replay.js";
 import { Study as CoreStudy, crowdOf, emptySlots } from "../lib/study/study.js";
 import { ControlledDebateState } from "./controls/state.js";
+import { GAP } from "./free-text/number-forms.js";
 import { FREE_TEXT_READER } from "./free-text/reader.js";
 import { hasOwnProtocol } from "./protocols/frozen.js";
 import { rebuildFromTranscript } from "./protocols/transcript.js";
@@ -96,4 +97,13 @@ export function setupOf(study: Study): FileSetup {
 export function mindOf(study: Study, slot: Slot): Mind | undefined {
   const crowd = crowdOf(study, slot.crowd);
   return crowd && (crowd.minds[slot.mind - 1] ?? crowd.judge);
+}
+
+/** The recorded replies that some debates are made of, each with its call. */
+export function repliesBehind(study: Study, tasks: DebateTask[]): Replayed["behind"] {
+  return tasks.flatMap((task) => replayed(study, task).behind);
+}
+
+export function hearsAGap({ heard }: Call): boolean {
+  return heard.some((one) => "text" in one && one.text === GAP.text);
 }

@@ -26,12 +26,15 @@ export function sumOf<T>(items: readonly T[], value: (item: T) => number): numbe
   return items.reduce((sum, item) => sum + value(item), 0);
 }
 
-/** The texts among values such as `isShort && "It is short."`. */
+/**
+ * Keeps only the texts that aren't empty. So a list of sentences can be written with conditions, as in `isShort && "It
+ * is short."`.
+ */
 export function texts(...values: unknown[]): string[] {
   return values.filter((value): value is string => typeof value === "string" && value !== "");
 }
 
-/** The map's value for a key, made first if there is none. */
+/** The map's value for a key. If it has none, `make` gives one, which is then stored. */
 export function ensure<K, V>(
   map: { get(key: K): V | undefined; set(key: K, value: V): unknown },
   key: K,
@@ -54,7 +57,7 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
-/** Freezes all the way down, so that no cell can change it. */
+/** Freezes a value and everything inside it, so that no cell can change it. */
 export function deepFreeze<T>(value: T): T {
   if (typeof value !== "object" || value === null || Object.isFrozen(value)) return value;
   for (const inner of Object.values(value)) deepFreeze(inner);

@@ -8,7 +8,10 @@ export function packagePath(relative: string): string {
   return fileURLToPath(`${url.slice(0, url.lastIndexOf(url.endsWith(".ts") ? "/lib/" : "/dist/"))}/${relative}`);
 }
 
-/** A recording that ships with the package is found by its name, or as the book names it, unless the user has such a file. */
+/**
+ * The path of a recording that ships with the package, given its name, such as "sums". Any other path, or one that
+ * exists, stays as it is.
+ */
 export function orRecording(path: string): string {
   const [, name] = /^(?:\.\.\/data\/)?(\w+)$/.exec(path) ?? [];
   const isRecording = name !== undefined && !existsSync(path) && existsSync(packagePath(`data/${name}/record.jsonl`));

@@ -1,4 +1,4 @@
-// How numbers and lists read in sentences, the same in every locale.
+// Puts numbers and lists into words, in the same way in every locale.
 import { anyOf, checkArgument, NUMBER, objectWith } from "./arguments.js";
 
 export function whole(count: number): string {
@@ -59,12 +59,15 @@ export function plain(text: string): string {
   );
 }
 
-/** With a full stop, unless it has its own end. */
+/** Adds a full stop, unless the text already ends a sentence. */
 export function withFullStop(title: string): string {
   return /[.?!]$/.test(title) ? title : `${title}.`;
 }
 
-/** One pass, so that braces in a question or a reason stay as they are. {{word}} gives {word}. */
+/**
+ * Fills in a template's {placeholders}. It makes one pass, so braces inside a value stay as they are. {{word}} gives
+ * {word}.
+ */
 export function fill(template: string, values: Record<string, string | number>): string {
   return template.replace(/\{(\{\w+\})\}|\{([a-z]+)\}/g, (whole, literal?: string, name: string = "") =>
     Object.hasOwn(values, name) ? String(values[name]) : (literal ?? whole),

@@ -18,7 +18,7 @@ export function pick<T>(items: readonly T[], random: Random): T {
   return at(items, below(items.length, random));
 }
 
-/** Not simple-statistics' shuffle, whose order a new version of that package is free to change. */
+/** We don't use simple-statistics' shuffle, because a new version of that package may change its order. */
 export function shuffled<T>(items: readonly T[], random: Random): T[] {
   return items
     .map((item) => ({ item, rank: random() }))

@@ -1,4 +1,4 @@
-// Settings and options, from a file or a cell, are held to a strict schema. So a misspelt one is never passed over.
+// Checks settings and options, from a file or a cell, against a strict zod schema. So a misspelt one is never ignored.
 import * as z from "zod";
 import { checkArgument, SETTINGS } from "./arguments.js";
 import { CrowdsError } from "./errors.js";
@@ -32,7 +32,7 @@ export function oneOf<const Names extends readonly string[]>(names: Names): z.Zo
   return z.enum(names, { error: () => `must be ${either(names)}` });
 }
 
-/** A number where text is wanted stays as it was typed: see `respelt`. */
+/** If a number is given where text is wanted, `respelt` turns it into text first. */
 export const textOrEmpty = z.string({ error: "must be text" }).trim();
 export const text = textOrEmpty.min(1, "must not be empty");
 export const usd = between(0, 1_000_000);
@@ -57,7 +57,10 @@ function spelling(typed: string, allowed: readonly string[]): string {
   return allowed.find((name) => name.toLowerCase() === typed.trim().toLowerCase()) ?? typed;
 }
 
-/** Settings and their fixed choices may be typed in any letter case. What the schema doesn't know is left for it to refuse. */
+/**
+ * Corrects the letter case of settings and of their fixed choices. Anything that the schema doesn't know is left for it
+ * to refuse.
+ */
 function respelt(value: unknown, schema: unknown): unknown {
   if (schema instanceof z.ZodOptional || schema instanceof z.ZodDefault) return respelt(value, schema.unwrap());
   if (schema instanceof z.ZodPipe) return respelt(value, schema.in instanceof z.ZodTransform ? schema.out : schema.in);
@@ -74,7 +77,8 @@ function respelt(value: unknown, schema: unknown): unknown {
     return mapValues(value, (item) => respelt(item, schema instanceof z.ZodRecord ? schema.valueType : undefined));
   const entries = Object.entries(value).filter(([, item]) => item !== undefined);
   const known = entries.map(([key, item]) => ({ key, item, name: spelling(key, Object.keys(schema.shape)) }));
-  // A setting given twice, in two spellings, keeps both, so that one is refused and neither is lost.
+  // If a setting is given twice in two spellings, we keep both, so that the schema refuses one and neither is silently
+  // lost.
   const isTwice = (name: string): boolean => known.filter((other) => other.name === name).length > 1;
   return Object.fromEntries(
     known.map(({ key, item, name }) => [isTwice(name) ? key : name, respelt(item, schema.shape[name])]),
@@ -83,7 +87,7 @@ function respelt(value: unknown, schema: unknown): unknown {
 
 export type Path = (string | number)[];
 
-/** Words a problem with the field at this path. */
+/** Puts into words a problem with the field at this path. */
 export type Describe = (path: Path, problem: string) => string;
 
 /** Throws an error that names the field at this path. */
@@ -93,7 +97,7 @@ export function fieldName(path: Path): string {
   return path.map((part, index) => (typeof part === "number" ? `[${part}]` : index === 0 ? part : `.${part}`)).join("");
 }
 
-/** The value, as the schema takes it. */
+/** Gives the value as the schema reads it, or throws an error that lists its problems. */
 export function checked<T>(given: unknown, schema: z.ZodType<T>, describe: Describe): T {
   const parsed = schema.safeParse(respelt(given, schema));
   if (parsed.success) return parsed.data;
@@ -112,7 +116,7 @@ export function refusing(describe: Describe): Refuse {
   };
 }
 
-/** For a value that a function was given. `place` names it. */
+/** Describes problems with a value that a function was given. `place` names that function or value. */
 export function inPlace(place: string): Describe {
   return (path, problem) => `${texts(place, fieldName(path), problem).join(": ")}.`;
 }

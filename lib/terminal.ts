@@ -16,17 +16,17 @@ export function kernelWriter(): WriteDisplay | undefined {
   return tslab?.lastWriteDisplayData ?? undefined;
 }
 
-/** Progress and warnings go to standard error. */
-export function tell(notice: string): void {
-  process.stderr.write(`${process.stderr.isTTY ? "\r\x1b[K" : ""}${plain(notice)}\n`);
-}
-
 export interface Listener {
   notice: (text: string) => void;
   /** A line such as "120 of 4,470 calls, $0.05". */
   progress(line: string, isLast: boolean): void;
   /** The least time between two lines of progress. */
   everyMs: number;
+}
+
+/** Progress and warnings go to standard error. */
+export function tell(notice: string): void {
+  process.stderr.write(`${process.stderr.isTTY ? "\r\x1b[K" : ""}${plain(notice)}\n`);
 }
 
 /** Shows how far a run is: in place in a notebook or a terminal, and a line now and then in a log. */

@@ -7,7 +7,6 @@ import { at, byName, countOf, distinct, groupBy, sumOf, texts } from "../../lib/
 import { listed, percent, whole } from "../../lib/phrases.js";
 import { when, type Warning } from "../../lib/scoring/warnings.js";
 import type { Quantity } from "../../lib/study/predictions.js";
-import { repliesBehind } from "../../lib/study/replay.js";
 import { finishedDebates } from "../../lib/study/rows.js";
 import { crowdOf } from "../../lib/study/study.js";
 import { testTasks } from "../../lib/study/tasks.js";
@@ -19,7 +18,7 @@ import { balanceWarnings } from "../question-files/balance.js";
 import { designOf, whyExploratory, type CrowdDesign } from "../report/describe.js";
 import { deviationsOf, type Deviation } from "../report/deviations.js";
 import { idInStudy } from "../report/pooled-ids.js";
-import type { Study } from "../study.js";
+import { repliesBehind, type Study } from "../study.js";
 import { healthOf, type Health } from "./health.js";
 import type { Fault } from "./warnings.js";
 

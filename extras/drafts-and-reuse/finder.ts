@@ -8,7 +8,7 @@ import { READER, readingOf } from "../../lib/debate/reading/reply.js";
 import { fingerprint } from "../../lib/hash.js";
 import { groupBy, texts } from "../../lib/lists.js";
 import { isReplyTo, matchingReply } from "../../lib/study/replay-protocol.js";
-import { hearsAGap, parsedReply, pilotDecision, replyTo } from "../../lib/study/replay.js";
+import { parsedReply, pilotDecision, replyTo } from "../../lib/study/replay.js";
 import { crowdOf } from "../../lib/study/study.js";
 import { pilotTasks, testTasks } from "../../lib/study/tasks.js";
 import { FREE_TEXT_READER } from "../free-text/reader.js";
@@ -17,7 +17,7 @@ import { publicRequests } from "../privacy/public.js";
 import { hasOwnProtocol } from "../protocols/frozen.js";
 import { sampleOf, type Offer } from "../record/entries.js";
 import { ExtendedRecord } from "../record/record.js";
-import { Study } from "../study.js";
+import { hearsAGap, Study } from "../study.js";
 
 /** What another study can give. `source` is its name in the record. */
 export interface Reusable {

@@ -33,7 +33,7 @@ import { unmetNeeds } from "../study-file/needs.js";
 import { setupOf, type Study } from "../study.js";
 import { examplesOf, type Example } from "./examples.js";
 
-interface Bill {
+interface Forecast {
   calls: number;
   inputTokens: number;
   outputTokens: number;
@@ -46,7 +46,7 @@ interface Bill {
 }
 
 /** A function is tried on minds that always agree, and on minds that never do. These figures are the dearer trial's. */
-export interface Spending extends Bill {
+export interface Spending extends Forecast {
   /** Replies that are to be taken from other studies, at no cost. They are not among the `calls`. */
   reused: number;
   /** From the cheaper trial to the dearer. */
@@ -72,15 +72,15 @@ function repliesCarried({ talk, heard, earlier }: Call): number {
   return (talk.peersSee ? heard.length : 0) + (earlier ? 1 + repliesCarried(earlier.call) : 0);
 }
 
-const NOTHING: Bill = { calls: 0, inputTokens: 0, outputTokens: 0, usd: 0, cachedUsd: 0, fullCapUsd: 0 };
+const NOTHING: Forecast = { calls: 0, inputTokens: 0, outputTokens: 0, usd: 0, cachedUsd: 0, fullCapUsd: 0 };
 
-function plus(one: Bill, other: Bill): Bill {
+function plus(one: Forecast, other: Forecast): Forecast {
   return mapValues(one, (own, key) =>
     own === null || other[key] === null ? null : roundedUsd(own + other[key]),
-  ) as Bill;
+  ) as Forecast;
 }
 
-function withCall(study: Study, before: Bill, call: Call, replyTokens: number): Bill {
+function withCall(study: Study, before: Forecast, call: Call, replyTokens: number): Forecast {
   const { crowd, mind } = call;
   const calibration = calibrationOf(call);
   const prefix = calibration?.bytes ?? 0;
@@ -101,7 +101,7 @@ function withCall(study: Study, before: Bill, call: Call, replyTokens: number): 
   });
 }
 
-function spending(low: Bill, high: Bill, reused: number): Spending {
+function spending(low: Forecast, high: Forecast, reused: number): Spending {
   return {
     ...high,
     reused,
@@ -115,8 +115,8 @@ function meanTokens({ record }: Study): number | undefined {
 }
 
 /** Each crowd's calls that the record lacks, under the cheaper script and the dearer. `trials` have the functions' own. */
-function billsOf(study: Study, crowd: Crowd, trials: Trial[], tokensOf: (talk: Talk) => number): Bill[] {
-  const add = (bill: Bill, call: Call): Bill =>
+function billsOf(study: Study, crowd: Crowd, trials: Trial[], tokensOf: (talk: Talk) => number): Forecast[] {
+  const add = (bill: Forecast, call: Call): Forecast =>
     call.crowd === crowd ? withCall(study, bill, call, tokensOf(call.talk)) : bill;
   let certain = NOTHING;
   for (const task of allTasks(study).filter((one) => one.crowd === crowd && !hasOwnProtocol(one)))
@@ -143,7 +143,7 @@ function estimateOf({ study, taken }: ReplyFinder, trials: Trial[] = [], longCal
   const busy = rows.filter(({ high }) => high.calls > 0);
   const due = busy.length > 0 || !plan.draft ? probesDue(study, longCalls).flatMap(({ calls }) => calls) : [];
   const probes = due.reduce((bill, call) => withCall(study, bill, call, tokensOf(call.talk)), NOTHING);
-  const totalOf = (end: "low" | "high"): Bill =>
+  const totalOf = (end: "low" | "high"): Forecast =>
     rows.reduce((sum, row) => plus(sum, row[end]), { ...probes, calls: 0 });
   const absent = unfrozenCrowds(study).filter(
     (crowd) => crowd.calibration && !accessOf(study, crowd).calibration?.text,

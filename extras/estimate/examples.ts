@@ -27,7 +27,7 @@ function firstCalls(study: Study, crowd: Crowd): Call[] {
     const vote = seat === 2 ? question.answer : at(others, seat % others.length);
     return { vote, reason: retoldFor.peersSee ? text : `(mind ${seat}'s reason)`, text };
   });
-  return (state?.taken ?? []).flatMap(({ call }) => (call.mind.seat === 1 ? call : [])).slice(0, 2);
+  return (state?.asked ?? []).flatMap(({ call }) => (call.mind.seat === 1 ? call : [])).slice(0, 2);
 }
 
 export function examplesOf(study: Study, trials: Trial[]): Example[] {

@@ -5,7 +5,7 @@ import type { Heard } from "../../lib/debate/protocol.js";
 import type { Debate } from "../../lib/debate/state.js";
 import { isSame } from "../../lib/hash.js";
 import { at, distinct, ensure, groupBy, range, sumOf } from "../../lib/lists.js";
-import { shareOfRates, type Share } from "../../lib/scoring/compare.js";
+import { shareIn, type Share } from "../../lib/scoring/compare.js";
 import { pooled } from "../../lib/scoring/outcomes.js";
 import type { Rate } from "../../lib/scoring/polls.js";
 import type { Plan } from "../../lib/study/plan.js";
@@ -32,6 +32,12 @@ export interface Position {
   lopsided: boolean | null;
   /** What else goes with the place of an answer, so that a lean to one place need not be position's doing. */
   tiedTo: "key" | "plurality" | "planted" | "hub" | "minds" | null;
+}
+
+/** A share with its interval, from a list of each question's events and cases. */
+export function shareOfRates(rates: readonly Rate[]): Share {
+  const events = Float64Array.from(rates, (rate) => rate.events);
+  return shareIn({ questions: [], events, cases: Float64Array.from(rates, (rate) => rate.cases) });
 }
 
 /** A prompt may set the mind's own answer apart, or leave it out. */

@@ -64,7 +64,7 @@ export interface LongCalls {
 function callsWith(study: Study, tokensOf: (call: Call) => number | undefined, ofFunctions: Call[]): Call[] {
   const tasks = testTasks(study, trialQuestions(study).slice(0, 1)).filter((task) => !hasOwnProtocol(task));
   const answer = (call: Call): ParsedReply => scriptedAnswer(call, "disagree", tokensOf(call));
-  return [...tasks.flatMap((task) => study.rebuild(task, answer)?.taken.map(({ call }) => call) ?? []), ...ofFunctions];
+  return [...tasks.flatMap((task) => study.rebuild(task, answer)?.asked.map(({ call }) => call) ?? []), ...ofFunctions];
 }
 
 function tokensAtCap({ mind }: Call): number {

@@ -26,7 +26,7 @@ export function notingFlaws(state: DebateState, protocol: Protocol, fields: Fiel
   const { question } = state.task;
   const material = (): Material => ({
     texts: [
-      ...[question.text, ...question.options, ...state.taken.map(({ said }) => said?.text ?? "")],
+      ...[question.text, ...question.options, ...state.asked.map(({ said }) => said?.text ?? "")],
       // A trial watches which fields the protocol reads, and this must not count as reading them.
       ...Object.values(Object.getOwnPropertyDescriptors(fields)).map(({ value }) => JSON.stringify(value) ?? ""),
     ],

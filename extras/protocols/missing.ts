@@ -1,8 +1,8 @@
 // Finds the marks that JavaScript leaves in a prompt when it is built from something that isn't there.
 import type { Fields } from "../../lib/ask/providers/request.js";
+import type { Asking } from "../../lib/debate/protocol.js";
 import { quoted } from "../../lib/errors.js";
 import { listed } from "../../lib/phrases.js";
-import type { Asking } from "../../lib/debate/protocol.js";
 
 const MISSING_VALUE = /\bundefined\b|\bNaN\b|\[object \w+\]/g;
 /** These are filled in only in a study's `prompts`. After a letter or a brace they are LaTeX, or an example. */

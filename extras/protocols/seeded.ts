@@ -46,7 +46,7 @@ function hashOfFirstCalls(calls: Call[], count: number): string {
 /** A hash of a debate's calls, notes and decision. */
 function hashOfDebate({ calls, state }: Tried): string {
   if (!state) return hashOfFirstCalls(calls, calls.length);
-  const lines = state.taken.map(
+  const lines = state.asked.map(
     ({ call, notes }) => describeCall(call) + (notes ? JSON.stringify(notes, sortedKeys) : ""),
   );
   return hashOf([...lines, JSON.stringify(state.decision ?? null)]);

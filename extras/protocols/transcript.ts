@@ -61,7 +61,7 @@ export function rebuildFromTranscript(
   const state = new ControlledDebateState(design, task, () => at(turns, said.length).borrowed === true);
   for (const turn of turns) {
     said.push(state.addKnown(turn, askingOf(transcript, turn, said), replyTo));
-    at(state.taken, -1).notes = turn.notes;
+    at(state.asked, -1).notes = turn.notes;
   }
   state.decision = typeof decision === "number" ? at(said, decision) : decision;
   state.usesKey = usesKey === true;

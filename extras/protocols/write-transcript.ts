@@ -12,13 +12,13 @@ export function hashOfAnswers(said: (Said | undefined)[]): string {
   return fingerprint(said.map((one) => [one?.vote, one?.reason])).slice(0, 16);
 }
 
-export function transcriptOf({ design, task, taken, decision, usesKey }: DebateState): Transcript {
+export function transcriptOf({ design, task, asked, decision, usesKey }: DebateState): Transcript {
   const paragraphs = new Map<string, number>();
   const stored = (text: string): StoredText =>
     text.split("\n\n").map((part) => ensure(paragraphs, part, () => paragraphs.size));
-  const places = new Map<unknown, number>(taken.map(({ said }, place) => [said, place]));
+  const places = new Map<unknown, number>(asked.map(({ said }, place) => [said, place]));
   const inFull = ({ seat, vote, reason, step }: Heard): Heard => ({ seat, vote, reason, step });
-  const turns = taken.map(({ call: { crowd, mind, round, step, heard, tell, prompt }, notes }): TranscriptTurn => ({
+  const turns = asked.map(({ call: { crowd, mind, round, step, heard, tell, prompt }, notes }): TranscriptTurn => ({
     seat: mind.seat,
     round,
     step,
@@ -36,7 +36,7 @@ export function transcriptOf({ design, task, taken, decision, usesKey }: DebateS
     paragraphs: paragraphs.size > 0 ? [...paragraphs.keys()] : undefined,
     decision: decision && (places.get(decision) ?? decision),
     usesKey: usesKey || undefined,
-    heard: design.draft && hashOfAnswers(taken.map(({ said }) => said)),
+    heard: design.draft && hashOfAnswers(asked.map(({ said }) => said)),
   };
 }
 

@@ -36,8 +36,8 @@ export interface FileSettings {
 export type Fields = Record<string, unknown>;
 
 /** A row, with the names that the user gave its fields. */
-type Row = names.Row & { named: FieldNames };
-type RawQuestion = Shaped & Omit<Question, "answer" | "fields"> & { row: Row; place: string; others: Fields };
+type NamedRow = names.Row & { named: FieldNames };
+type RawQuestion = Shaped & Omit<Question, "answer" | "fields"> & { row: NamedRow; place: string; others: Fields };
 type Warn = (kind: string, place: string) => void;
 
 /** Where each part is looked for, unless the user names its fields: in the first group of which the row has any. */
@@ -56,18 +56,18 @@ function textIn(value: unknown): string {
   return Array.isArray(value) ? value.map(textOf).join(", ") : textOf(value);
 }
 
-function valuesOf({ fields }: Row, wanted: string[]): string[] {
+function valuesOf({ fields }: NamedRow, wanted: string[]): string[] {
   const valueOf = (name: string): string =>
     name === "lsolutions" ? textIn(structured(fields.get(name))) : textOf(fields.get(name));
   return distinct(wanted.map(valueOf).filter(Boolean));
 }
 
-function fieldList({ fields }: Row): string {
+function fieldList({ fields }: NamedRow): string {
   return `Its fields are ${quoted([...fields.keys()].filter(Boolean).join(", "))}`;
 }
 
 /** The values of the fields that the user named for a part. */
-function namedValues(row: Row, part: Part): unknown[] | undefined {
+function namedValues(row: NamedRow, part: Part): unknown[] | undefined {
   return row.named[part]?.map((name) => {
     const value = fieldNamed(row.fields, name);
     if (value !== undefined) return value;
@@ -77,19 +77,19 @@ function namedValues(row: Row, part: Part): unknown[] | undefined {
   });
 }
 
-function namedText(row: Row, part: Part): string | undefined {
+function namedText(row: NamedRow, part: Part): string | undefined {
   const texts = namedValues(row, part)?.map(textIn).filter(Boolean);
   return texts?.join(part === "question" ? "\n\n" : " ");
 }
 
 /** A `text` beside a `question` is its passage, as in LogiQA, unless it repeats the question, and so may hold the key. */
-function hasTextAsPassage(row: Row): boolean {
+function hasTextAsPassage(row: NamedRow): boolean {
   const [question] = valuesOf(row, ["question"]);
   return question !== undefined && !textOf(row.fields.get("text")).includes(question);
 }
 
 /** Empty where the row has none. Two fields of a group must agree. */
-function partOf(row: Row, part: "question" | "answer"): string {
+function partOf(row: NamedRow, part: "question" | "answer"): string {
   const named = namedText(row, part);
   if (named !== undefined) return named;
   const isPart = (name: string): boolean => name !== "text" || !hasTextAsPassage(row);
@@ -101,7 +101,7 @@ function partOf(row: Row, part: "question" | "answer"): string {
   );
 }
 
-function required(row: Row, part: "question" | "answer"): string {
+function required(row: NamedRow, part: "question" | "answer"): string {
   const value = partOf(row, part);
   if (value) return value;
   throw new CrowdsError(
@@ -109,12 +109,12 @@ function required(row: Row, part: "question" | "answer"): string {
   );
 }
 
-function keyOf(row: Row): string {
+function keyOf(row: NamedRow): string {
   return required(row, "answer");
 }
 
 /** A key of true or false, as in StrategyQA and BoolQ, brings its own two options. */
-function yesOrNo(row: Row, asked: string): Shaped | undefined {
+function yesOrNo(row: NamedRow, asked: string): Shaped | undefined {
   const key = partOf(row, "answer");
   if (!/^(?:true|false|yes|no)$/i.test(key)) return undefined;
   // JSON's own true is in lower case. A "True" that someone wrote may judge a statement.
@@ -123,7 +123,7 @@ function yesOrNo(row: Row, asked: string): Shaped | undefined {
 }
 
 /** One named field holds a list of options, and several hold one each. A named key outweighs a shape's own. */
-function optionsOf(row: Row, asked: string): Shaped {
+function optionsOf(row: NamedRow, asked: string): Shaped {
   const values = namedValues(row, "options");
   if (values) return values.length === 1 ? listedOptions(row.place, values[0]) : { options: values.map(textOf) };
   const shaped = shapeOf(row, asked);
@@ -132,7 +132,7 @@ function optionsOf(row: Row, asked: string): Shaped {
 }
 
 /** The fields that give no part of the question. Whatever is usually a key is never among them. */
-function otherFields(row: Row, read: string[]): Fields {
+function otherFields(row: NamedRow, read: string[]): Fields {
   const { given, named } = row;
   const parts = [
     ...read,
@@ -152,7 +152,7 @@ function warnOfUnseenProse(fields: Fields, place: string, warn: Warn): void {
   }
 }
 
-function draftOf(row: Row, index: number, kindFields: string[]): RawQuestion {
+function draftOf(row: NamedRow, index: number, kindFields: string[]): RawQuestion {
   const { place } = row;
   const asked = required(row, "question");
   if (/^(?:grand )?totals?:?$/i.test(asked)) throw new CrowdsError(`${place}: this is a row of totals. Remove it.`);
@@ -190,7 +190,7 @@ function withOwnIds(raws: RawQuestion[], warn: Warn): void {
   }
 }
 
-function draftsOf(rows: Row[], { answerWith }: FileSettings, warn: Warn): RawQuestion[] {
+function draftsOf(rows: NamedRow[], { answerWith }: FileSettings, warn: Warn): RawQuestion[] {
   const kinds = new Map<string, string>();
   const raws = rows.map((row, index) =>
     draftOf(row, index, answerWith === "number" ? NUMBER_KIND_FIELDS : KIND_FIELDS),

@@ -6,12 +6,11 @@ import { at, distinct, texts } from "../../lib/lists.js";
 import { counted } from "../../lib/phrases.js";
 import type { Question } from "../../lib/questions/question.js";
 import type { Given, Plan } from "../../lib/study/plan.js";
-import { repliesBehind } from "../../lib/study/replay.js";
 import { finishedDebates, leastRoundIn } from "../../lib/study/rows.js";
 import { crowdOf, requireStudyCrowd } from "../../lib/study/study.js";
 import { pendingAmendments } from "../../lib/study/unfinished.js";
 import { sampleOf } from "../record/entries.js";
-import type { Study } from "../study.js";
+import { repliesBehind, type Study } from "../study.js";
 import { idGiver } from "./pooled-ids.js";
 
 /** The same questions, or draws from one generator or one file that differ only in their seed. */

@@ -6,9 +6,9 @@ import { describeTurn } from "../../lib/debate/calls.js";
 import { messagesOf } from "../../lib/debate/messages.js";
 import { CrowdsError, quoted } from "../../lib/errors.js";
 import { readGiven, settingsObject, text } from "../../lib/schemas.js";
-import { hearsAGap, parsedReply, replyTo } from "../../lib/study/replay.js";
+import { parsedReply, replyTo } from "../../lib/study/replay.js";
 import { requireStudyCrowd, testQuestions } from "../../lib/study/study.js";
-import type { Study } from "../study.js";
+import { hearsAGap, type Study } from "../study.js";
 
 const whichCall = settingsObject({
   crowd: text,
@@ -31,8 +31,8 @@ export function messagesFor(
   const state = study.rebuild({ phase: "test", crowd, question }, (call) =>
     parsedReply(study, call, replyTo(study, call)),
   );
-  const call = state?.taken
-    .map((taken) => taken.call)
+  const call = state?.asked
+    .map((asked) => asked.call)
     .find((one) => one.round === round && one.step === step && one.mind.seat === seat);
   if (!state || (call && hearsAGap(call)))
     throw new CrowdsError("What leads up to that call has not been recorded yet.");

@@ -19,7 +19,7 @@ export interface TableOptions {
   answerPattern?: string;
 }
 
-type Row = Record<string, unknown>;
+type GivenRow = Record<string, unknown>;
 
 /** A question that is longer than this is its words, and no id. */
 const LONGEST_ID = 60;
@@ -27,7 +27,7 @@ const LONGEST_ID = 60;
 /** The lists that were checked here. No script holds one, so they need no second check. */
 export const checkedLists = new WeakSet<readonly unknown[]>();
 
-function textIn(row: Row, name: string, place: () => string): string {
+function textIn(row: GivenRow, name: string, place: () => string): string {
   const value = row[name] ?? "";
   if (typeof value === "string") return value.trim();
   if (typeof value === "number" || typeof value === "bigint" || typeof value === "boolean") return String(value);
@@ -42,7 +42,7 @@ function areReplies(rows: readonly unknown[], { name, placeOf }: Origin): boolea
   const stranger = rows.findIndex((row) => !isObject(row));
   if (stranger >= 0)
     throw new CrowdsError(`${name}, ${placeOf(stranger)}: ${quoted(rows[stranger])} is no vote. ${shape}.`);
-  const has = (field: string): boolean => rows.some((row) => (row as Row)[field] !== undefined);
+  const has = (field: string): boolean => rows.some((row) => (row as GivenRow)[field] !== undefined);
   const hasReplies = !has("answer") && has("text");
   const missing = COLUMNS.filter((field) => !has(field) && !(hasReplies && (field === "answer" || field === "crowd")));
   if (rows.length === 0 || missing.length === 0) return hasReplies;
@@ -55,7 +55,10 @@ export function voteIn(text: string, { options }: Asked, answerPattern: string |
 }
 
 /** Gives each reply's row as it would be in a table that has its vote. */
-function replyReader({ options: count, answerPattern }: TableOptions): (row: Row, place: () => string) => Row {
+function replyReader({
+  options: count,
+  answerPattern,
+}: TableOptions): (row: GivenRow, place: () => string) => GivenRow {
   const questions = new Map<string, { question: string; asked: Asked; truth: string }>();
   return (row, place) => {
     const [id = "", key = "", text = ""] = ["question", "truth", "text"].map((name) => textIn(row, name, place));
@@ -87,7 +90,7 @@ function replyReader({ options: count, answerPattern }: TableOptions): (row: Row
 export function votesInRows(rows: readonly unknown[], origin: Origin, how: TableOptions): Vote[] {
   const withAnswer = areReplies(rows, origin) ? replyReader(how) : undefined;
   const checker = new VoteChecker(origin);
-  const added = (rows as Row[]).map((given, index) => {
+  const added = (rows as GivenRow[]).map((given, index) => {
     const place = (): string => `${origin.name}, ${origin.placeOf(index)}`;
     const row = withAnswer?.(given, place) ?? given;
     const vote = checker.add(
@@ -102,7 +105,8 @@ export function votesInRows(rows: readonly unknown[], origin: Origin, how: Table
   for (const name of ["mind", "run"] as const)
     if (
       added.every(
-        ({ role }, index) => typeof (rows[index] as Row)[name] === "number" || (name === "mind" && role === "decision"),
+        ({ role }, index) =>
+          typeof (rows[index] as GivenRow)[name] === "number" || (name === "mind" && role === "decision"),
       )
     )
       for (const vote of votes) if (!Number.isNaN(Number(vote[name]))) vote[name] = Number(vote[name]);

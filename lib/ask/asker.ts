@@ -1,4 +1,5 @@
-// The one call: queued, budgeted, retried and recorded. An Asker holds its folder's lock from `open` to `close`.
+// Makes the calls that the cache doesn't have. Each call waits in its provider's queue, reserves its cost from the
+// budget, is sent, and is written to the record. An Asker holds its folder's lock from `open` to `close`.
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { fingerprint } from "../hash.js";
 import { at, ensure } from "../lists.js";
@@ -19,7 +20,7 @@ import { RecordWriter } from "./record/writer.js";
 import type { StuckCall } from "./retry.js";
 import { runWatcher, Stop } from "./stop.js";
 
-/** A chat template's own tokens, around each turn after the first two. */
+/** The most tokens that a chat template adds around each message after the first two. */
 const TOKENS_PER_TURN = 20;
 const LOST = "a call failed after it may have reached the model";
 
@@ -62,7 +63,10 @@ export class Asker {
     }
   }
 
-  /** Calls are told apart by their slot too, never by their prompt alone: four minds that send the same words make four calls. */
+  /**
+   * Makes a call, unless the same request is already on its way for the same slot. Four minds that send the same words
+   * have four slots, so they make four calls.
+   */
   ask(job: Job): Promise<Reply> {
     runWatcher.getStore()?.(this.stop);
     const request = fingerprint(job.request);
@@ -76,7 +80,7 @@ export class Asker {
     return this.keep(job, nothing, { sent: 0, usd: 0, cause: failure.message, request: fingerprint(job.request) });
   }
 
-  /** No call goes out once one can't be recorded. */
+  /** Writes an entry to the record. If that fails the run stops, so that no call is paid for that we couldn't keep. */
   append<E extends { type: string }>(entry: E): void {
     try {
       this.writer.append(entry);
@@ -86,7 +90,7 @@ export class Asker {
     }
   }
 
-  /** Lets the calls in flight land first. */
+  /** Waits until the calls in flight are recorded, and then lets go of the lock. */
   async close(): Promise<void> {
     while (this.pending.size > 0) await Promise.allSettled(this.pending.values());
     this.stop.close();
@@ -138,7 +142,7 @@ export class Asker {
 
   private async send(job: Job, request: ChatRequest): Promise<Outcome> {
     const { mind, route, simulated: text } = job;
-    // It takes a turn of the event loop, as a real call does, so that Ctrl-C is heard.
+    // A simulated reply takes a turn of the event loop, as a real call does, so that Ctrl-C is noticed.
     if (text !== undefined)
       return nextTurn({ kind: "reply", text, finish: "stop", model: mind.model, host: "simulated", reasoning: false });
     const { provider } = route;

@@ -1,4 +1,5 @@
-// A call goes out only if the budget would still hold were it, and every call in flight, to cost the most it can.
+// Keeps spending within a budget. Before a call is sent, we reserve the most that it could cost. It goes out only if
+// all that is spent and reserved still fits.
 import { CrowdsError } from "../errors.js";
 import { ensure, groupBy } from "../lists.js";
 import { dollars } from "../phrases.js";
@@ -17,7 +18,10 @@ export class Budget {
     private readonly note: (inFlight: InFlight) => void,
   ) {}
 
-  /** Waits for room. `mostOf` is asked again after each wait, since a reply may show that calls cost more. */
+  /**
+   * Waits until the budget has room for a call. `mostOf` gives the most that it can cost. We ask again after each wait,
+   * since a reply may show that calls cost more than we thought.
+   */
   async reserve(mostOf: () => number, limit: number | undefined, stopped: AbortSignal): Promise<number> {
     for (;;) {
       stopped.throwIfAborted();
@@ -41,7 +45,10 @@ export class Budget {
     }
   }
 
-  /** A call whose cost could not be recorded is never settled, and stays in flight for the next run to count. */
+  /**
+   * Replaces a call's reservation with its real cost. If that cost could not be recorded, this is never called, and the
+   * next run counts the reservation.
+   */
   settle(reserved: number, usd: number): void {
     this.spent += usd;
     if (reserved > 0) this.change(-1, -reserved);

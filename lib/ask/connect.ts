@@ -1,4 +1,4 @@
-// One attempt at one call, through the `openai` package, to any compatible server.
+// Sends one request to any OpenAI-compatible server, through the `openai` package. Retrying is left to queue.ts.
 import { codeOf, messageOf } from "../errors.js";
 import { fingerprint } from "../hash.js";
 import { ensure } from "../lists.js";
@@ -39,7 +39,9 @@ function jsonOrText(text: string): unknown {
   }
 }
 
-/** Any server can name a host, so one on loopback is always known as that. */
+/**
+ * The host to record for a reply. A server can claim any name, so one on this machine is always marked as "loopback".
+ */
 function hostOf({ baseUrl }: Provider, named: string | undefined): string {
   if (!isLoopback(baseUrl)) return named ?? new URL(baseUrl).hostname;
   return named ? `loopback (${named})` : "loopback";
@@ -48,11 +50,12 @@ function hostOf({ baseUrl }: Provider, named: string | undefined): string {
 async function connect(provider: Provider, key: string | undefined): Promise<Send> {
   const [{ default: OpenAI, APIError }, undici] = await Promise.all([import("openai"), import("undici")]);
   const isLocal = isLoopback(provider.baseUrl);
-  // Each attempt has a deadline of its own, in place of Node's 300 s. A proxy is for other machines only.
+  // Each attempt has a deadline of its own, so we turn off Node's limit of 300 s. A proxy is used only for other
+  // machines.
   const limits = { headersTimeout: 0, bodyTimeout: 0, maxResponseSize: MOST_BODY_MIB * 2 ** 20 };
   const dispatcher = new (isLocal ? undici.Agent : undici.EnvHttpProxyAgent)(limits);
-  // The package adds OpenAI's key, organisation and custom headers from the environment, whatever the address.
-  // So the headers that leave are ours alone. A redirect is not followed, as it could lead to another service.
+  // The `openai` package adds OpenAI's key and other headers from the environment, whatever the address. So we send
+  // only the headers below. A redirect is not followed, as it could lead to another service.
   const headers = {
     "Content-Type": "application/json",
     Accept: "application/json",
@@ -71,7 +74,7 @@ async function connect(provider: Provider, key: string | undefined): Promise<Sen
       const text = await body.text();
       // A Response that held the text would pass it through a web stream, which costs a tenth of a call's CPU time.
       if (status < 300) return Object.assign(new Response(), { text: () => Promise.resolve(text) });
-      // The package keeps only a body's `error` key, so the whole body goes there.
+      // The package keeps only the `error` key of a failed call's body, so we put the whole body under that key.
       return Response.json({ error: { text } }, { status, headers: received as Record<string, string> });
     },
   });

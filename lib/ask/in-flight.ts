@@ -6,7 +6,7 @@ const attempts = new Set<Promise<unknown>>();
 /** While an error is held back, no new call goes out. */
 let pause: Promise<void> | undefined;
 
-/** Runs one attempt at a call, from its reserve of money to its entry in the record. */
+/** Runs one attempt at a call, from reserving its cost to writing its entry in the record. */
 export async function inFlight<T>(attempt: () => Promise<T>): Promise<T> {
   while (pause) await pause;
   const running = attempt();
@@ -18,8 +18,11 @@ export async function inFlight<T>(attempt: () => Promise<T>): Promise<T> {
   }
 }
 
-/** Throws the error once nothing is in flight. Queued calls wait one turn more, in case the program ends on it. */
-export async function throwWhenLanded(error: unknown): Promise<never> {
+/**
+ * Throws the error once no call is in flight. Queued calls wait one more turn of the event loop, in case the error ends
+ * the program.
+ */
+export async function throwWhenRecorded(error: unknown): Promise<never> {
   const landed = Promise.allSettled(attempts);
   const own: Promise<void> = landed.then(async () => {
     await nextTurn();

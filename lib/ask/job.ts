@@ -1,4 +1,5 @@
-// One call as `ask` takes it, whether it comes from a study or stands alone, and what it needs before it is made.
+// A job is everything that an Asker needs in order to make one call, whether the call is part of a study or stands
+// alone.
 import { CrowdsError } from "../errors.js";
 import { distinct, texts } from "../lists.js";
 import { firstFew } from "../phrases.js";
@@ -12,35 +13,44 @@ import { hasHiddenValue } from "./providers/secrets.js";
 import type { Reply, Slot } from "./record/entries.js";
 import type { CallRecord } from "./record/record.js";
 
+/** A request as it was really sent. */
+export interface SentRequest {
+  /** These include the calibration's text. */
+  messages: Message[];
+  bytes: number;
+  hash: string;
+}
+
 export interface Job {
   slot: Slot;
   mind: ModelSettings;
   route: Route;
-  /** With no secret, and no calibration. */
+  /** The request as it may be recorded. Secrets and the calibration's text are put in only when it is sent. */
   request: ChatRequest;
   calibration?: Calibration & { text: Secret<string> };
-  /** Dollars for the whole folder. */
+  /** The most dollars that all the calls in the folder may cost together. */
   budget?: number;
-  /** Lower ranks go first. */
+  /** Jobs with lower ranks are sent first. */
   rank: number;
   /** A simulated mind's reply. No request is sent. */
   simulated?: string;
-  /** Throws where the call should no longer be made. */
+  /** Called just before the request is sent. It throws if the call should no longer be made. */
   guard?: () => void;
-  /** Says why a reply must not be used, where it looks whole. */
+  /** Looks for a reason why a reply must not be used, even though the server called it a success. */
   check?: (made: Completion, sent: SentRequest, record: CallRecord) => Failure | undefined;
   /** What the user should be told about a reply that was kept. */
   warningsOn?: (reply: Reply) => string[];
-  /** What to record beside the reply, such as its vote. */
+  /** Gives the fields to record beside the reply, such as its vote. */
   read: (made: Completion) => Pick<Reply, "vote" | "reason"> & Partial<Reply>;
 }
 
-/** What a mind lacks before it can be called. */
+/** Lists what a model lacks before it can be called, such as a key or a price. */
 export function needsOf({ mind, route, budget }: Pick<Job, "mind" | "route" | "budget">): string[] {
   const { provider, price, secrets } = route;
   const key = route.readKey();
   const dialect = dialectOf(provider.dialect);
-  // Any other server on this machine may be a gateway to one that charges.
+  // Ollama, llama.cpp and vLLM on this machine charge nothing. Any other local server may be a gateway to one that
+  // does.
   const runsHere = dialect !== undefined && isLoopback(dialect.baseUrl);
   const mayLackPrice = isLoopback(provider.baseUrl) && (budget === undefined || runsHere);
   return texts(
@@ -70,12 +80,4 @@ export function requireNoNeeds(who: string, needs: string[]): void {
 /** Calls are made only with `live: true`. A kernel that renders pages makes none, whatever a cell was left saying. */
 export function mayCall(live: boolean | undefined): boolean {
   return live === true && process.env.CROWDS_HEADLESS === undefined;
-}
-
-/** A request, as it left. */
-export interface SentRequest {
-  /** With the calibration's text. */
-  messages: Message[];
-  bytes: number;
-  hash: string;
 }

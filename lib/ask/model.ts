@@ -1,4 +1,5 @@
-// The one call, with no study: cached in a folder, recorded, retried and budgeted.
+// `model(…).ask` makes a lone call, which is one that belongs to no study. It is cached, retried and budgeted like any
+// other.
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type * as z from "zod";
@@ -8,7 +9,7 @@ import { ensure } from "../lists.js";
 import { flag, integer, readGiven, settingsObject, text, usd } from "../schemas.js";
 import { listener, type Listener } from "../terminal.js";
 import { ReplyCache } from "./cache.js";
-import { throwWhenLanded } from "./in-flight.js";
+import { throwWhenRecorded } from "./in-flight.js";
 import { mayCall, needsOf, requireNoNeeds, type Job } from "./job.js";
 import type { Usage } from "./providers/price.js";
 import { promptSchema, type ChatRequest, type Message } from "./providers/request.js";
@@ -31,7 +32,7 @@ export interface ModelReply {
   usd: number | null;
   /** True where no call was made for it. */
   cached: boolean;
-  /** As the server gave them, where the mind's `body` asks for them. */
+  /** The tokens' log-probabilities as the server gave them, if the model's `body` asks for them. */
   logprobs?: unknown;
 }
 
@@ -112,7 +113,7 @@ export function cachedModel(
   return {
     name: mind.model,
     instruction: mind.instruction,
-    ask: (prompt, options) => ask(prompt, options).catch(throwWhenLanded),
+    ask: (prompt, options) => ask(prompt, options).catch(throwWhenRecorded),
   };
 }
 

@@ -1,4 +1,4 @@
-// How far a run is, and what it has met on the way, for whoever listens.
+// Counts a run's calls and dollars, and passes its warnings on to a listener.
 import { counted, dollars, whole } from "../phrases.js";
 import type { Listener } from "../terminal.js";
 import type { Reply } from "./record/entries.js";
@@ -9,12 +9,12 @@ export class Progress {
   private usd = 0;
   private shownAt = 0;
 
-  /** The calls that are to be made, where that is known. */
+  /** How many calls are to be made, if that is known. */
   total?: number;
 
   constructor(private readonly listener: Listener) {}
 
-  /** Says a thing once. */
+  /** Tells the user something, unless this run has told them already. */
   readonly notify = (notice: string): void => {
     if (!this.told.has(notice)) this.listener.notice(notice);
     this.told.add(notice);

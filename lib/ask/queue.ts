@@ -1,4 +1,5 @@
-// One provider's calls: a few at a time, lowest rank first, retried, and fewer at a time under rate limits.
+// The queue of one provider's calls. It sends a few at a time, lowest rank first, and retries those that fail. Its
+// width is how many may be in flight, and shrinks while the provider is limiting our rate.
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
@@ -14,9 +15,11 @@ export class ProviderQueue {
   private width: number;
   private pausedUntil = 0;
   private replies = 0;
-  /** The questions on which a call has used up its attempts, since the last reply. */
+  /** The questions on which a call has used up all its attempts, since the last successful reply. */
   private readonly exhausted = new Set<string>();
-  /** A fault that every call of this provider would meet ends its calls, and no other provider's. */
+  /**
+   * Fires on a fault that every call to this provider would meet, such as a wrong key. Other providers' calls go on.
+   */
   private readonly fault = new AbortController();
   private readonly stopped: AbortSignal;
 
@@ -31,7 +34,7 @@ export class ProviderQueue {
     setMaxListeners(0, this.stopped);
   }
 
-  /** Makes attempts until one is a reply, or the call is stuck. */
+  /** Makes attempts until one gives a reply. It throws a StuckCall if only this call can't be answered. */
   async call(job: Job, attempt: (stopped: AbortSignal) => Promise<Reply | Failure>): Promise<Reply> {
     const { provider, stopped: signal } = this;
     const { question } = job.slot;
@@ -44,12 +47,13 @@ export class ProviderQueue {
       if (!("kind" in outcome)) {
         this.replies++;
         this.exhausted.clear();
-        // One more place for each two widths of replies.
+        // After a rate limit the queue widens again slowly: by one place, each time that twice its width in replies
+        // have come.
         this.resize(this.width + 0.5 / this.width);
         return outcome;
       }
       signal.throwIfAborted();
-      // A rate limit that lets other calls through is no reason to give up on this one.
+      // If other calls are getting through the rate limit, this one's earlier failures don't count against it.
       failures = outcome.cause === "rate" && this.replies > repliesThen ? 1 : failures + 1;
       repliesThen = this.replies;
       const isKnownBad = outcome.cause === "passing" && this.exhausted.has(question);
@@ -60,7 +64,7 @@ export class ProviderQueue {
       }
       if (seconds >= 3) this.notify(`${provider.name} failed (${outcome.message}). Waiting to try again.`);
       if (outcome.cause === "rate") this.narrow(seconds);
-      // The call keeps its place while it waits, so an outage isn't met with ever more calls.
+      // The call keeps its place in the queue while it waits, so that we don't meet an outage with ever more calls.
       else await sleep(1000 * seconds, 0, { signal });
       return undefined;
     };
@@ -71,12 +75,18 @@ export class ProviderQueue {
     }
   }
 
-  /** A server error on one question may be that question's doing. On two in a row, the server is down. */
+  /**
+   * Whether a failure is this one call's alone. One question may cause a server error, but if two in a row do, the
+   * server is down.
+   */
   private isOwnFault({ cause }: Failure, question: string): boolean {
     return cause === "passing" ? this.exhausted.add(question).size < 2 : OWN_FAULTS.includes(cause);
   }
 
-  /** The place is given up only once all that waited for this reply has run, so that the next round's calls are in line first. */
+  /**
+   * Runs work in one of the queue's places. The place is freed only after the code that waited for the reply has run,
+   * so that the debate's next round joins the queue first.
+   */
   private inTurn<T>(rank: number, work: () => Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
       const task = async (): Promise<void> => {
@@ -88,7 +98,7 @@ export class ProviderQueue {
     });
   }
 
-  /** Halves the width, once for each burst of refusals, and holds every call back for a while. */
+  /** After a rate limit: halves the width, once for each burst of refusals, and pauses every call for a while. */
   private narrow(seconds: number): void {
     if (Date.now() >= this.pausedUntil) this.resize(Math.min(this.width, this.queue.pending) / 2);
     this.pausedUntil = Math.max(this.pausedUntil, Date.now() + 1000 * seconds);
@@ -101,8 +111,9 @@ export class ProviderQueue {
 }
 
 /**
- * A provider caches a long prefix only after it has served it. So a calibration's calls go one at a time, until two
- * different requests have finished: some providers miss on both of the first two.
+ * A provider charges less for a long prefix that it has cached, but it caches one only after it has served it. So calls
+ * with a calibration go one at a time until two different requests have finished. Some providers miss on both of the
+ * first two.
  */
 export class WarmUp {
   private readonly finished = new Set<string>();

@@ -1,4 +1,4 @@
-// The one retry policy, and what to tell the user when it ends.
+// Decides whether a failed call is tried again, and after how long.
 import { CrowdsError } from "../errors.js";
 import { fill } from "../phrases.js";
 import type { Job } from "./job.js";
@@ -8,16 +8,19 @@ import type { Provider } from "./providers/route.js";
 
 const LONGEST_BACK_OFF = 60;
 const LONGEST_RETRY_AFTER = 900;
-/** For a server that hasn't answered once in this run: it is more likely off, or misnamed, than busy. */
+/**
+ * A server that hasn't answered once in this run gets only this many attempts. It is more likely off, or misnamed, than
+ * busy.
+ */
 const FIRST_CONTACT_ATTEMPTS = 3;
 const REPEATS_THAT_SHOW_A_CACHE = 5;
 
-/** A field that a service may not take. */
+/** The request fields that a service may not accept. */
 const FIELD = /\b(?:reasoning_effort|chat_template_kwargs|thinking|reasoning|temperature|grammar)\b/;
 
-/** These are tried again. */
+/** A call that fails for one of these causes is tried again. */
 const MAY_PASS: Cause[] = ["rate", "passing", "unreachable"];
-/** These leave their call stuck, and the others go on. Any other cause stops the run. */
+/** These causes leave one call stuck, while the others go on. Any other cause stops the run. */
 export const OWN_FAULTS: Cause[] = ["model", "field", "reasoning", "context", "request"];
 
 export function describeFailure({ mind, route: { provider } }: Job, { cause, message, retryAfter }: Failure): string {
@@ -47,9 +50,9 @@ export function backOff(
   return Math.max(retryAfter, jitter * Math.min(LONGEST_BACK_OFF, 0.25 * 2 ** failures));
 }
 
-/** A call that can't be answered, though others can. */
+/** The error of a call that can't be answered, although other calls can. */
 export class StuckCall extends CrowdsError {
-  // An uncaught error prints its public fields, and a job holds whole prompts.
+  // These are private, because an uncaught error prints its public fields, and a job holds whole prompts.
   readonly #job: Job;
   readonly #failure: Failure;
 

@@ -15,9 +15,12 @@ export class Interrupted extends CrowdsError {
   }
 }
 
-/** The runs that have not yet let go of their folders. */
+/** The runs that still hold a folder's lock. */
 const open = new Set<Stop>();
-/** A signal or an error would have ended this process. So a script that catches the error makes no further call. */
+/**
+ * True once a signal or an error would have ended this process. A script that catches the error then makes no further
+ * call.
+ */
 let isEnding = false;
 let isCrashing = false;
 
@@ -25,13 +28,16 @@ export async function allRunsEnded(): Promise<void> {
   while (open.size > 0) await Promise.all([...open].map(({ closed }) => closed));
 }
 
-/** Puts off an uncaught error until every run has recorded its calls. A program that handles such errors itself is left alone. */
-function landThenCrash(error: unknown): void {
-  if (isCrashing || process.listeners("uncaughtException").some(({ name }) => name !== landThenCrash.name)) return;
+/**
+ * Delays an uncaught error until every run has recorded its calls. A program that handles such errors itself is left
+ * alone.
+ */
+function recordThenCrash(error: unknown): void {
+  if (isCrashing || process.listeners("uncaughtException").some(({ name }) => name !== recordThenCrash.name)) return;
   isCrashing = isEnding = true;
   for (const stop of open) stop.because(new Interrupted());
   void allRunsEnded().then(() => {
-    process.off("uncaughtException", landThenCrash);
+    process.off("uncaughtException", recordThenCrash);
     process.nextTick(() => {
       throw error;
     });
@@ -52,23 +58,23 @@ export class Stop {
   private constructor(private readonly notify: (notice: string) => void) {}
 
   static async listening(notify: (notice: string) => void): Promise<Stop> {
-    // A SIGINT listener added in a cell's synchronous part lets an interrupt kill the kernel.
+    // If we added a SIGINT listener during a cell's synchronous part, an interrupt would kill the kernel.
     await nextTurn();
     if (isEnding) throw new Interrupted();
     const stop = new Stop(notify);
     runWatcher.getStore()?.(stop);
     for (const name of SIGNALS) process.on(name, stop.interrupt);
-    if (open.add(stop).size === 1) process.on("uncaughtException", landThenCrash);
+    if (open.add(stop).size === 1) process.on("uncaughtException", recordThenCrash);
     return stop;
   }
 
-  /** Stops the run. If there are several reasons, the first is the one that is told. */
+  /** Stops the run. If this is called several times, the user is told the first reason. */
   because(error: unknown): void {
     if (!this.signal.aborted && this.attempts.size > 0) this.notify(`Stopping. ${this.waitingFor()}`);
     this.controller.abort(error);
   }
 
-  /** Runs one attempt. Its signal fires at its deadline, or at a second interrupt. */
+  /** Runs one attempt at a call. Its signal fires at its deadline, or when the user interrupts for a second time. */
   async within<T>(seconds: number, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
     const attempt = new AbortController();
     const deadline = setTimeout(() => attempt.abort(), 1000 * seconds);
@@ -84,10 +90,10 @@ export class Stop {
   close(): void {
     for (const name of SIGNALS) process.off(name, this.interrupt);
     open.delete(this);
-    if (open.size === 0 && !isCrashing) process.off("uncaughtException", landThenCrash);
+    if (open.size === 0 && !isCrashing) process.off("uncaughtException", recordThenCrash);
     if (this.interruptedAt !== undefined && process.listenerCount("SIGINT") === 0) {
       isEnding = true;
-      // A script that passes over the error must not seem to have finished.
+      // A script that catches the error must still not exit as if it had finished.
       process.exitCode ??= INTERRUPTED_EXIT;
     }
     this.markClosed();
@@ -97,7 +103,10 @@ export class Stop {
     return `Waiting for ${counted(this.attempts.size, "call")} in flight, so that nothing that is paid for is lost.`;
   }
 
-  /** Only a person's second Ctrl-C drops calls. A closing terminal, or Jupyter as it shuts down, sends several signals. */
+  /**
+   * Only a person's second Ctrl-C abandons calls in flight. Other repeats don't, since a closing terminal or Jupyter
+   * sends several signals.
+   */
   private readonly interrupt = (signal?: string): void => {
     if (this.interruptedAt === undefined) {
       this.interruptedAt = Date.now();

@@ -7,7 +7,7 @@ import type { Asking, Heard } from "./protocol.js";
 
 export type Phase = "probe" | "pilot" | "test";
 
-/** What a crowd is to debate. */
+/** One debate that is to be run: a crowd and a question, in one phase of a study. */
 export interface DebateTask {
   phase: Phase;
   crowd: Crowd;
@@ -22,7 +22,7 @@ export interface Call extends DebateTask, Omit<Asking, "hears"> {
   heard: readonly Heard[];
   /** The user chose some of the words that tell the mind how to answer. */
   hasOwnWording?: boolean;
-  /** Under `memory: chat`: the same mind's last call, and its reply. */
+  /** Only if the mind keeps a chat: its last call, and the reply to that call. */
   earlier?: { call: Call; text: string };
 }
 

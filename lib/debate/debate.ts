@@ -1,4 +1,5 @@
-// One debate, for a user who brings their own way of asking.
+// `debate(question, …)` runs one debate with no study. Its replies come from a `model`, or from a function of the
+// user's own.
 import * as z from "zod";
 import { anyOf, checkArgument, FUNCTION, objectWith, QUESTION } from "../arguments.js";
 import type { Model } from "../ask/model.js";
@@ -42,9 +43,9 @@ export interface DebateOptions {
   minds?: number;
   /** Rounds of talk, after round 0. */
   rounds?: number;
-  /** In place of the registered one. It is given a judge too. */
+  /** A protocol to run in place of the registered one. It is also given a judge. */
   protocol?: Protocol;
-  /** Say so if `ask` is no real model, and all that is made of the debate will say so too. */
+  /** Set this if the replies come from no real model. Every table and chart of the debate will then say so. */
   simulated?: boolean;
 }
 
@@ -71,7 +72,7 @@ export type AskFunction = (turn: Turn) => string | Promise<string>;
 function turnOf(call: Call): Turn {
   const { question, round = -1, step, mind } = call;
   const messages = messagesOf(call, "");
-  const moves = messages.filter(({ role }, place) => place > 0 || role !== "system");
+  const conversation = messages.filter(({ role }, place) => place > 0 || role !== "system");
   return {
     question,
     round,
@@ -79,12 +80,14 @@ function turnOf(call: Call): Turn {
     seat: mind.seat,
     heard: call.heard.map(({ seat, vote, reason }) => ({ seat, vote, reason })),
     messages,
-    system: moves.length < messages.length ? at(messages, 0).content : "",
-    prompt: moves.map(({ role, content }) => (moves.length > 1 ? `${role}: ${content}` : content)).join("\n\n"),
+    system: conversation.length < messages.length ? at(messages, 0).content : "",
+    prompt: conversation
+      .map(({ role, content }) => (conversation.length > 1 ? `${role}: ${content}` : content))
+      .join("\n\n"),
   };
 }
 
-/** `name` tells the turn from every other, so that it gets a sample of its own. */
+/** `name` is different for every turn, so that each turn gets a sample of its own from a model's cache. */
 async function replyOf(
   asker: AskFunction | Model,
   turn: Turn,

@@ -18,9 +18,9 @@ export interface Crowd {
   calibration?: Calibration;
   /** Whom each mind hears. As registered, that is everyone. The others are for extras/controls/. */
   hears: "everyone" | "ring" | "star" | "self" | "nothing";
-  /** In place of the plan's. */
+  /** How this crowd talks, where that differs from the rest of the study. */
   talk?: Talk;
-  /** It sits after the members, and is no member. */
+  /** A judge sits in the seat after the members. It has no vote in the rounds, and only a protocol can ask it. */
   judge?: Mind;
 }
 
@@ -29,7 +29,7 @@ export type Templates = Record<"alone" | "talk" | "option" | "answer" | "noAnswe
 /** The user's own wording, as it was typed. */
 export type Prompts = Partial<Record<"alone" | "talk" | "answer", string>>;
 
-/** How a crowd's minds are asked, and how they hear one another. */
+/** How a crowd's minds are asked, and what they are shown of one another's replies. */
 export interface Talk {
   answerWith: AnswerWith;
   /** The user's own rule for finding a reply's answer. */
@@ -40,11 +40,11 @@ export interface Talk {
   memory?: "chat";
   maxTokens?: number;
   prompts?: Prompts;
-  /** All the wording: the user's own, and ours for the rest. */
+  /** The templates of all the prompts. They are ours, except where the user gave their own. */
   templates: Templates;
 }
 
-/** The crowds, and the talk of those that have none of their own. */
+/** A study's crowds. Its own settings of Talk apply to every crowd that has none of its own. */
 export interface Design extends Talk {
   /** Rounds of talk, after round 0. */
   rounds: number;
@@ -60,7 +60,10 @@ export function talkOf(design: Design, crowd: Crowd): Talk {
 /** Half the size of the registered calibration. */
 const LEAST_REAL_BYTES = 85_000;
 
-/** Declared as one, or far too short to be the registered calibration. */
+/**
+ * Whether a calibration only stands in for the registered one: it is declared so, or it is far too short to be the real
+ * one.
+ */
 export function isStandIn({ standIn, bytes }: Calibration): boolean {
   return standIn === true || bytes < LEAST_REAL_BYTES;
 }
@@ -72,7 +75,10 @@ export function seatsOf({ minds, judge }: Crowd): Mind[] {
   return judge ? [...minds, judge] : minds;
 }
 
-/** A mind that hears nothing makes a fresh try in each round, so it keeps no chat. */
+/**
+ * Whether a mind's earlier prompts and replies are sent with each new prompt. A mind that hears nothing always starts
+ * afresh.
+ */
 export function keepsChat(design: Design, crowd: Crowd): boolean {
   return talkOf(design, crowd).memory === "chat" && crowd.hears !== "nothing";
 }

@@ -1,4 +1,4 @@
-// A call as a list of messages. Sending, hashing, pricing and showing a call all start from here.
+// Builds the messages and the request of a call. Sending, hashing, pricing and showing a call all start from here.
 import { markOf, type Calibration, type ChatRequest, type Message } from "../ask/providers/request.js";
 import { fingerprint } from "../hash.js";
 import { fill } from "../phrases.js";
@@ -6,10 +6,12 @@ import type { Call } from "./calls.js";
 import { promptOf } from "./prompts.js";
 import { ANSWER_KINDS } from "./reading/kinds.js";
 
-/** Services refuse an empty turn, so this stands for an empty reply. Recorded requests depend on these very words. */
+/**
+ * Services refuse an empty message, so this stands for an empty reply. Recorded requests depend on these exact words.
+ */
 const NO_REPLY = "(No reply.)";
 
-/** A judge is no member, and carries none. */
+/** The calibration that a call carries, if any. A judge never carries one. */
 export function calibrationOf({ crowd, mind }: Pick<Call, "crowd" | "mind">): Calibration | undefined {
   return mind.seat > crowd.minds.length ? undefined : crowd.calibration;
 }
@@ -21,24 +23,26 @@ function systemText({ talk, mind, prompt }: Call, calibration: string | undefine
   return instruction ? fill(talk.templates.calibrated, { calibration, instruction }) : calibration;
 }
 
-/** A protocol's own list of messages is a whole conversation, so it takes no earlier turns. */
-function movesOf({ talk, question, mind, heard, earlier, tell, prompt }: Call): Message[] {
+/**
+ * A call's messages, after the system message. If a protocol gives a list of messages, that is the whole conversation.
+ */
+function conversationOf({ talk, question, mind, heard, earlier, tell, prompt }: Call): Message[] {
   const told = (content: string): string => (tell ? `${tell}\n\n${content}` : content);
   if (typeof prompt === "object") {
-    const moves = prompt.slice(prompt[0]?.role === "system" ? 1 : 0);
-    const last = moves.findLastIndex(({ role }) => role === "user");
-    return moves.map(({ role, content }, place) => ({ role, content: place === last ? told(content) : content }));
+    const given = prompt.slice(prompt[0]?.role === "system" ? 1 : 0);
+    const last = given.findLastIndex(({ role }) => role === "user");
+    return given.map(({ role, content }, place) => ({ role, content: place === last ? told(content) : content }));
   }
   const asked: Message = { role: "user", content: told(prompt ?? promptOf(talk, question, mind.seat, heard)) };
   if (!earlier) return [asked];
   const reply: Message = { role: "assistant", content: earlier.text.trim() ? earlier.text : NO_REPLY };
-  return [...movesOf(earlier.call), reply, asked];
+  return [...conversationOf(earlier.call), reply, asked];
 }
 
-/** `standIn` is what stands in place of the mind's calibration, if it has one. */
+/** All the messages of a call. `standIn` is the text to put where the mind's calibration goes, if it has one. */
 export function messagesOf(call: Call, standIn: string): Message[] {
   const system = systemText(call, calibrationOf(call) && standIn);
-  return system ? [{ role: "system", content: system }, ...movesOf(call)] : movesOf(call);
+  return system ? [{ role: "system", content: system }, ...conversationOf(call)] : conversationOf(call);
 }
 
 /** A call's request as anyone can rebuild it from the record: with no secret, and a placeholder for any calibration. */

@@ -14,7 +14,7 @@ export function leadersOf(votes: readonly Ballot[]): string[] {
   let most = 0;
   for (let place = 0; place < votes.length; place++) {
     const option = votes[place] ?? null;
-    // Each option is counted where it first stands.
+    // Each option is counted only once, at its first vote.
     if (option === null || votes.indexOf(option) < place) continue;
     let count = 0;
     for (const vote of votes) if (vote === option) count++;

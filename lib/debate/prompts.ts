@@ -1,4 +1,4 @@
-// The words that minds see. A study freezes its templates, so changing these affects new studies only.
+// The prompts that minds see. A study freezes its templates, so changing these affects only new studies.
 import { fill, oneLine } from "../phrases.js";
 import { letterAt, type Question } from "../questions/question.js";
 import { REGISTERED } from "../registered.js";
@@ -12,7 +12,7 @@ const NO_ANSWER = "No readable answer.";
 const WHOLE_REPLY = "Mind {seat}:\n{reply}";
 const WHO_YOU_ARE = "\n\nYou are Mind {seat}, and Mind {seat}'s answer above is your own.";
 
-/** Our wording, but where `own` has the user's. */
+/** The templates for one kind of answer. Any in `own` replace ours. */
 export function templatesFor(
   { answerWith, peersSee }: Pick<Talk, "answerWith" | "peersSee">,
   own: Partial<Templates> = {},
@@ -27,7 +27,7 @@ export function templatesFor(
   );
   return {
     alone: `${question}\n\n${form}`,
-    // What differs between minds comes last, so that a server can reuse the rest.
+    // The part that differs between minds comes last, so that a server can cache the rest.
     talk: `${question}\n\nFrom the last round:\n\n{answers}\n\nAnswer the question again. ${form}${whoYouAre}`,
     option,
     answer: peersSee ? WHOLE_REPLY : "Mind {seat}:\nANSWER: {answer}\nReason: {reason}",
@@ -49,7 +49,9 @@ function shown(
   return fill(templates.answer, { seat, reason, answer: ANSWER_KINDS[answerWith].written(question, vote) });
 }
 
-/** Our wording, for a mind that hears only others. Recorded requests depend on these very words. */
+/**
+ * Rewords our prompt for a mind that hears only others, and not itself. Recorded requests depend on these exact words.
+ */
 function forListener(template: string): string {
   return template
     .replace("From the last round:", "Others have said:")
@@ -57,7 +59,7 @@ function forListener(template: string): string {
     .replace(WHO_YOU_ARE, "");
 }
 
-/** A mind's prompt. With nothing heard, it is round 0's. */
+/** The prompt for the mind in a seat. If it has heard nothing, this is the prompt of round 0. */
 export function promptOf(talk: Talk, question: Question, seat: number, heard: readonly Heard[]): string {
   const { templates } = talk;
   const options = question.options.map((option, place) =>

@@ -1,14 +1,14 @@
-// A protocol is a function that holds one debate. This is all that it is given, and all that it may ask.
+// A protocol is an async function that runs one debate. This file says what it is given, and what it may ask.
 import type { Message } from "../ask/providers/request.js";
 import type { Question } from "../questions/question.js";
 import type { Random } from "../random.js";
 
-/** A mind at the table. Seats count from 1, and a judge sits after the members. */
+/** A mind, as a protocol knows it. Seats count from 1, and a judge sits after the members. */
 export interface Seat {
   seat: number;
 }
 
-/** What a reply comes to. */
+/** The vote and the reason that were read from a reply. */
 export interface Answer {
   /** An option's letter, or a number. Null is a missing vote. */
   vote: string | null;
@@ -19,7 +19,7 @@ export interface Answer {
 /** An answer in a debate, and the seat of the mind that gave it, from 1 up. */
 export interface Heard extends Answer {
   seat: number;
-  /** The step that it answered, where it is no member's vote. */
+  /** The name of the step that this answered, if it is not a member's vote. */
   step?: string;
 }
 
@@ -27,7 +27,7 @@ export interface Heard extends Answer {
 export interface Said extends Heard {
   text: string;
   round?: number;
-  /** As the server gave them, where the mind's `body` asks for them. */
+  /** The tokens' log-probabilities as the server gave them, if the mind's `body` asks for them. */
   logprobs?: unknown;
 }
 
@@ -37,11 +37,11 @@ export interface Asking {
   round?: number;
   /** Names a call that is no member's vote. Whoever hears it is shown the whole reply. */
   step?: string;
-  /** Earlier replies, in the order heard. The crowd's prompts word them. */
+  /** The earlier replies that this mind is shown, in order. The crowd's prompts put them into words. */
   hears?: readonly Heard[];
   /** Words for this mind alone, before the prompt. */
   tell?: string;
-  /** In place of the crowd's prompts. */
+  /** A prompt to send in place of the crowd's prompts. */
   prompt?: string | readonly Message[];
 }
 
@@ -57,13 +57,16 @@ export interface Table {
   ask: (mind: Seat, turn: Asking) => Promise<Said>;
   /** Keeps values, such as a confidence. They become columns of the answers. */
   note: (said: Said, values: Notes) => void;
-  /** A seeded stream, which differs by question and by its parts. */
+  /**
+   * A stream of random numbers that is the same in every run. It differs by question, and by the parts that it is
+   * given.
+   */
   random: (...parts: (string | number)[]) => Random;
-  /** The key. Calling it marks the crowd as one that uses the key. */
+  /** The right answer. Calling this marks the crowd as one that uses the answer key. */
   truth: () => string;
 }
 
 export type Decision = Said | { vote: string | null };
 
-/** Holds one debate. What it returns, if anything, is the crowd's decision. */
+/** Runs one debate. What it returns, if anything, is the crowd's decision. */
 export type Protocol = (table: Table) => Promise<Decision | undefined | void>;

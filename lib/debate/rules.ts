@@ -15,7 +15,7 @@ const MOST_CALLS_IN_A_DEBATE = 2000;
 
 export const LAST_ROUND = 100;
 
-/** Notes become columns beside these. */
+/** A note becomes a column in the table of answers, so it can't have the name of one of these. */
 const RESERVED_NAMES = [
   ...VOTE_FIELDS,
   "kind",
@@ -36,10 +36,10 @@ const asking = z.strictObject({
   prompt: promptSchema.optional(),
 });
 
-/** The protocol broke a rule. No reply could mend that. */
+/** The protocol broke one of these rules, so running it again would not help. */
 export class BrokenRule extends CrowdsError {}
 
-/** Each Said, and the debate in which it was said. */
+/** For each reply, the debate in which it was said. No mind may hear a reply from another debate. */
 export const debateOfReply = new WeakMap<object, DebateState>();
 
 export function problemWithTurn(state: DebateState, mind: Seat | undefined, turn: Asking): string | undefined {
@@ -55,9 +55,9 @@ export function problemWithTurn(state: DebateState, mind: Seat | undefined, turn
     return `the call to ${name} needs ${isJudge ? "a `step`, since a judge is no member" : "a `round` or a `step`"}`;
   const isSameTurn = ({ mind, round, step }: Call): boolean =>
     mind.seat === seat && round === turn.round && step === turn.step;
-  if (state.taken.some(({ call }) => isSameTurn(call)))
+  if (state.asked.some(({ call }) => isSameTurn(call)))
     return `it asks ${name} twice. Give the second call a \`step\` of its own`;
-  if (state.taken.length >= MOST_CALLS_IN_A_DEBATE)
+  if (state.asked.length >= MOST_CALLS_IN_A_DEBATE)
     return `${name} is past the limit of ${MOST_CALLS_IN_A_DEBATE} calls, so the protocol seems never to end`;
   if (turn.hears?.some((heard) => (debateOfReply.get(heard) ?? state) !== state))
     return `${name} would hear a reply from another debate`;
@@ -78,13 +78,16 @@ export function problemWithNotes(values: unknown): string | undefined {
   return undefined;
 }
 
-/** A decision is written as a vote is: an option's letter, or a number in its one spelling. */
+/**
+ * Checks what a protocol returned. A decision is written like a vote: as an option's letter, or as a number in its
+ * standard spelling.
+ */
 export function decisionOf(
-  { task, taken }: DebateState,
+  { task, asked }: DebateState,
   given: unknown,
   refuse: (problem: string) => never,
 ): Decision | undefined {
-  if (given === undefined || taken.some(({ said }) => said === given)) return given as Said | undefined;
+  if (given === undefined || asked.some(({ said }) => said === given)) return given as Said | undefined;
   const vote: unknown = isObject(given) ? given.vote : undefined;
   if (vote === null) return { vote };
   const { options } = task.question;

@@ -1,4 +1,5 @@
-// Runs a protocol, and holds it to the rules. Live, recorded, simulated and scripted minds differ only in `answer`.
+// The one loop that runs every debate. It gives a protocol its `ask` function, and checks each request against the
+// rules.
 import { CrowdsError, messageOf } from "../errors.js";
 import { seeded } from "../random.js";
 import { describeProtocol, describeTurn, type Call } from "./calls.js";
@@ -15,8 +16,8 @@ export type AnswerCall = (call: Call) => ParsedReply | Promise<ParsedReply>;
 export class ProtocolFault extends CrowdsError {}
 
 /**
- * Resolves once the protocol has returned and all that it asked is answered. A call that fails never settles for the
- * protocol, and ends the debate here. So no `catch` of its own can pass over a stop at the budget.
+ * Runs a protocol until it has returned and all its calls are answered. If a call fails, the protocol is never told:
+ * the debate ends here instead. That way no `catch` in a protocol can ignore a stop at the budget.
  */
 export function runProtocol(
   state: DebateState,
@@ -36,7 +37,7 @@ export function runProtocol(
       isOver = true;
       clearTimeout(idle);
     };
-    /** Calls that are out may be paid for, so they land first. */
+    /** Ends the debate with an error, but only after the calls in flight have come back, since they may be paid for. */
     const fail = (error: Error): void => {
       if (!isOver) void Promise.allSettled(pending).then(() => reject(error));
       end();
@@ -47,7 +48,7 @@ export function runProtocol(
       throw error;
     };
     const lastCall = (): string => {
-      const call = state.taken.at(-1)?.call;
+      const call = state.asked.at(-1)?.call;
       return call ? `after its call to ${describeTurn(call.mind.seat, call)}` : "before its first call";
     };
     const watch = (): void => {
@@ -60,30 +61,30 @@ export function runProtocol(
     const answered = async (mind: Seat, turn: Asking): Promise<Said> => {
       const problem = problemWithTurn(state, mind, turn);
       if (problem) refuse(problem);
-      // The protocol may go on to change its own lists.
-      const taken = state.take(mind, { ...turn, hears: turn.hears?.slice(), prompt: structuredClone(turn.prompt) });
-      const said = state.hear(taken, await answer(taken.call));
+      // We copy the lists, because the protocol may change its own afterwards.
+      const asked = state.addCall(mind, { ...turn, hears: turn.hears?.slice(), prompt: structuredClone(turn.prompt) });
+      const said = state.addReply(asked, await answer(asked.call));
       debateOfReply.set(said, state);
       return said;
     };
     const ask: Table["ask"] = (mind, turn) =>
       new Promise((heard) => {
         if (isOver) return;
-        const landed = answered(mind, turn);
-        const asked: Promise<unknown> = landed.then(() => {
-          pending.delete(asked);
+        const answering = answered(mind, turn);
+        const settled: Promise<unknown> = answering.then(() => {
+          pending.delete(settled);
           watch();
         }, fail);
-        pending.add(asked);
+        pending.add(settled);
         watch();
         // Replies are handed over in the order asked, so that no server's speed can change what a protocol does.
-        delivered = Promise.all([delivered, asked]).then(() => (isOver ? undefined : landed.then(heard)));
+        delivered = Promise.all([delivered, settled]).then(() => (isOver ? undefined : answering.then(heard)));
       });
     const note: Table["note"] = (said, values) => {
-      const taken = state.taken.find((one) => said && one.said === said) ?? refuse("note takes a reply that ask gave");
+      const asked = state.asked.find((one) => said && one.said === said) ?? refuse("note takes a reply that ask gave");
       const problem = problemWithNotes(values);
       if (problem) refuse(problem);
-      taken.notes = JSON.parse(JSON.stringify({ ...taken.notes, ...values })) as Notes;
+      asked.notes = JSON.parse(JSON.stringify({ ...asked.notes, ...values })) as Notes;
     };
     const { id, kind, text, options } = question;
     const table: Table = {
@@ -104,7 +105,7 @@ export function runProtocol(
       const given = await protocol(table, refuse);
       for (let seen; seen !== delivered && !isOver;) await (seen = delivered);
       if (isOver) return;
-      if (!state.taken.some(({ call }) => call.round === 0 && call.step === undefined))
+      if (!state.asked.some(({ call }) => call.round === 0 && call.step === undefined))
         refuse("it asks no member for a vote in round 0, from which gains are counted");
       state.decision = decisionOf(state, given, refuse);
       end();

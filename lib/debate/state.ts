@@ -1,4 +1,5 @@
-// A debate in progress. Whatever its protocol, and whoever answers, each turn becomes a call here and each reply a Said.
+// A debate in progress. It turns each request of a protocol into a call, keeps each reply, and gives the finished
+// Debate.
 import { at, range } from "../lists.js";
 import type { Question } from "../questions/question.js";
 import type { Call, DebateTask } from "./calls.js";
@@ -6,11 +7,11 @@ import { isStandIn, keepsChat, seatsOf, talkOf, type Design } from "./design.js"
 import { NEUTRAL_INSTRUCTION } from "./prompts.js";
 import type { Answer, Asking, Decision, Heard, Notes, Said, Seat } from "./protocol.js";
 
-/** One call of a debate: what was said, and after hearing whom. */
+/** One call of a debate: what the mind said, and whom it had heard. */
 export interface DebateTurn extends Said {
   heard: readonly Heard[];
   notes?: Notes;
-  /** It was not asked in the registered form, and its reply gave no vote. */
+  /** The reply gave no vote, and the user's own wording may be the cause. */
   unread?: true;
 }
 
@@ -25,17 +26,17 @@ export interface Debate {
   /** Every call, in the order asked. */
   turns: DebateTurn[];
   calls: number;
-  /** Its study froze nothing. */
+  /** The debate belongs to a draft. */
   draft?: true;
   /** What its protocol returned. `turn` is the call that gave it, if one did. */
   decision?: { vote: string | null; turn?: DebateTurn };
 }
 
-/** A reply, as a debate needs it. */
+/** A reply, with the vote and the reason that were read from it. */
 export interface ParsedReply extends Answer {
   text: string;
   logprobs?: unknown;
-  /** It was refused or given up on, so there was nothing to read. */
+  /** The call was refused or given up on, so there was nothing to read. */
   isVoid?: boolean;
 }
 
@@ -49,7 +50,9 @@ export interface AskedTurn {
   notes?: Notes;
 }
 
-/** Whether the user chose any of the words that tell a mind how to answer. Only a real calibration is part of the registered design. */
+/**
+ * Whether the user chose any of the words that tell a mind how to answer. A stand-in calibration counts as such words.
+ */
 function hasOwnWording({ talk, mind, crowd, tell, prompt, earlier }: Call): boolean {
   return (
     (mind.instruction ?? talk.instruction) !== NEUTRAL_INSTRUCTION ||
@@ -59,14 +62,17 @@ function hasOwnWording({ talk, mind, crowd, tell, prompt, earlier }: Call): bool
   );
 }
 
-/** Under the registered wording and our reader, a reply with no vote is simply a missing vote, as registered. */
+/**
+ * Under the registered wording, a reply with no vote is simply a missing vote. Under the user's own wording it is also
+ * "unread", because the reader may not suit that wording. Too many unread replies leave a verdict unscored.
+ */
 export function isUnread(call: Call, { vote, isVoid }: Pick<ParsedReply, "vote" | "isVoid">): boolean {
   return vote === null && !isVoid && call.hasOwnWording === true;
 }
 
 export class DebateState {
-  /** In the order asked. */
-  readonly taken: AskedTurn[] = [];
+  /** Every call so far, in the order asked, with its reply once that has come. */
+  readonly asked: AskedTurn[] = [];
   decision?: Decision;
   usesKey = false;
 
@@ -76,10 +82,10 @@ export class DebateState {
   ) {}
 
   /** Notes that a mind has been asked, and gives the call to make. */
-  take({ seat }: Seat, turn: Asking): AskedTurn {
-    const taken = { call: this.callFor(seat, turn) };
-    this.taken.push(taken);
-    return taken;
+  addCall({ seat }: Seat, turn: Asking): AskedTurn {
+    const asked = { call: this.callFor(seat, turn) };
+    this.asked.push(asked);
+    return asked;
   }
 
   /** Turns what a protocol asks into a call. extras/controls/ overrides this, and may give another crowd's call. */
@@ -108,28 +114,28 @@ export class DebateState {
   }
 
   lastOf(seat: number): AskedTurn | undefined {
-    return this.taken.findLast(({ call }) => call.mind.seat === seat);
+    return this.asked.findLast(({ call }) => call.mind.seat === seat);
   }
 
-  hear(taken: AskedTurn, { text, vote, reason, logprobs, isVoid }: ParsedReply): Said {
-    const { mind, round, step } = taken.call;
+  addReply(asked: AskedTurn, { text, vote, reason, logprobs, isVoid }: ParsedReply): Said {
+    const { mind, round, step } = asked.call;
     const said: Said = { seat: mind.seat, vote, reason, text };
     if (round !== undefined) said.round = round;
     if (step !== undefined) said.step = step;
     if (logprobs !== undefined) said.logprobs = logprobs;
-    taken.isVoid = isVoid;
-    return (taken.said = Object.freeze(said));
+    asked.isVoid = isVoid;
+    return (asked.said = Object.freeze(said));
   }
 
   /** Adds a turn whose reply is already known. */
   addKnown(mind: Seat, turn: Asking, replyTo: ReplyLookup): Said {
-    const taken = this.take(mind, turn);
-    return this.hear(taken, replyTo(taken.call));
+    const asked = this.addCall(mind, turn);
+    return this.addReply(asked, replyTo(asked.call));
   }
 
   debate(): Debate {
     const { crowd, question } = this.task;
-    const turns = this.taken.flatMap(({ call, said, notes, isVoid }): DebateTurn[] => {
+    const turns = this.asked.flatMap(({ call, said, notes, isVoid }): DebateTurn[] => {
       if (!said) return [];
       const unread = isUnread(call, { vote: said.vote, isVoid });
       return [{ ...said, heard: call.heard, ...(notes && { notes }), ...(unread && { unread }) }];
@@ -141,7 +147,7 @@ export class DebateState {
       simulated: !!(simulate ?? crowd.judge?.simulate),
     }));
     const answers = byRound(turns, minds.length);
-    const turn = turns[this.taken.findIndex(({ said }) => said === this.decision)];
+    const turn = turns[this.asked.findIndex(({ said }) => said === this.decision)];
     const decision = this.decision && { vote: this.decision.vote, turn };
     return {
       crowd: crowd.name,
@@ -156,7 +162,10 @@ export class DebateState {
   }
 }
 
-/** A member that has not voted yet has a missing vote. */
+/**
+ * The members' votes, by round and seat. A member that skips a round keeps its last vote, or has a missing one if it
+ * has not voted yet.
+ */
 function byRound(turns: DebateTurn[], members: number): Debate["answers"] {
   const cast: (Heard | undefined)[][] = [];
   for (const { seat, round = 0, step, vote, reason } of turns)

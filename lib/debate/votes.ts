@@ -11,11 +11,17 @@ export interface Vote {
   /** Null is a missing vote. So is a row that isn't there. */
   answer: string | null;
   truth: string;
-  /** A `decision` is what a protocol returned, and no member's vote. It stands in the debate's last round. */
+  /**
+   * A row with the role `decision` is what a protocol returned, and is not a member's vote. It is put in the debate's
+   * last round.
+   */
   role?: "member" | "planted" | "decision";
-  /** The debate had ended, and this vote stands from an earlier round. */
+  /** The mind didn't speak in this round, so this is its vote from an earlier one. */
   carried?: boolean;
-  /** A reply to wording of the user's own gave no vote. `maxUnread` limits these. */
+  /**
+   * The reply gave no vote, and the user's own wording may be the cause. `maxUnread` limits how many such votes there
+   * may be.
+   */
   unread?: boolean;
   /** On an unread vote: its study's limit on such votes, where that is stricter than the default. */
   maxUnread?: number;
@@ -26,9 +32,9 @@ export interface Vote {
   /** It comes from a draft. */
   draft?: boolean;
   model?: string;
-  /** How many options the question has, which sets chance. */
+  /** How many options the question has, which tells what a blind guess would score. */
   options?: number;
-  /** Tells repeats of one design apart. */
+  /** Which run this vote is from, where one design was run several times. */
   run?: string | number;
 }
 
@@ -56,7 +62,7 @@ export interface VoteWithTurn {
   turn?: DebateTurn;
 }
 
-/** A debate that stopped before `lastRound` keeps its last votes. */
+/** The rows of one debate. If it stopped before `lastRound`, its last votes are repeated up to that round. */
 function votesOfDebate(debate: Debate, lastRound: number): VoteWithTurn[] {
   const { crowd, minds, answers, turns, decision, draft } = debate;
   const { id: question, answer: truth } = debate.question;
@@ -90,7 +96,10 @@ function votesOfDebate(debate: Debate, lastRound: number): VoteWithTurn[] {
   return cast;
 }
 
-/** Crowd by crowd. Each crowd's debates run to the last round that any of them reached, or to `leastRound` of it. */
+/**
+ * The rows of many debates, crowd by crowd. A crowd's rows go up to the last round that any of its debates reached, or
+ * up to `leastRound` if that is later.
+ */
 export function votesWithTurns(
   debates: readonly Debate[],
   leastRound: (crowd: string) => number = () => 0,

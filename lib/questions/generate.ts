@@ -1,5 +1,6 @@
-// The two kinds of counting question. Options come first, then the true count's place, then a text that has that
-// count, so the options say nothing about which of them is true. A seed's questions must never change.
+// Generates the two kinds of counting question. We choose the options first, then the true count's place among them,
+// and only then a text that has that count. So the options say nothing about which is true. A seed's questions must
+// never change.
 import * as z from "zod";
 import { at, countOf, mapValues, range, sumOf } from "../lists.js";
 import { below, pick, seeded, shuffled, type Random } from "../random.js";
@@ -10,7 +11,7 @@ import { letterAt, MOST_QUESTIONS, questionId, type Question, type Sizes } from 
 import { WORDS } from "./words.js";
 
 export const GENERATOR = 1;
-/** N or M. */
+/** The allowed sizes of a question: N words, or M numbers. */
 export const sizes = integer(4, 2000);
 
 /** Common letters that can't be taken for an option's letter. */
@@ -23,7 +24,7 @@ export interface QuestionSettings extends Sizes {
 }
 
 const questionSettings = settingsObject({
-  // The pilot's rule, or its decision, may be given whole.
+  // A caller may pass the pilot's rule or its decision as it is, so their other keys are allowed and ignored.
   ...mapValues({ ...REGISTERED.pilot, ...decideSizes(0, 1) }, () => z.unknown().optional()),
   seed: anySeed,
   count: integer(1, MOST_QUESTIONS),
@@ -43,13 +44,16 @@ function drawNumber(random: Random): number {
   return 100 + below(9900, random);
 }
 
-/** The four places, over and over from a shuffled start, so that any run of them is balanced to within one. */
+/**
+ * A list of places from 0 to 3 for the true count. It repeats one shuffled order, so any stretch of it is balanced to
+ * within one.
+ */
 export function placeDeck(count: number, random: Random): number[] {
   const order = shuffled(range(4), random);
   return range(count).map((index) => at(order, index % 4));
 }
 
-/** Four consecutive counts around one that came up by chance, from 0 to `most`. */
+/** Four consecutive counts from 0 to `most`, which include a count that came up by chance. */
 function drawOptions(chanceCount: number, most: number, random: Random): number[] {
   const lowest = Math.max(0, Math.min(chanceCount - below(4, random), most - 3));
   return range(4).map((step) => lowest + step);
@@ -92,7 +96,7 @@ function sevensQuestion(id: string, size: number, place: number, random: Random)
   return { id, kind: "sevens", text, ...keyed(options, countSevens(numbers)), numbers };
 }
 
-/** The counting questions of a seed. The two kinds alternate, so that a trial of the first few meets both. */
+/** The counting questions of a seed. The two kinds alternate, so that even the first few include both. */
 export function generateQuestions(settings: QuestionSettings): Question[] {
   const { seed, count, words, numbers } = readGiven("The questions' settings", settings, questionSettings);
   const dealer = seeded("places", String(seed));

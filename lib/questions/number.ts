@@ -1,4 +1,5 @@
-// A number has one spelling, so that equal numbers are one vote: no separators, no plus, and no trailing zeros.
+// Gives each number one standard spelling, so that equal numbers are the same vote. It has no separators, plus sign or
+// trailing zeros.
 
 const PLAIN = /^([+-]?)(?=\.?\d)([1-9]\d{0,2}(?:,\d{3})+|\d*)(?:\.(\d*))?(?:e([+-]?\d{1,2}))?$/i;
 
@@ -16,7 +17,7 @@ export function spelledNumber(text: string): string | undefined {
   return sign === "-" && size !== "0" ? `-${size}` : size;
 }
 
-/** To 12 digits, so that 1/3 and 2/6 are one vote. */
+/** The same for a computed value. It is rounded to 12 digits, so that 1/3 and 2/6 are the same vote. */
 export function spelledValue(value: number): string | undefined {
   return spelledNumber(value.toPrecision(12));
 }

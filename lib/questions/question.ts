@@ -31,7 +31,10 @@ export function lettersOf(options: readonly string[]): string[] {
   return options.map((_, place) => letterAt(place));
 }
 
-/** Whether these keys are options' letters. Keys such as T and F, or Y and N, are letters too, but name no place. */
+/**
+ * Whether these right answers are letters of options. Answers such as T and F, or Y and N, are letters too, but don't
+ * name a place.
+ */
 export function areOptionLetters(keys: readonly string[]): boolean {
   return (
     keys.every((key) => /^[A-Z]$/.test(key)) && (keys.every((key) => key <= "J") || keys.some((key) => key <= "D"))

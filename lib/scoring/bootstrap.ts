@@ -26,7 +26,7 @@ function logFactorial(n: number): number {
   return logFactorials[n] ?? 0;
 }
 
-/** Draws the successes in n trials, each with the chance `p`. What it needs for an n is worked out only once. */
+/** Gives a function that draws the number of successes in n trials, each with the chance `p`. */
 export function binomial(p: number, random: Random): (n: number) => number {
   const odds = p / (1 - p);
   const peaks: Peak[] = [];
@@ -45,7 +45,10 @@ function peakOf(n: number, p: number): Peak {
   return { mode, chanceOfMode: Math.exp(logWays + mode * Math.log(p / (1 - p)) + n * Math.log(1 - p)) };
 }
 
-/** An exact draw: it spends one uniform number on the counts' chances, outward from the likeliest. */
+/**
+ * An exact binomial draw. We subtract each count's chance from one uniform number, starting at the likeliest count and
+ * working outward, until nothing is left.
+ */
 function drawAround({ mode, chanceOfMode }: Peak, n: number, odds: number, random: Random): number {
   let unspent = random() - chanceOfMode;
   let above = mode;
@@ -70,14 +73,14 @@ function drawAround({ mode, chanceOfMode }: Peak, n: number, odds: number, rando
 }
 
 /** A row of figures, and the number of questions that have it. */
-export interface Outcome {
+export interface CountedRow {
   row: number[];
   count: number;
 }
 
 /** Counts equal rows. */
 export class Tally {
-  private readonly byFirstFigure = new Map<number | undefined, Outcome[]>();
+  private readonly byFirstFigure = new Map<number | undefined, CountedRow[]>();
 
   add(row: number[]): void {
     const alike = ensure(this.byFirstFigure, row[0], () => []);
@@ -86,8 +89,11 @@ export class Tally {
     else alike.push({ row, count: 1 });
   }
 
-  /** Sorted, so that the order of the questions doesn't matter. */
-  get outcomes(): Outcome[] {
+  /**
+   * The different rows with their counts. They are sorted, so that the order of the questions doesn't affect the
+   * result.
+   */
+  get outcomes(): CountedRow[] {
     return [...this.byFirstFigure.values()].flat().sort((one, other) => (one.row.join() < other.row.join() ? -1 : 1));
   }
 }
@@ -96,9 +102,14 @@ export class Tally {
 type Statistic = (sums: number[]) => number | null;
 
 /** The statistic of each resample of `size` questions. */
-export function resampled(outcomes: Outcome[], size: number, statistic: Statistic, bootstrap: Bootstrap): Float64Array {
+export function resampled(
+  outcomes: CountedRow[],
+  size: number,
+  statistic: Statistic,
+  bootstrap: Bootstrap,
+): Float64Array {
   const random = seeded("bootstrap", bootstrap.seed);
-  // Each outcome takes its share of the draws that those before it have left.
+  // Each kind of row gets a binomial share of the draws that the kinds before it have left.
   let rowsLeft = sumOf(outcomes, ({ count }) => count);
   const draws = outcomes.map(({ row, count }) => {
     const draw = binomial(count / rowsLeft, random);
@@ -141,10 +152,10 @@ export function resample(
   return resampled(tally.outcomes, rows.length, statistic, { ...REGISTERED.bootstrap, ...given });
 }
 
-/** Each tail of a 95% interval is one part in so many. */
+/** Each tail of a 95% interval is one part in 40. */
 export const PARTS = 40;
 
-/** The order statistics that leave one of `parts` in each tail. It reorders the values. */
+/** The interval that leaves one part in `parts` of the values in each tail. It reorders the values. */
 export function middle(values: Float64Array, parts: number): Interval {
   const orderStatistic = (below: number): number => {
     const index = Math.ceil((values.length * below) / parts) - 1;

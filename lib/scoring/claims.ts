@@ -1,4 +1,5 @@
-// A prediction, as a study file or a script declares it, and its verdict on some votes.
+// A claim is a prediction together with the way it is judged. This file gets a claim's figures, its interval and its
+// verdict.
 import type { Bootstrap, Method } from "../study/plan.js";
 import type { Prediction, Quantity } from "../study/predictions.js";
 import { estimateOf, pair, valueOf, type Paired } from "./compare.js";
@@ -6,7 +7,7 @@ import { figuresOf, type Figures } from "./measures.js";
 import { requireCrowd, type CrowdPolls } from "./polls.js";
 import { shareVerdict, verdictOn, type Ends, type Verdict } from "./verdict.js";
 
-/** A prediction, with what is set against its thresholds: an interval, or for H1 and H3 the share itself. */
+/** `judgedBy` says what is compared with the thresholds: an interval, or for H1 and H3 the share itself. */
 export interface Claim extends Prediction {
   judgedBy: Method | "share";
 }
@@ -16,7 +17,10 @@ export function pairedFor({ of, minus }: Prediction, crowds: CrowdPolls[]): Pair
   return pair(figures(of), minus && figures(minus));
 }
 
-/** What the claim's verdict is drawn from. A share is an interval with no width. */
+/**
+ * The two ends that are compared with the claim's thresholds. For a claim that is judged by its share, both are that
+ * share.
+ */
 export function endsFor({ judgedBy }: Claim, paired: Paired, bootstrap: Bootstrap, among?: number): Ends {
   if (judgedBy !== "share") return estimateOf(paired, judgedBy, bootstrap, among);
   return { low: valueOf(paired), high: valueOf(paired) };

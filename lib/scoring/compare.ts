@@ -1,10 +1,11 @@
-// A measure, or one minus another, paired by question, with its interval. Every interval is made here.
+// Pairs two measures question by question, and gives their difference with its interval. A single measure is paired
+// with 0.
 import { at, ensure, sumOf } from "../lists.js";
 import { REGISTERED } from "../registered.js";
 import type { Bootstrap, Method } from "../study/plan.js";
-import { middle, PARTS, resampled, Tally, type Interval, type Outcome } from "./bootstrap.js";
+import { middle, PARTS, resampled, Tally, type CountedRow, type Interval } from "./bootstrap.js";
 import type { Figures } from "./measures.js";
-import type { Poll, Rate } from "./polls.js";
+import type { Poll } from "./polls.js";
 import { soundDifference, soundRateDifference, soundShare } from "./sound.js";
 import type { Ends } from "./verdict.js";
 
@@ -19,17 +20,17 @@ export interface Difference extends Ends {
 }
 
 /**
- * The questions that both measures have. For scores, a row holds their difference, in `unit`s.
- * Where either is a rate, it holds the first one's events and cases, and then the second's.
+ * One row for each question that both measures have. If both are scores, the row is their difference, in `unit`s. If
+ * either is a rate, the row is the first one's events and cases, and then the second's.
  */
 export interface Paired {
-  outcomes: Outcome[];
+  outcomes: CountedRow[];
   unit?: number;
   /** There is no second measure, so the first is paired with 0. */
   isShare: boolean;
 }
 
-/** For each of the first's questions, its place among the second's. */
+/** For each question of the first measure, its place among the questions of the second. */
 function placesIn(first: Figures, second: Figures): (number | undefined)[] {
   const isInPlace = (runs: Poll[], place: number): boolean =>
     runs[0]?.question === second.questions[place]?.[0]?.question;
@@ -63,18 +64,21 @@ export function columnSums({ outcomes }: Paired): number[] {
   return (outcomes[0]?.row ?? []).map((_, column) => sumOf(outcomes, ({ row, count }) => count * at(row, column)));
 }
 
-/** On each side, the questions that give a case. For scores, all do. */
+/** For each side, how many questions give a case. For a score, every question does. */
 export function questionsWithCases({ outcomes, unit }: Paired): [number, number] {
   const withCases = (column: number): number => sumOf(outcomes, ({ row, count }) => (unit || row[column] ? count : 0));
   return [withCases(1), withCases(3)];
 }
 
-/** Over one denominator, so that equal rates differ by exactly 0. */
+/** One rate minus another. We divide only once, so that equal rates differ by exactly 0. */
 function rateDifference([events = 0, cases = 0, otherEvents = 0, otherCases = 0]: number[]): number | null {
   return cases === 0 || otherCases === 0 ? null : (events * otherCases - otherEvents * cases) / (cases * otherCases);
 }
 
-/** A sum of whole numbers is divided only once, so that an exact threshold is met exactly. */
+/**
+ * The statistic to compute from a sample's column sums. Whole numbers are added first and divided once, so a result
+ * that is exactly on a threshold stays so.
+ */
 function statisticOf(paired: Paired): (sums: number[]) => number | null {
   const whole = (paired.unit ?? 0) * sizeOf(paired);
   return whole ? (sums) => (sums[0] ?? 0) / whole : rateDifference;
@@ -84,9 +88,9 @@ export function valueOf(paired: Paired): number | null {
   return statisticOf(paired)(columnSums(paired));
 }
 
-export interface Estimate extends Ends {
+export interface IntervalEstimate extends Ends {
   value: number | null;
-  /** Resamples in which a side had no case. */
+  /** How many resamples were dropped because one side had no case in them. */
   dropped: number;
 }
 
@@ -100,7 +104,7 @@ function soundInterval({ outcomes, unit, isShare }: Paired, parts: number, boots
   return isShare ? soundShare(terms, parts) : soundDifference(terms, parts);
 }
 
-function estimateAfresh(paired: Paired, method: Method, bootstrap: Bootstrap, parts: number): Estimate {
+function estimateAfresh(paired: Paired, method: Method, bootstrap: Bootstrap, parts: number): IntervalEstimate {
   const value = valueOf(paired);
   if (value === null) return { value, low: null, high: null, dropped: 0 };
   if (method === "percentile") {
@@ -111,12 +115,15 @@ function estimateAfresh(paired: Paired, method: Method, bootstrap: Bootstrap, pa
   return { value, low: Math.min(low, value), high: Math.max(high, value), dropped: 0 };
 }
 
-/** A notebook scores one study many times, and a rival reading often changes no figure, so the latest results are kept. */
-const latest = new Map<string, Estimate>();
+/** A notebook scores the same study many times, so we keep the latest intervals. */
+const latest = new Map<string, IntervalEstimate>();
 const MOST_KEPT = 2000;
 
-/** The interval is 95%, unless it must share its 5% `among` several. */
-export function estimateOf(paired: Paired, method: Method, bootstrap: Bootstrap, among = 1): Estimate {
+/**
+ * A figure with its 95% interval. If `among` is more than 1, the interval is wider, as it shares the 5% with that many
+ * others.
+ */
+export function estimateOf(paired: Paired, method: Method, bootstrap: Bootstrap, among = 1): IntervalEstimate {
   if (latest.size >= MOST_KEPT) latest.clear();
   const key = JSON.stringify([paired, method, bootstrap, among]);
   return ensure(latest, key, () => estimateAfresh(paired, method, bootstrap, PARTS * among));
@@ -127,14 +134,8 @@ export function differenceOf(first: Figures, second: Figures, bootstrap: Bootstr
   return { difference: value, low, high };
 }
 
-/** With no case, its interval is all of 0 to 1. */
+/** One measure as a share, with its interval. If it has no case, the interval is all of 0 to 1. */
 export function shareIn(figures: Figures): Share {
   const { value, low, high } = estimateOf(pair(figures), "sound", REGISTERED.bootstrap);
   return { share: value ?? NaN, low: low ?? 0, high: high ?? 1 };
-}
-
-/** From each question's rate. */
-export function shareOfRates(rates: readonly Rate[]): Share {
-  const events = Float64Array.from(rates, (rate) => rate.events);
-  return shareIn({ questions: [], events, cases: Float64Array.from(rates, (rate) => rate.cases) });
 }

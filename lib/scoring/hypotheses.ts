@@ -10,7 +10,7 @@ import { givenBootstrap } from "./bootstrap.js";
 import type { Claim } from "./claims.js";
 import { crowdNamed, hasPlanted, requireCrowd, type CrowdPolls } from "./polls.js";
 
-/** H1 to H3. They are not scored among planted minds, or where no member voted. */
+/** H1 to H3 for one crowd. They are not scored for a crowd that has planted minds, or in which no member voted. */
 export function claimsFor(polls: CrowdPolls, rules: Rules): Record<"h1" | "h2" | "h3", Claim> | undefined {
   if (hasPlanted(polls) || polls.size === 0) return undefined;
   const { name: crowd, rounds } = polls;
@@ -41,7 +41,10 @@ export function claimsFor(polls: CrowdPolls, rules: Rules): Record<"h1" | "h2" |
   };
 }
 
-/** H4. There is none where the registered crowds, C and A, are not both there. Other names must be there. */
+/**
+ * H4. By default it compares crowds C and A, and there is no H4 if either is absent. Crowds that the user names must
+ * exist.
+ */
 export function h4For(crowds: CrowdPolls[], { h4 }: Rules): Required<Claim> | undefined {
   const find = h4.join() === REGISTERED.h4.join() || crowds.length === 0 ? crowdNamed : requireCrowd;
   const [first, second] = h4.map((name) => find(crowds, name)?.name);
@@ -80,7 +83,10 @@ export const givenRules = settingsObject({
   maxUnread: share,
 }).partial();
 
-/** The rules of a table of votes. They are the registered ones, but for a stricter limit that came with its unread votes. */
+/**
+ * The rules for a table of votes are the registered ones. Only a stricter limit on unread replies may come with the
+ * table.
+ */
 export function rulesOfTable(votes: readonly Vote[]): Rules {
   return {
     ...REGISTERED,

@@ -20,7 +20,7 @@ export interface Result extends Claim, Ends, Warned {
   questions: number;
   /** The questions that give a case. Only a rate has questions that give none. */
   withCases: number;
-  /** Beside a verdict by the percentile bootstrap: the verdict by the interval that is sound on few cases. */
+  /** Only for a verdict by the percentile bootstrap: the verdict that the interval in sound.ts would give. */
   sound?: Ends & { verdict: Verdict };
   /** The same warnings as `warnings`, each in its parts. */
   doubts: Warning[];

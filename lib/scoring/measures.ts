@@ -1,13 +1,13 @@
-// What can be measured of a crowd. A measure gives each question's figure, in one round.
+// What can be measured of a crowd. A measure gives a figure for each question, in one round.
 import { allAgree } from "../debate/plurality.js";
 import { at, countOf, ensure, range } from "../lists.js";
 import type { MeasureName, Members, Quantity } from "../study/predictions.js";
 import { movesOf, rateOf, scoreIn, startsWrong, stillWrong, WHOLE } from "./outcomes.js";
 import type { CrowdPolls, Poll, Rate } from "./polls.js";
 
-/** `round` is a place among the crowd's rounds. */
-type Figure<T> = (poll: Poll, round: number, crowd: CrowdPolls, members: Members) => T;
-export type Measure = { words: string } & ({ unit: number; score: Figure<number> } | { rate: Figure<Rate> });
+/** Gives one poll's figure. `round` is an index into the crowd's rounds. */
+type OfPoll<T> = (poll: Poll, round: number, crowd: CrowdPolls, members: Members) => T;
+export type Measure = { words: string } & ({ unit: number; score: OfPoll<number> } | { rate: OfPoll<Rate> });
 
 function seatsOf({ minds, models }: Poll, { model, seat }: Members): number[] {
   const isChosen = (index: number): boolean =>
@@ -19,19 +19,19 @@ function isEveryone({ model, seat }: Members): boolean {
   return model === undefined && seat === undefined;
 }
 
-const singleScore: Figure<number> = (poll, round, { size }, members) => {
+const singleScore: OfPoll<number> = (poll, round, { size }, members) => {
   const ballots = at(poll.votes, round);
   if (isEveryone(members)) return (WHOLE * countOf(ballots, (vote) => vote === poll.truth)) / (size || 1);
   const seats = seatsOf(poll, members);
   return (WHOLE * countOf(seats, (seat) => ballots[seat] === poll.truth)) / seats.length;
 };
 
-const unanimityScore: Figure<number> = ({ votes }, round) => Number(allAgree(at(votes, round)));
+const unanimityScore: OfPoll<number> = ({ votes }, round) => Number(allAgree(at(votes, round)));
 
 /**
- * Most measures are a `score`, which every question has. It is a whole number of `unit`s, so that sums are exact:
- * a yes or no has the unit 1, and a share is multiplied by WHOLE. A `rate` counts what happened since the first round,
- * where it had the chance to, so a question may have no case.
+ * Most measures are a `score`, which every question has. A score is a whole number of `unit`s, so that sums are exact:
+ * a yes or no has the unit 1, and a share has the unit WHOLE. The others are a `rate`. A rate counts events, such as
+ * caving, among the cases in which they could have happened, so a question may have no case.
  */
 export const MEASURES = {
   accuracy: { words: "accuracy", unit: WHOLE, score: scoreIn },
@@ -65,10 +65,10 @@ export const MEASURES = {
   decision: { words: "decision's accuracy", unit: 1, score: ({ decision, truth }) => Number(decision === truth) },
 } satisfies Record<MeasureName, Measure>;
 
-/** A measure, in the order of a crowd's questions. A figure is the mean over the question's runs. */
+/** A measure's figure for each of a crowd's questions. If a question was debated in several runs, this is its mean. */
 export interface Figures {
   questions: Poll[][];
-  /** Absent for a rate. For a score, a question has this many `cases`. */
+  /** Only for a score: the number of events that makes a score of 1. Every question then has that many `cases`. */
   unit?: number;
   events: Float64Array;
   /** NaN where the measure doesn't apply to a question. */
@@ -93,7 +93,7 @@ export function measured(
   const figures = noFigures(crowd, "unit" in measure ? measure.unit : undefined);
   if (measure === MEASURES.decision && !decides(crowd)) return { ...figures, cases: figures.cases.fill(NaN) };
   crowd.questions.forEach((runs, index) => {
-    // A table may seat a model on some questions only.
+    // In a table of votes, a model may have taken part in only some of the questions.
     const seated = isEveryone(members) ? runs : runs.filter((poll) => seatsOf(poll, members).length > 0);
     const sum = { events: 0, cases: 0 };
     for (const poll of seated) {
@@ -110,7 +110,7 @@ export function measured(
   return figures;
 }
 
-/** Many results rest on one measure. */
+/** Many results use the same measure, so each is worked out only once for a crowd. */
 const known = new WeakMap<CrowdPolls, Map<string, Figures>>();
 
 export function figuresOf(crowd: CrowdPolls, { measure, round, model, seat }: Omit<Quantity, "crowd">): Figures {

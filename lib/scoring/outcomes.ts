@@ -1,14 +1,20 @@
-// What one poll adds to each of a crowd's measures. A `round` here is a place among its rounds, and -1 is the last.
+// What one poll contributes to each measure. A `round` here is an index into the poll's rounds, and -1 is the last.
 import { leadersOf, type Ballot } from "../debate/plurality.js";
 import { at, countOf, sumOf } from "../lists.js";
 import type { Poll, Rate } from "./polls.js";
 
-/** A right answer, in units that every tie of up to 20 divides. Whole numbers add exactly, where thirds do not. */
+/**
+ * The score of a right answer. Every number up to 20 divides it, so a tie's score is a whole number too, and sums are
+ * exact.
+ */
 export const WHOLE = 232_792_560;
 
 export type Move = "caved" | "held firm" | "corrected" | "stayed wrong";
 
-/** The crowd's score in a round, in units of WHOLE. */
+/**
+ * The crowd's score in a round: WHOLE if its plurality is right, 0 if it is wrong, and a share of WHOLE for a tie that
+ * includes the truth.
+ */
 export function scoreIn({ votes, truth }: Pick<Poll, "votes" | "truth">, round: number): number {
   const leaders = leadersOf(at(votes, round));
   return leaders.includes(truth) ? Math.round(WHOLE / leaders.length) : 0;
@@ -20,17 +26,20 @@ function sideOf(ballots: Ballot[], truth: string): "right" | "wrong" | undefined
   return leaders.length !== 1 ? undefined : leaders[0] === truth ? "right" : "wrong";
 }
 
-/** An H3 case: a plurality for a wrong answer, before any talk. */
+/** Whether a poll is a case for H3: its first round has a strict plurality for a wrong answer. */
 export function startsWrong({ votes, truth }: Poll): boolean {
   return sideOf(at(votes, 0), truth) === "wrong";
 }
 
-/** How much of an H3 case is still wrong, in units of WHOLE. */
+/** For a case of H3, how wrong the crowd still is: WHOLE if it is wrong, and less for a tie that includes the truth. */
 export function stillWrong(poll: Poll, round = -1): number {
   return startsWrong(poll) ? WHOLE - scoreIn(poll, round) : 0;
 }
 
-/** For each member, what it did against the plurality of all the other seats, heard or not. Undefined is no case. */
+/**
+ * For each member, what it did when the plurality of the other seats was against it. Undefined where the member is not
+ * a case.
+ */
 export function movesOf({ votes, planted, truth }: Poll, round = -1): (Move | undefined)[] {
   const first = at(votes, 0);
   const last = at(votes, round);
@@ -38,7 +47,7 @@ export function movesOf({ votes, planted, truth }: Poll, round = -1): (Move | un
   const sides: ReturnType<typeof sideOf>[] = [];
   return first.map((own, seat) => {
     if (own === null) return undefined;
-    // Minds with the same vote face the same others.
+    // Minds that gave the same vote face the same plurality of others, so we work it out only once.
     const earliest = first.indexOf(own);
     if (earliest === seat) sides[seat] = sideOf(all.with(seat, null), truth);
     if (last[seat] === null) return undefined;

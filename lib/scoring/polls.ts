@@ -1,4 +1,4 @@
-// A table of votes, which is all that the scorer knows, and the same votes arranged by crowd and question.
+// Arranges a table of votes into polls. A poll is all of one crowd's votes on one question.
 import type { Ballot } from "../debate/plurality.js";
 import type { Vote } from "../debate/votes.js";
 import { CrowdsError } from "../errors.js";
@@ -12,7 +12,7 @@ export interface Poll {
   options?: number;
   run?: string | number;
   minds: (string | number)[];
-  /** In the order of `minds`, where known. A table may seat other models on another question. */
+  /** Each mind's model, where it is known. In a table of votes, another question may have other models. */
   models: (string | undefined)[];
   /** The members' votes: by round, and then in the order of `minds`. */
   votes: Ballot[][];
@@ -22,13 +22,13 @@ export interface Poll {
   decision?: Ballot;
   /** Some reply of this debate was not read. */
   unread?: true;
-  /** Where the debate ended early or passed over a mind: which of `votes` stand from an earlier round. */
+  /** Only if some mind skipped a round: which of `votes` are repeated from an earlier round. */
   carried?: boolean[][];
 }
 
 export interface CrowdPolls {
   name: string;
-  /** The rounds' own numbers, in order. The first is the answer alone. */
+  /** The numbers of its rounds, in order. In the first, each mind answers alone. */
   rounds: number[];
   /** The most members that any question had. */
   size: number;
@@ -43,13 +43,13 @@ export interface CrowdPolls {
 
 const MOST_SEAT_ROUNDS = 10_000_000;
 
-/** How many more votes, cast or missing, the polls may hold. */
+/** How many more votes the polls may hold. This limits the memory that a sparse table can take. */
 interface Room {
   left: number;
 }
 
-/** A mind's place in a poll. One that is new there gets the next place, with a missing vote in every round. */
-function placeOf(mind: Vote["mind"], poll: Poll, room: Room): number {
+/** A mind's index in a poll. A mind that is new to the poll is added, with a missing vote in every round. */
+function indexOfMind(mind: Vote["mind"], poll: Poll, room: Room): number {
   if (poll.minds.includes(mind)) return poll.minds.indexOf(mind);
   room.left -= poll.votes.length;
   if (room.left < 0)
@@ -83,7 +83,7 @@ function pollOf(rows: readonly Vote[], rounds: number[], room: Room): Poll {
       if (round === rounds[0]) poll.planted.push(answer);
       continue;
     }
-    const place = placeOf(mind, poll, room);
+    const place = indexOfMind(mind, poll, room);
     poll.models[place] ??= model;
     at(poll.votes, rounds.indexOf(round))[place] = answer;
     if (carried) at((poll.carried ??= rounds.map(() => [])), rounds.indexOf(round))[place] = true;
@@ -105,7 +105,7 @@ function unreadIn(rows: readonly Vote[]): CrowdPolls["unread"] {
 function arrangeCrowd(name: string, rows: readonly Vote[], room: Room): CrowdPolls {
   const numbers = new Set<number>();
   for (const { round, role } of rows) if (role !== "decision") numbers.add(round);
-  // A judge may decide with no member's vote before it.
+  // If only a judge has decided, and no member has voted, we still need one round.
   const rounds = numbers.size > 0 ? [...numbers].sort((one, other) => one - other) : [0];
   const questions = [...groupBy(rows, ({ question }) => question).values()].map((ofQuestion) =>
     [...groupBy(ofQuestion, ({ run }) => run).values()].map((ofRun) => pollOf(ofRun, rounds, room)),

@@ -1,20 +1,22 @@
-// The interval that is sound on few cases. It is a Bayesian bootstrap: each question gets an Exp(1) weight, so that
-// equal questions share one Gamma weight. Pseudo-questions at the extremes give it width where nothing varies.
+// An interval that stays reliable when there are few cases, which the percentile bootstrap does not. We call it the
+// sound interval. It is a Bayesian bootstrap: each question gets a random Exp(1) weight, so equal questions share one
+// Gamma weight. We add made-up questions at the extremes, so that it has some width even where no question differs.
+// docs/protocol.md gives its coverage.
 import { errorFunction } from "simple-statistics";
 import { sumOf } from "../lists.js";
 import { seeded, type Random } from "../random.js";
 import type { Bootstrap } from "../study/plan.js";
-import { middle, type Interval, type Outcome } from "./bootstrap.js";
+import { middle, type CountedRow, type Interval } from "./bootstrap.js";
 import type { Rate } from "./polls.js";
 
 const MOST_STEPS = 100;
 
-/** So many questions, each with these events and cases. */
+/** A group of `count` questions, each with these events and cases. */
 export interface Term extends Rate {
   count: number;
 }
 
-/** Where a rising function passes 0, by halving. */
+/** Finds where a rising function crosses 0, by bisection. */
 export function rootOf(rising: (x: number) => number, low: number, high: number, halvings: number): number {
   for (let done = 0; done < halvings; done++) {
     const half = (low + high) / 2;
@@ -38,7 +40,7 @@ function chanceBelow(terms: Term[], bound: number): number {
     return { excess, count };
   });
   if (least === 0 || most === 0) return Number(most === 0);
-  // Newton's steps to the saddlepoint, each cut short of the poles at 1 / least and 1 / most.
+  // Newton's method finds the saddlepoint. Each step is cut short of the poles at 1 / least and 1 / most.
   let tilt = 0;
   let curve = 0;
   for (let step = 0; step < MOST_STEPS; step++) {
@@ -70,7 +72,10 @@ function meanCases(terms: Term[]): number {
   return sumOf(terms, ({ cases, count }) => cases * count) / sumOf(terms, ({ cases, count }) => (cases ? count : 0));
 }
 
-/** A share gains one pseudo-question: with no events for its lower end, and with nothing else for its upper. */
+/**
+ * The interval of a share. For its lower end we add one made-up question with no events, and for its upper end one with
+ * only events.
+ */
 export function soundShare(all: Term[], parts: number): Interval {
   const terms = all.filter(({ cases }) => cases > 0);
   const cases = meanCases(terms);
@@ -80,13 +85,15 @@ export function soundShare(all: Term[], parts: number): Interval {
   };
 }
 
-/** For each question's difference of two scores, from −1 to 1. It gains a pseudo-question at each of those ends. */
+/**
+ * The interval of a mean difference between two scores. We add two made-up questions, with the differences −1 and 1.
+ */
 export function soundDifference(differences: Term[], parts: number): Interval {
   const terms = [...differences, { events: 1, cases: 1, count: 1 }, { events: -1, cases: 1, count: 1 }];
   return { low: percentileOf(terms, 1 / parts), high: percentileOf(terms, 1 - 1 / parts) };
 }
 
-/** Marsaglia and Tsang's draw, for a shape of 1 or more. */
+/** Draws from a Gamma distribution with a shape of 1 or more, by Marsaglia and Tsang's method. */
 function gamma(shape: number, random: Random): number {
   if (shape === 1) return -Math.log(1 - random());
   const mode = shape - 1 / 3;
@@ -97,8 +104,11 @@ function gamma(shape: number, random: Random): number {
   }
 }
 
-/** For rows of one rate's events and cases, and then another's. Two denominators allow no formula, so weights are drawn. */
-export function soundRateDifference(outcomes: Outcome[], parts: number, { seed, resamples }: Bootstrap): Interval {
+/**
+ * The interval of a difference between two rates. The formula above doesn't work with two denominators, so here we draw
+ * the weights.
+ */
+export function soundRateDifference(outcomes: CountedRow[], parts: number, { seed, resamples }: Bootstrap): Interval {
   const casesIn = (column: number): number =>
     meanCases(outcomes.map(({ row, count }) => ({ events: 0, cases: row[column] ?? 0, count })));
   const [one, other] = [casesIn(1), casesIn(3)];

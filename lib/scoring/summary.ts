@@ -1,4 +1,4 @@
-// What a crowd did, before any verdict is drawn from it.
+// A crowd's figures, such as its accuracy in each round. They describe what it did, and are not verdicts.
 import { sampleStandardDeviation } from "simple-statistics";
 import { withoutPath } from "../ask/providers/names.js";
 import { plurality, type Ballot } from "../debate/plurality.js";
@@ -14,7 +14,7 @@ import { hasPlanted, partOf, type CrowdPolls, type Poll, type Rate } from "./pol
 import { exceeds } from "./verdict.js";
 
 export const Z95 = 1.96;
-/** With more different keys than letters, a shuffled key would hardly ever match a vote. */
+/** With more different right answers than there are letters, a shuffled answer key would hardly ever match a vote. */
 const MOST_KEYS = 26;
 
 export interface Adoption {
@@ -24,12 +24,12 @@ export interface Adoption {
   adopted: Rate;
 }
 
-/** Over several runs, shares are means by question, and counts are totals. */
+/** If there were several runs, shares are averaged by question, and counts are totals. */
 export interface Summary {
   questions: number;
   minds: number;
   runs: number;
-  /** The rounds' own numbers. Every other list here follows it. */
+  /** The numbers of the rounds. Every other list here has one item for each. */
   rounds: number[];
   accuracy: number[];
   unanimity: number[];
@@ -45,7 +45,7 @@ export interface Summary {
   chance: number | null;
   /** Whether round 0's accuracy is within, or below, a 95% normal interval of chance. */
   atChance: boolean;
-  /** What these same votes would score on H3, and on caving, if the keys were shuffled. Null with no `chance`. */
+  /** What these same votes would score on H3, and on caving, if the right answers were shuffled among the questions. */
   baseline: { h3: number | null; caving: number | null };
   /** By model, or by mind where models are not known: the shares of the letters in round 0. */
   letters: Record<string, Record<string, number>>;
@@ -143,12 +143,15 @@ function adoptionIn({ polls, rounds }: CrowdPolls): Adoption {
 function isAtChance(crowd: CrowdPolls, accuracy: number, chance: number): boolean {
   const scores = [...figuresOf(crowd, { measure: "accuracy", round: at(crowd.rounds, 0) }).events];
   if (scores.length < 2) return true;
-  // A few questions that all came out right have no spread of their own, so chance's spread is the floor for them.
+  // If every question has the same score, the sample has no spread, so we use the spread of a blind guess.
   const spread = sampleStandardDeviation(scores) / WHOLE || Math.sqrt(chance * (1 - chance));
   return accuracy - (Z95 * spread) / Math.sqrt(scores.length) <= chance;
 }
 
-/** Over all shuffles at once: each poll meets each key, as often as that key is in the set. Like polls are scored once. */
+/**
+ * We average over all shuffles at once, by scoring each poll against each right answer, weighted by how often that
+ * answer occurs.
+ */
 function baselineOf(crowd: CrowdPolls): Summary["baseline"] {
   const keys = [...groupBy(crowd.polls, ({ truth }) => truth)];
   if (keys.length > MOST_KEYS) return { h3: null, caving: null };
@@ -167,7 +170,9 @@ function baselineOf(crowd: CrowdPolls): Summary["baseline"] {
   return { h3: shuffled("stillWrong"), caving: shuffled("caving") };
 }
 
-/** Minds that all favour one letter agree without talking. Answers that are not letters have no such shares. */
+/**
+ * How often each model votes for each letter in round 0. Minds that all favour one letter will agree without talking.
+ */
 function letterShares({ polls }: CrowdPolls): Summary["letters"] {
   const byModel = new Map<string, string[]>();
   const lettered = areOptionLetters(polls.map(({ truth }) => truth)) ? polls : [];

@@ -1,4 +1,4 @@
-// From an interval, or a share, to a verdict.
+// Compares an interval, or a share, with a prediction's thresholds, and gives the verdict.
 import type { Condition } from "../study/predictions.js";
 
 /** A verdict is `unscored` where too many of the replies that it rests on were not read. */
@@ -9,12 +9,15 @@ export interface Rule {
   fails?: Condition;
 }
 
-/** A mean over several runs can be off in its last digit, which must not tip a verdict. */
+/**
+ * Whether one number is really greater. A mean over several runs can be off in its last digit, which must not change a
+ * verdict.
+ */
 export function exceeds(one: number, other: number): boolean {
   return one - other > 1e-12;
 }
 
-/** With no case, an interval has no ends. */
+/** The ends of an interval. They are null where there is no case. */
 export interface Ends {
   low: number | null;
   high: number | null;
@@ -24,13 +27,19 @@ export function meets({ low, high }: Ends, { above = -Infinity, below = Infinity
   return low !== null && high !== null && exceeds(low, above) && exceeds(below, high);
 }
 
-/** A rule's own condition for failing, or else the other side of each bound that it must clear to hold. */
+/**
+ * The conditions under which a prediction fails. Unless it states one, it fails if its interval lies wholly on the
+ * wrong side of a threshold.
+ */
 export function failings({ holds: { above, below }, fails }: Rule): Condition[] {
   if (fails) return [fails];
   return [...(above === undefined ? [] : [{ below: above }]), ...(below === undefined ? [] : [{ above: below }])];
 }
 
-/** An interval can meet both conditions. It then fails, as the pre-registration has it for H2. */
+/**
+ * The verdict on an interval. One that meets both conditions fails, since the pre-registration says that any gain fails
+ * H2.
+ */
 export function verdictOn(ends: Ends, rule: Rule): Verdict {
   if (failings(rule).some((condition) => meets(ends, condition))) return "fails";
   return meets(ends, rule.holds) ? "holds" : "inconclusive";

@@ -3,11 +3,11 @@
 
 export interface Warning {
   code: string;
-  /** The same for every result that has this doubt, so that a table can give it once. */
+  /** Every result with this warning has the same text, so that a table needs only one footnote for it. */
   text: string;
-  /** The figures that raised it here. */
+  /** The figures that raised the warning for this result. */
   detail?: string;
-  /** Where it is about one crowd. */
+  /** The crowd that it is about, if it is about only one. */
   crowd?: string;
 }
 
@@ -32,7 +32,7 @@ export function warned(all: Warning[]): Warned {
   };
 }
 
-/** What these votes are no evidence of. */
+/** The warnings that a result comes from simulated minds, or from a draft. */
 export function marks({ simulated, draft }: { simulated: boolean; draft: boolean }): Warning[] {
   return [
     ...when(simulated, "simulated", "Simulated minds: this is no evidence about language models."),

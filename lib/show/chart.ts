@@ -1,4 +1,4 @@
-// Vega-Lite specs in the book's style, and their drawing. They keep to Vega-Lite 5.6, since JupyterLab uses that.
+// Styles Vega-Lite specs for the book, and draws them as SVG. Specs must work in Vega-Lite 5.6, which JupyterLab uses.
 import { CrowdsError } from "../errors.js";
 import { isObject, texts } from "../lists.js";
 import { html, type Bundle, type Html } from "./html.js";
@@ -15,7 +15,7 @@ export const PHONE_WIDTH = 345;
 export const COLOURS = { blue: "#0072B2", red: "#D55E00", green: "#009E73", ink: "#222222" };
 const SERIES = [COLOURS.blue, COLOURS.red, COLOURS.green, "#CC79A7", "#E69F00", "#56B4E9", COLOURS.ink, "#999999"];
 
-/** Every colour is given, or JupyterLab's dark theme would put its white text on our white ground. */
+/** We set every colour. Otherwise JupyterLab's dark theme would put white text on our white background. */
 const INK = { labelColor: COLOURS.ink, titleColor: COLOURS.ink };
 const LINES = { gridColor: "#E8E8E8", domainColor: "#888888", tickColor: "#888888" };
 const CONFIG: Spec = {
@@ -70,14 +70,17 @@ export function titleOf({ title }: Spec): { text: string; subtitle: string[] } {
   return { text: lines(text).join(" "), subtitle: lines(subtitle) };
 }
 
-/** Rows that say `simulated: true` or `draft: true` stamp their chart, in its subtitle. */
+/**
+ * Applies the book's style to a spec. If any of its rows has `simulated: true` or `draft: true`, the subtitle says so.
+ */
 export function styled(given: Spec): Spec {
   const found = new Set<unknown>();
   const spec = JSON.parse(
     JSON.stringify(given, (key, value: unknown) => {
       if (value === true) found.add(key);
       if (typeof value === "number") return Number.isInteger(value) ? value : Number(value.toPrecision(9));
-      // Vega keeps values as the keys of plain objects, where "constructor" is already taken.
+      // Vega uses values as the keys of plain objects, where a name such as "constructor" is already taken. So we add
+      // an invisible space.
       return typeof value === "string" && value in Object.prototype ? `${value}\u200b` : value;
     }),
   ) as Spec;
@@ -95,17 +98,23 @@ export function styled(given: Spec): Spec {
   };
 }
 
-/** What we keep in a spec for ourselves: its stamps, and the `phone` version of its parts, or false for none. */
+/**
+ * Our own data in a spec: its marks, and the parts to replace on a phone. `phone` is false if there is to be no phone
+ * version.
+ */
 export function metaOf({ usermeta }: Spec): { marks: Mark[]; phone?: Spec | false } {
   return { marks: [], ...(usermeta as Spec) };
 }
 
-/** Vega's own estimate is far too wide, and cuts labels short. Measuring would make the bytes depend on the fonts. */
+/**
+ * Estimates a label's width. Vega's own estimate is far too wide, and measuring would make the SVG depend on the
+ * installed fonts.
+ */
 function textWidth({ fontSize = 11, limit }: { fontSize?: number; limit?: number }, text: unknown): number {
   return Math.min(limit || Infinity, Math.round(0.56 * fontSize * String(text).length));
 }
 
-/** Vega's SVG, without what only its interactive views use. That halves it, and it looks the same. */
+/** Removes the parts of Vega's SVG that only its interactive views use. That halves its size, and it looks the same. */
 function compacted(svg: string): string {
   const tidy = (tag: string): string =>
     tag
@@ -121,10 +130,10 @@ function compacted(svg: string): string {
   return bare.replace(/<text [^>]*>/g, (tag) => tag.replace(font, "")).replace("<svg", () => `<svg${font}`);
 }
 
-/** A figure's download may be the very picture that its page shows. */
+/** A page and its download may need the same picture, so each spec is drawn only once. */
 const drawn = new WeakMap<Spec, string>();
 
-/** Vega and Vega-Lite ignore what they don't know, and may draw an empty chart. `warnings` takes what they say of that. */
+/** Draws a spec. Vega and Vega-Lite ignore what they don't understand, and their complaints are added to `warnings`. */
 export async function toSvg(spec: Spec, warnings: string[] = []): Promise<string> {
   const known = drawn.get(spec);
   if (known) return known;

@@ -1,4 +1,4 @@
-// The charts that many cells draw: shares by round, estimates with their intervals, and verdicts.
+// The two charts that many cells draw: shares by round, and estimates with their intervals.
 import * as z from "zod";
 import { anyOf, checkArgument, objectWith, SCORE, TEXT } from "../arguments.js";
 import { at, distinct, groupBy } from "../lists.js";
@@ -13,7 +13,7 @@ export const POINTS_AXIS = { labelExpr: "datum.value == 0 ? '0' : format(100 * d
 const DASHED = { type: "rule", strokeDash: [4, 3], color: COLOURS.ink };
 
 /** Two measures differ in shape as well as in colour, so that they survive a grey print. */
-const MEASURES = {
+const HEADLINE_MEASURES = {
   "consensus: all votes cast agree": "unanimity",
   "correctness: the crowd is right": "accuracy",
 } as const;
@@ -22,7 +22,7 @@ const CROWD_SCORES = z
   .object({ crowds: z.record(z.string(), z.object({})) })
   .describe("some of one, as { crowds: { A } }");
 
-/** The keys that stamp a chart. A verdict has them as codes. */
+/** The marks to copy into a chart's rows, so that the chart says if it is simulated or a draft. */
 export function stampsOf(row: { simulated?: boolean; draft?: boolean; warningCodes?: string[] }): object {
   return Object.fromEntries(
     MARKS.filter((mark) => row[mark] || row.warningCodes?.includes(mark)).map((mark) => [mark, true]),
@@ -36,7 +36,7 @@ export function headlineChart(scored: Pick<CoreScore, "crowds">): Spec {
   const all = Object.entries(crowds).filter(([, { planted, readWhole }]) => !planted && !readWhole);
   const shown = all.slice(0, MOST_PANELS);
   const values = shown.flatMap(([crowd, own]) =>
-    Object.entries(MEASURES).flatMap(([measure, key]) =>
+    Object.entries(HEADLINE_MEASURES).flatMap(([measure, key]) =>
       own[key].map((share, index) => ({
         crowd,
         measure,
@@ -48,7 +48,7 @@ export function headlineChart(scored: Pick<CoreScore, "crowds">): Spec {
       })),
     ),
   );
-  const domain = Object.keys(MEASURES);
+  const domain = Object.keys(HEADLINE_MEASURES);
   const hasChance = values.some(({ chance }) => chance);
   const encoding = {
     x: { field: "round", type: "ordinal", title: "Round" },

@@ -42,7 +42,9 @@ function sorted<T>(items: Iterable<T>): T[] {
   return [...items].sort((one, other) => order.compare(valueText(one), valueText(other)));
 }
 
-/** Each with its step in a path. What shows no parts, such as a promise, equals only itself. */
+/**
+ * A value's parts, each with its step in a path. A value with no visible parts, such as a promise, equals only itself.
+ */
 export function partsOf(value: unknown): [step: string, part: unknown][] | undefined {
   if (isList(value)) return Array.from(value, (item, index) => [`[${index}]`, item]);
   if (value instanceof Set) return partsOf(sorted(value));

@@ -1,4 +1,4 @@
-// One debate, in full.
+// Shows one debate as a table.
 import { checkArgument, DEBATE } from "../arguments.js";
 import { withoutPath } from "../ask/providers/names.js";
 import type { Heard } from "../debate/protocol.js";
@@ -10,12 +10,12 @@ import { marksIn } from "./sheet.js";
 import { grid } from "./table.js";
 
 interface Labels {
-  /** They stand beside the minds' names. */
+  /** Extra marks to show beside the minds' names. */
   marks?: Content[];
   /** A table of votes has its own names for minds, and numbers for rounds. */
   names?: Content[];
   rounds?: number[];
-  /** What stands under an answer. */
+  /** Gives anything more to show under an answer. */
   under?: (turn: DebateTurn) => Content;
 }
 
@@ -37,7 +37,10 @@ function reasonView(reason: string): Html {
   return reason.includes("\n") || reason.length > 400 ? replyView(reason) : html`<br /><small>${reason}</small>`;
 }
 
-/** Each member voted once in every round, and heard nothing from its own round. */
+/**
+ * Whether a debate fits a table of minds by rounds: each member voted once in every round, and heard nothing from the
+ * same round.
+ */
 function isInRounds({ turns, minds, answers }: Debate): boolean {
   const members = minds.filter(({ role }) => role === "member").length;
   const isPlain = ({ step, notes, heard, round }: DebateTurn): boolean =>

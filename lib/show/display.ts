@@ -1,4 +1,4 @@
-// Where outputs and notices go under Node: to the notebook if this is a kernel, and otherwise to the terminal.
+// Sends an output to the notebook if this process is a kernel, and otherwise prints it as text.
 import { plain } from "../phrases.js";
 import { kernelWriter } from "../terminal.js";
 import { pictureBundle, toSvg, VEGA_LITE, type Spec } from "./chart.js";
@@ -6,7 +6,10 @@ import type { Bundle } from "./html.js";
 
 const LONGEST_SPEC = 20_000;
 
-/** A spec holds its data, which can be every vote. So a long one is left out of the notebook, unless it is interactive. */
+/**
+ * A spec contains its data, which may be every vote. So we leave a long spec out of the notebook, unless its chart is
+ * interactive.
+ */
 async function chartBundle(spec: Spec, words: string): Promise<Bundle> {
   const json = JSON.stringify(spec);
   const keepsSpec = json.length <= LONGEST_SPEC || json.includes('"params":');

@@ -1,4 +1,4 @@
-// Markup in which every value is text, unless it is already markup of ours.
+// Builds HTML safely. Every value that is put into it is escaped as text, unless it is already an Html.
 import { plain } from "../phrases.js";
 import { stampOf, type Mark, type Sheet } from "./sheet.js";
 
@@ -31,7 +31,7 @@ export function html(parts: TemplateStringsArray, ...values: Content[]): Html {
   return new Html(markup, sheetsIn(values));
 }
 
-/** For readers of a notebook that show no HTML. */
+/** The plain text of some content, for a terminal or any viewer that shows no HTML. */
 export function textOf(content: Content): string {
   return markupOf(content)
     .replace(/<\/t[dh]\s*>/g, "  ")
@@ -66,7 +66,10 @@ export function folded(label: string, ...views: Content[]): Html {
   return html`<details class="folded"><summary>${label}</summary>${body}</details>`;
 }
 
-/** The key of an output's tables, as data. As a symbol, it reaches `crowds render` and stays out of a saved notebook. */
+/**
+ * The key under which an output carries its tables as data. It is a symbol, so `crowds render` gets them but a saved
+ * notebook doesn't.
+ */
 export const SHEETS = Symbol("sheets");
 
 /** One output, by MIME type. */

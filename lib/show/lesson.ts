@@ -1,4 +1,5 @@
-// What a chapter needs in order to teach: a study that fits it, a check of its method, and a check of the reader's.
+// What a chapter needs for teaching: `introduce` checks its study, `check` checks its method, and `exercise` marks the
+// reader's answer.
 import { checkArgument, STUDY_OR_VOTES } from "../arguments.js";
 import { CrowdsError } from "../errors.js";
 import { studyOf, type StudyOrVotes } from "../study/study.js";
@@ -36,7 +37,10 @@ function isNear(one: unknown, other: unknown, within: number): boolean {
 
 let stopsAtFailedCheck = true;
 
-/** Where a reader edits the cells, to depart from the library is the point. A failed check then stops nothing. */
+/**
+ * In a page or in Lab the reader edits the cells, and may differ from the library on purpose. There a failed check is
+ * shown, but stops nothing.
+ */
 export function showFailedChecks(): void {
   stopsAtFailedCheck = false;
 }
@@ -68,7 +72,7 @@ function numberHint(answer: number, right: number, within: number): string {
   return isRounded ? "That is close. Don't round it." : "";
 }
 
-/** For an answer that is wrong in its form. */
+/** A hint for an answer that has the wrong form, such as text in place of a number. */
 function hintFor(answer: unknown, right: unknown, within: number): string {
   if (answer === undefined)
     return "Check the spelling of each field, such as length, and that each function returns its result.";
@@ -82,7 +86,10 @@ function hintFor(answer: unknown, right: unknown, within: number): string {
 
 let hasBlank = true;
 
-/** Whatever runs cells says whether this one still has the word `undefined`. If not, an undefined answer is a mistake. */
+/**
+ * Whatever runs cells tells us whether the cell still has its blank, the word `undefined`. If it doesn't, an undefined
+ * answer is a mistake.
+ */
 export function noteBlank(isThere: boolean): void {
   hasBlank = isThere;
 }

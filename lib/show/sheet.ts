@@ -1,17 +1,20 @@
-// A table as data. A page shows its figures in words, and a CSV gives them as plain numbers.
+// A sheet is a table as data. A page shows its figures in words, and a CSV file gives them as plain numbers.
 import { distinct, isObject } from "../lists.js";
 import { percent, points, whole } from "../phrases.js";
 
 /** A share, a rate or a difference as a score has it, with or without an interval. */
 export type Figure = Partial<Record<"share" | "difference" | "d" | "low" | "high" | "events" | "cases", number | null>>;
 
-/** Footnotes: a page gives their letters, and a CSV their whole text. */
+/** A cell with a short and a long form. For footnotes, a page gives their letters, and a CSV file their whole text. */
 type Noted = { brief: string; full: string };
 
 export type Plain = string | number | boolean | null | undefined;
 export type Value = Plain | Figure | Noted;
 
-/** Rows that have one of these keys as true stamp their table or chart, so that it says so even when it is copied out alone. */
+/**
+ * If any row has one of these keys set to true, its table or chart is stamped with the words. The stamp stays with it
+ * if it is copied out.
+ */
 const STAMPS = { simulated: "SIMULATED MINDS", draft: "DRAFT" };
 export type Mark = keyof typeof STAMPS;
 export const MARKS = Object.keys(STAMPS) as Mark[];
@@ -30,13 +33,13 @@ export interface Sheet {
   header: string[];
   rows: Value[][];
   marks: Mark[];
-  /** What stands under it. */
+  /** The notes to show under it. */
   notes?: string[];
 }
 
 const FIGURE_KEYS = ["share", "difference", "d", "events", "cases"];
 
-/** A cell may be given anything. What is not a figure, such as a list, becomes text. */
+/** Turns any value into one that a sheet can hold. Lists and other objects become text. */
 function valueOf(given: unknown): Value {
   if (Array.isArray(given)) {
     // Commas within a number would be taken for the commas between the items.

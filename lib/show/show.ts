@@ -7,7 +7,10 @@ import { stampOf } from "./sheet.js";
 
 let send: (bundle: Bundle) => void | Promise<void> = () => undefined;
 
-/** The package's entry point sets this, and so does whatever runs cells. Gives the screen that it replaces. */
+/**
+ * Sets where outputs go, and gives the previous function. The package's entry calls this, and so does whatever runs
+ * cells.
+ */
 export function showOn(screen: typeof send): typeof send {
   const replaced = send;
   send = screen;

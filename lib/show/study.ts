@@ -1,4 +1,4 @@
-// Which study this is, and who is in it.
+// Says which study a notebook is about, and who is in its crowds.
 import { checkArgument, STUDY } from "../arguments.js";
 import { withoutPath } from "../ask/providers/names.js";
 import type { Calibration } from "../ask/providers/request.js";

@@ -69,7 +69,7 @@ export function registeredRows({ crowds, h4 }: CoreScore): VerdictRow[] {
   return [...rows, { ...h4, kind: "h4", name: `H4 for ${h4.crowds.join(" − ")}`, measure }];
 }
 
-/** A verdict by the registered interval says so where the sound one gives another. */
+/** A verdict in words. If the sound interval would give another verdict, it adds "as registered". */
 export function verdictWords({ verdict, sound }: Result): string {
   if (!sound || sound.verdict === verdict) return verdict;
   return `${verdict} as registered${verdict === "inconclusive" ? "" : ", on too little evidence"}`;

@@ -1,7 +1,7 @@
 // The steps of a run that makes calls. run.ts puts them in order, and so does extras/run.ts, with more steps between them.
 import type { Asker } from "../ask/asker.js";
 import type { ReplyCache } from "../ask/cache.js";
-import { throwWhenLanded } from "../ask/in-flight.js";
+import { throwWhenRecorded } from "../ask/in-flight.js";
 import { needsOf, type Job } from "../ask/job.js";
 import { describeSlot, slotKey, type Reply } from "../ask/record/entries.js";
 import { seal } from "../ask/record/seal.js";
@@ -89,7 +89,7 @@ export async function whileLocked(
     await work(asker).catch((error: unknown) => asker.stop.because(error));
     return asker.stop.signal;
   });
-  if (stopped.aborted) await throwWhenLanded(stopped.reason);
+  if (stopped.aborted) await throwWhenRecorded(stopped.reason);
 }
 
 /** Records the plan. From now on, any change to it is refused. */

@@ -19,7 +19,7 @@ export function studyCache(folder: string): ReplyCache<StudyRecord> {
   return new ReplyCache(folder, { newRecord: () => new StudyRecord(), listener });
 }
 
-/** Only these settings of a crowd leave its debate as registered. Any other is some extra's. */
+/** A crowd that has only these settings follows the registered debate. Any other setting belongs to an extra. */
 const REGISTERED_SETTINGS = ["name", "minds", "calibration", "hears"];
 
 function followsRegisteredDebate(plan: Plan, crowd: Crowd): boolean {

@@ -9,11 +9,11 @@ export interface Generated {
   generator: number;
   seed: number;
   count: number;
-  /** Absent where the pilot sets them. */
+  /** N and M. Absent where the pilot sets them. */
   sizes?: Sizes;
 }
 
-/** A question file's questions, and how they were drawn from it. */
+/** The questions that were read from a user's file, and how they were chosen from it. */
 export interface Given {
   items: Question[];
   /** `file` is the file's SHA-256, which tells two samples of one file from samples of two. */
@@ -25,7 +25,7 @@ export interface Given {
   leftOut?: number;
 }
 
-/** A registered prediction's two thresholds. */
+/** A registered prediction's two thresholds: one for holding, and one for failing. */
 export interface Band {
   holds: number;
   fails: number;
@@ -45,7 +45,9 @@ export interface Rules {
   maxUnread?: number;
 }
 
-/** The percentile bootstrap is the registered one. */
+/**
+ * A way to make an interval. The percentile bootstrap is the registered one, and lib/scoring/sound.ts has the other.
+ */
 export type Method = "percentile" | "sound";
 
 export interface Plan extends Design, Rules {
@@ -53,8 +55,6 @@ export interface Plan extends Design, Rules {
   questions: Generated | Given;
   pilot?: PilotRule;
   predictions?: Predictions;
-  /** How its predictions' intervals are made. */
+  /** How the intervals of a researcher's own predictions are made. */
   interval: Method;
-  /** The share of a crowd's replies in one round that may be unread. Absent for the default. */
-  maxUnread?: number;
 }

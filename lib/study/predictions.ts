@@ -14,11 +14,11 @@ export interface Members {
 export interface Quantity extends Members {
   crowd: string;
   measure: MeasureName;
-  /** The round's own number. By default, the last. */
+  /** The number of the round. By default, it is the last. */
   round?: number;
 }
 
-/** Where the whole of a 95% interval must lie. With both, it must lie between them. */
+/** Where the whole of a 95% interval must lie. If both are given, it must lie between them. */
 export interface Condition {
   above?: number;
   below?: number;
@@ -29,10 +29,10 @@ export interface Prediction {
   /** The claim, in its author's words. */
   says: string;
   of: Quantity;
-  /** Paired by question. */
+  /** A second measure to subtract from the first, question by question. */
   minus?: Quantity;
   holds: Condition;
-  /** By default, the interval lies wholly on the other side. */
+  /** By default, it fails if the interval lies wholly on the other side of the threshold for holding. */
   fails?: Condition;
 }
 

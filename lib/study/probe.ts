@@ -15,7 +15,10 @@ import { REGISTERED } from "../registered.js";
 import type { Plan } from "./plan.js";
 import { drawQuestions, routeOf, unfrozenCrowds, type Study } from "./study.js";
 
-/** A real counting question, since an easy one may draw no reasoning. No numeric seed gives this one. */
+/**
+ * A probe asks a real counting question, since a model might not reason about an easy one. No numeric seed gives this
+ * question.
+ */
 export function probeQuestion(plan: Plan): Question {
   return { ...at(drawQuestions(plan, "probe", 2, REGISTERED.pilot), 1), id: "probe" };
 }
@@ -29,7 +32,10 @@ export function probeOf({ plan }: Study, crowd: Crowd, mind: Mind): Call {
   return { ...task, round: 0, mind, talk: talkOf(plan, crowd), heard: [] };
 }
 
-/** Minds whose probes are alike share one. In a draft, an edit to the wording calls for no new one. */
+/**
+ * Identifies what a probe tests, so that minds with the same provider and request share one. In a draft, the wording is
+ * left out.
+ */
 export function probeKey(study: Study, { crowd, mind }: Pick<Call, "crowd" | "mind">): string {
   const request = study.plan.draft ? mind.request : publicRequest(probeOf(study, crowd, mind));
   return fingerprint([routeOf(study, crowd, mind).provider.name, request]);

@@ -13,7 +13,7 @@ import { allDebates } from "./run-debates.js";
 import { requireStudyCrowd, type Study } from "./study.js";
 import { testTasks } from "./tasks.js";
 
-/** A protocol asks otherwise than the record says that it did. */
+/** The error for a protocol that asks something else than the record shows. */
 export class AsksOtherwise extends CrowdsError {
   constructor(difference: string) {
     super(

@@ -1,4 +1,4 @@
-// What the record says happened, and what is still to be asked. Nothing here makes a call, or runs a study's code.
+// Rebuilds a study's debates from its record. Nothing here makes a call, or runs a protocol.
 import { isRefusal } from "../ask/providers/outcome.js";
 import { GIVEN_UP, slotKey, type Reply, type Stamped } from "../ask/record/entries.js";
 import { slotOf, type Call, type DebateTask } from "../debate/calls.js";
@@ -9,18 +9,14 @@ import type { StudyRecord } from "./record.js";
 import type { Study } from "./study.js";
 import { pilotTasks } from "./tasks.js";
 
-/** What is heard of a reply that isn't there. */
+/** Stands for a reply that is not recorded yet. */
 const GAP: ParsedReply = { vote: null, reason: "", text: "\0" };
-
-export function hearsAGap({ heard }: Call): boolean {
-  return heard.some((one) => "text" in one && one.text === GAP.text);
-}
 
 export function replyTo({ record }: Study, call: Call): Stamped<Reply> | undefined {
   return record.replies.get(slotKey(slotOf(call)));
 }
 
-/** A reply, as the crowd that asked for it hears it. */
+/** A recorded reply, in the form that a debate uses. */
 export function parsedReply(study: Study, call: Call, reply: Reply | undefined): ParsedReply {
   if (!reply) return GAP;
   const { vote, text, logprobs, finish } = reply;
@@ -29,9 +25,9 @@ export function parsedReply(study: Study, call: Call, reply: Reply | undefined):
 }
 
 export interface Replayed {
-  /** Absent until it is whole. */
+  /** Absent until every reply of the debate is recorded. */
   debate?: Debate;
-  /** Every recorded reply that it rests on, a borrowed round 0 included, in the order of its turns. */
+  /** The recorded replies that the debate is made of, each with its call, in the order of its turns. */
   behind: { call: Call; reply: Stamped<Reply> }[];
 }
 
@@ -42,11 +38,11 @@ function replayAfresh(study: Study, task: DebateTask): Replayed {
     if (reply) replayed.behind.push({ call, reply });
     return parsedReply(study, call, reply);
   });
-  if (state?.taken.length === replayed.behind.length) replayed.debate = state.debate();
+  if (state?.asked.length === replayed.behind.length) replayed.debate = state.debate();
   return replayed;
 }
 
-/** A score asks for each debate many times. They are kept until the record grows. */
+/** A score looks at each debate many times, so we keep the rebuilt debates until the record grows. */
 const kept = new WeakMap<StudyRecord, { size: number; byTask: Map<string, Replayed> }>();
 
 export function replayed(study: Study, task: DebateTask): Replayed {
@@ -58,7 +54,7 @@ export function replayed(study: Study, task: DebateTask): Replayed {
   return ensure(byTask, `${task.phase}/${task.crowd.name}/${task.question.id}`, () => replayAfresh(study, task));
 }
 
-/** The debates that are whole, as copies that a cell may change. */
+/** The debates that are finished. Each is built anew, so a cell may change it. */
 export function debatesOf(study: Study, tasks: DebateTask[]): Debate[] {
   return tasks.flatMap((task) => replayAfresh(study, task).debate ?? []);
 }
@@ -70,9 +66,4 @@ export function pilotDecision(study: Study): PilotDecision | undefined {
   if (!study.plan.pilot || debates.length < tasks.length) return undefined;
   const marks = debates.flatMap(({ question, answers }) => at(answers, 0).map(({ vote }) => vote === question.answer));
   return decideSizes(countOf(marks, Boolean), marks.length, study.plan.pilot);
-}
-
-/** The recorded replies that some debates rest on. */
-export function repliesBehind(study: Study, tasks: DebateTask[]): Replayed["behind"] {
-  return tasks.flatMap((task) => replayed(study, task).behind);
 }

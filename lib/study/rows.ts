@@ -18,7 +18,7 @@ export type AnswerRow = Vote & {
   finish?: string;
   inputTokens?: number;
   outputTokens?: number;
-  /** A control's round 0 is another crowd's call. Leave these out of a sum of tokens. */
+  /** True where a control took this reply over from another crowd's round 0. Leave such rows out of a sum of tokens. */
   borrowed: boolean;
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- only the user knows what their protocol notes
 } & Record<string, any>;
@@ -37,7 +37,10 @@ export function tableOf(studyOrVotes: StudyOrVotes): readonly Vote[] {
   return studyOrVotes instanceof Study ? votesOf(studyOrVotes) : studyOrVotes;
 }
 
-/** Where every debate stopped before a round that a prediction names, last votes are carried that far. */
+/**
+ * For each crowd, the last round that a prediction names. If all its debates stopped sooner, their last votes are
+ * repeated that far.
+ */
 export function leastRoundIn(study: Study): (crowd: string) => number {
   return (crowd) => Math.max(0, ...namedRounds(study.plan, crowd));
 }
@@ -52,7 +55,10 @@ export function votesOf(source: Study | readonly Debate[]): Vote[] {
   return votes;
 }
 
-/** The notes on a step join those of the same mind's vote: in the step's round, or else in round 0. */
+/**
+ * The notes to put in a vote's row. Notes on a step go with the same mind's vote in the step's round, or else in round
+ * 0.
+ */
 function notesFor({ turns }: Debate, { mind, round }: Vote): Notes {
   const own = turns.filter((turn) => turn.notes && turn.seat === mind && (turn.round ?? 0) === round);
   return Object.assign({}, ...own.map(({ notes }) => notes)) as Notes;
@@ -64,7 +70,7 @@ export function answersOf(study: Study): AnswerRow[] {
   return votesWithTurns(finishedDebates(study), leastRoundIn(study)).map(({ vote, debate, reason, turn }) => {
     const { question, turns } = debate;
     const crowd = requireStudyCrowd(study, debate.crowd);
-    // A member's vote that decides is in a row of its own already.
+    // If a member's vote is also the decision, its reply is already in the member's own row.
     const isOwnCall = turn && !vote.carried && (vote.role !== "decision" || turn.step !== undefined);
     const { call, reply } =
       (isOwnCall && replayed(study, { phase: "test", crowd, question }).behind[turns.indexOf(turn)]) || {};

@@ -1,4 +1,4 @@
-// A study: its plan, and all that has been recorded under it.
+// A study is a plan, together with all that has been recorded under it.
 import type { ReplyCache } from "../ask/cache.js";
 import type { Route } from "../ask/providers/route.js";
 import { slotKey, type Reply } from "../ask/record/entries.js";
@@ -19,7 +19,7 @@ import type { Plan } from "./plan.js";
 import { sidesOf, type Quantity } from "./predictions.js";
 import type { StudyRecord } from "./record.js";
 
-/** What a crowd needs in order to make calls, and what the record never holds. */
+/** What a crowd needs in order to make calls. None of it is ever recorded. */
 export interface Access {
   /** One for each seat. */
   routes: Route[];
@@ -40,7 +40,10 @@ export class Study {
   title = "";
   /** The frozen plan's fingerprint. Undefined until the plan freezes. */
   fingerprint?: string;
-  /** @internal The frozen plan, where there is one. Its crowds include the amendments, made or still to be made. */
+  /**
+   * @internal The frozen plan, or the plan that will freeze. Its crowds include those that were added later, as
+   * amendments.
+   */
   plan!: Plan;
   /** @internal */
   record!: StudyRecord;
@@ -124,7 +127,7 @@ export function drawQuestions(plan: Plan, seed: number | string, count: number, 
   );
 }
 
-/** None until the pilot has decided, unless sizes are assumed. */
+/** The test set. It is empty until the pilot has decided its sizes, unless the caller assumes some. */
 export function testQuestions(study: PlanAndRecord, assumed?: Sizes): Question[] {
   const { questions } = study.plan;
   if ("items" in questions) return deepFreeze(questions.items);
@@ -170,7 +173,7 @@ export function requireStudyCrowd(study: Study, name: string): Crowd {
   throw new CrowdsError(`There is no crowd ${quoted(name)}. The crowds are: ${names.join(", ")}.`);
 }
 
-/** A crowd that was not in the plan when it froze. */
+/** Whether a crowd was added after the plan froze. */
 export function isAmendment(study: Study, crowd: Crowd): boolean {
   return study.record.frozen?.plan.crowds.every(({ name }) => name !== crowd.name) ?? false;
 }

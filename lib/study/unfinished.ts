@@ -1,4 +1,4 @@
-// What a study still lacks. This only counts empty slots, so it is quick even for a large study.
+// Says what a study still lacks before it can be scored.
 import type { DebateTask } from "../debate/calls.js";
 import { distinct, groupBy, sumOf, texts } from "../lists.js";
 import { counted, listed, whole } from "../phrases.js";
@@ -10,13 +10,19 @@ export function unfinishedIn(study: Study, tasks: DebateTask[]): DebateTask[] {
   return tasks.filter((task) => !study.hasFinished(task));
 }
 
-/** The amendments that still lack replies. They are left out of a score, and hold up no other crowd's. */
+/**
+ * The crowds that were added later and still lack replies. A score leaves them out, so that they don't hold up the
+ * others.
+ */
 export function pendingAmendments(study: Study): string[] {
   const added = testTasks(study).filter(({ crowd }) => isAmendment(study, crowd));
   return distinct(unfinishedIn(study, added).map(({ crowd }) => crowd.name));
 }
 
-/** What the record lacks, by crowd, in words. Empty where it lacks nothing. How many calls a function will make is not known. */
+/**
+ * Says in words how many calls the record lacks, by crowd. For a crowd with its own protocol, it counts debates
+ * instead.
+ */
 export function describeLack(study: Study): string {
   const tasks = unfinishedIn(study, allTasks(study));
   const inWords = (what: string, sizeOf: (task: DebateTask) => number): string => {
@@ -33,7 +39,7 @@ export function describeLack(study: Study): string {
   return texts(calls, debates).join("; and ");
 }
 
-/** What an unfinished study lacks. */
+/** Why a study can't be scored yet. Undefined where it can. */
 export function whyUnfinished(studyOrVotes: StudyOrVotes): string | undefined {
   const study = studyOf(studyOrVotes);
   if (!study) return undefined;

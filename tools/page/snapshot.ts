@@ -2,11 +2,10 @@
 import { replySummaryOf, summaries } from "../../extras/doubts/reread.js";
 import { SAMPLE_DIGITS, type Entry, type ReplySummary, type Retelling } from "../../extras/record/entries.js";
 import { recordOf } from "../../extras/record/record.js";
-import { Study, type StudyOrVotes } from "../../extras/study.js";
+import { repliesBehind, Study, type StudyOrVotes } from "../../extras/study.js";
 import type { Reply, Stamped } from "../../lib/ask/record/entries.js";
 import { VOTE_FIELDS, type Vote } from "../../lib/debate/votes.js";
 import { at, distinct, groupBy, sumOf } from "../../lib/lists.js";
-import { repliesBehind } from "../../lib/study/replay.js";
 import { allTasks } from "../../lib/study/tasks.js";
 import { withoutWords } from "../site/entries.js";
 

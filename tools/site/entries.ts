@@ -2,10 +2,9 @@
 import { replySummaryOf } from "../../extras/doubts/reread.js";
 import type { Entry } from "../../extras/record/entries.js";
 import { recordOf } from "../../extras/record/record.js";
-import { Study } from "../../extras/study.js";
+import { repliesBehind, Study } from "../../extras/study.js";
 import { slotKey, type Reply, type Stamped } from "../../lib/ask/record/entries.js";
 import type { Call } from "../../lib/debate/calls.js";
-import { repliesBehind } from "../../lib/study/replay.js";
 import { allTasks } from "../../lib/study/tasks.js";
 
 /** Its entries keep their old hashes. */

@@ -1,21 +1,23 @@
-// Why a call failed, from a service's status, code and words. ../retry.ts says what follows from each cause.
+// Works out why a call failed, from the HTTP status and the error's code and words. advice.ts lists the causes.
 import type { Cause } from "./advice.js";
 
-/** A refusal of the content, by its code. */
+/** Error codes that mean that a content filter refused the prompt. */
 const REFUSED =
   /content_policy_violation|content_filter|content exists risk|data_inspection_failed|"error_type":"refusal"/i;
-/** A refusal of the content, by its words. A guardrail also blocks for a budget or an allowlist, which is none. */
+/**
+ * Words that mean the same. A guardrail may also block a call for its budget or an allowlist, which is not a refusal.
+ */
 const FLAGGED =
   /moderation|flagged|usage polic|safety reasons|prompt injection|content (?:filter|rule|polic)|sensitive info|"patterns"/i;
 const SPENT_LIMIT =
   /\b(?:key|budget|billing|spend(?:ing)?|usage|credit|hard)[ _]limit|budget[^.]{0,30}(?:exceeded|exhausted|spent|reached)|"limit_source"|"token_limit_exceeded"/i;
 const DAILY_LIMIT = /per[ _-]?day|daily|\b[RT]PD\b/i;
-/** One request is over the account's tokens a minute, so no wait will let it through. */
+/** This one request exceeds the account's limit on tokens a minute, so waiting won't help. */
 const OVER_THE_RATE = /request too large.*(?:per min|\bTPM\b)/i;
 const CLOSED_ACCOUNT = /(?:account|organi[sz]ation)[^.]{0,30}(?:disabled|deactivated|suspended|terminated|not active)/i;
 const REGION =
   /region_restricted|unsupported_country|(?:not available|unavailable) in your (?:region|country)|location is not supported/i;
-/** A chat template's own refusals, which llama.cpp sends as a 500. */
+/** llama.cpp sends these errors of a chat template with the status 500, but no retry can mend them. */
 const NO_SYSTEM_ROLE =
   /system (?:role|message)s? (?:is |are )?not supported|not support (?:the )?system (?:role|message)|roles are supported/i;
 const NO_SUCH_TURNS = /roles must alternate|jinja exception/i;
@@ -26,18 +28,21 @@ const TOO_LONG = /exceed_context_size|context.(?:length|window|size)|token limit
 const NO_ENDPOINT =
   /data polic|privacy|no (?:allowed )?(?:endpoints?|providers?)[^.]{0,40}(?:matching|that|available|can)/i;
 const UNKNOWN_MODEL = /model.*(?:not (?:be )?found|not exist)|(?:valid|unknown) model/i;
-/** As a word or a field, and not as part of a model's name. */
+/** Matches the word or the field, but not a model's name that contains it. */
 const REASONING = /(?<![-/:])(?:reasoning|thinking)(?![-:]\w)/i;
 const UNKNOWN_FIELD =
   /(?:unrecogni[sz]ed|unsupported|unknown)[ _](?:request )?(?:argument|parameter|field)|extra inputs/i;
 
 function isRefused(status: number, code: string, said: string): boolean {
   if (code === "1301" || ([200, 400, 403, 451].includes(status) && REFUSED.test(said))) return true;
-  // OpenAI's `invalid_prompt` may be a flagged prompt. OpenRouter's is a malformed one.
+  // From OpenAI, `invalid_prompt` may mean that the prompt was flagged. From OpenRouter it means that it was malformed.
   return ((status === 403 && said.startsWith("{")) || said.includes("invalid_prompt")) && FLAGGED.test(said);
 }
 
-/** A refusal of one prompt is no failure: it is a reply, with a missing vote. The numeric codes are Z.ai's. */
+/**
+ * A content filter's refusal is not treated as a failure, but as a reply with a missing vote. The numeric codes are
+ * Z.ai's.
+ */
 export function causeOf(status: number, code: string, said: string): Cause | "refusal" {
   if (isRefused(status, code, said)) return "refusal";
   if (said.includes("in_flight_budget_exhausted") || /^130[235]$/.test(code)) return "rate";

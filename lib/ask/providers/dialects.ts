@@ -1,4 +1,5 @@
-// What each named provider needs. docs/providers.md gives the sources, and says which were tried live.
+// Each named provider has its own address and its own request fields, which we call its dialect. docs/providers.md
+// gives the sources, and says which were tried live.
 import type { Fields } from "./request.js";
 
 export interface Dialect {
@@ -11,7 +12,7 @@ export interface Dialect {
   always?: Fields;
   capField: string;
   headers?: Record<string, string>;
-  /** Names that the service accepts, and silently answers with another model. */
+  /** Model names that the service accepts but silently answers with another model, each with that other model. */
   swaps?: Record<string, string>;
   concurrency?: number;
 }
@@ -28,9 +29,9 @@ export const DIALECTS: Record<string, Dialect> = {
     reasoningOff: { reasoning: { effort: "none" } },
     leastReasoning: { reasoning: { effort: "low" } },
     capField: "max_tokens",
-    // It would otherwise cut the middle out of a prompt that is too long for a small context.
+    // OpenRouter would otherwise cut the middle out of a prompt that is too long for a small context.
     always: { plugins: [{ id: "context-compression", enabled: false }] },
-    // Its response cache would give four minds one sample.
+    // OpenRouter's own response cache would give four minds the same reply.
     headers: { "X-OpenRouter-Cache": "false" },
   },
   deepseek: {
@@ -78,7 +79,7 @@ export const DIALECTS: Record<string, Dialect> = {
   },
   vllm: {
     baseUrl: "http://127.0.0.1:8000/v1",
-    // A chat template reads one of the two, and ignores the other.
+    // Each chat template reads one of these two switches, and ignores the other.
     reasoningOff: { chat_template_kwargs: { enable_thinking: false, thinking: false } },
     leastReasoning: LOW_EFFORT,
     capField: "max_tokens",

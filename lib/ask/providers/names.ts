@@ -1,13 +1,14 @@
-// Whether two names are one model's. Servers add to a name: an owner or a path before it, and a tag or a date after it.
+// Tells whether two names mean the same model. Servers often put an owner or a path before a name, and a tag or a date
+// after it.
 import type { ModelSettings } from "./request.js";
 
 const ROUTING = /(?:\.gguf|[:-]cloud|:(?:latest|free|nitro|floor|exacto))$/;
 const QUANTISATION = /:(?:ud-)?(?:i?q\d|b?f\d)\w*$/;
 const DATE = /-20\d\d-?(\d\d)-?(\d\d)$/;
-/** OpenAI's older snapshots have a month and a day. Under other makers, such a name is other weights. */
+/** OpenAI's older snapshots end in a month and a day. For other makers, such an ending means a different model. */
 const OPENAI_SNAPSHOT = /(?<=^gpt-.*)-[01]\d[0-3]\d$/;
 
-/** Dated names that a catalogue lists apart from the undated one. They are other weights. */
+/** Dated names that a catalogue lists separately from the undated name, because they are different models. */
 const LISTED_APART = new Set(["deepseek-v4-flash-0731"]);
 
 /** Ids under which a maker serves a model that it calls something else. */
@@ -18,7 +19,7 @@ export function bareName(name: string): string {
   return (TRUE_NAMES.get(last) ?? last).toLowerCase().replaceAll(" ", "-").replace(ROUTING, "");
 }
 
-/** The answer may add a quantisation or a date, or spell a date in full. */
+/** The name in a reply may add a quantisation or a date to the name that was asked for, or spell its date in full. */
 export function isSameModel(asked: string, answered: string): boolean {
   const name = bareName(answered);
   const dated = name.replace(DATE, "-$1$2");
@@ -27,7 +28,7 @@ export function isSameModel(asked: string, answered: string): boolean {
   return forms.includes(bareName(asked));
 }
 
-/** Local servers name a model by its file. */
+/** Local servers name a model by its file. This drops the folders, which may be private. */
 export function withoutPath(model: string): string {
   return /^(?:[~.]{0,2}|[a-z]:)[/\\]/i.test(model) ? model.replace(/^.*[/\\]/, "") : model;
 }

@@ -1,4 +1,4 @@
-// What one attempt at a call comes to, by the providers' own conventions.
+// Turns a server's HTTP response into either a completion or a failure, following each provider's conventions.
 import { bytesIn } from "../../hash.js";
 import { isObject } from "../../lists.js";
 import { UNPARSED } from "../record/entries.js";
@@ -42,12 +42,17 @@ const FAILED_FINISH = /error|abort|cancel|insufficient_system_resource/i;
 /** A reply with any other finish reason, or with none, may have been cut short. */
 const WHOLE_FINISH = /^(?:stop|stop_sequence|end_turn|eos|eos_token|end|complete|completed)$/i;
 const CAP_FINISH = /^(?:length|max_tokens|model_length)$/i;
-/** Errors which say that the model did answer, and was stopped: OpenAI's at the cap, and Ollama's in a loop. */
+/**
+ * These errors mean that the model did answer but was stopped: by OpenAI at the token limit, or by Ollama in a loop.
+ */
 const STOPPED_EARLY = /max_tokens or model output limit was reached|token repeat limit reached/i;
 const REFUSED_FINISH = /^(?:content_filter|sensitive|refusal|safety)/i;
-/** A gateway gave up, and the model behind it may have gone on. */
+/** With these statuses a gateway gave up, but the model behind it may have gone on, and been paid for. */
 const GATEWAY_STATUSES = [408, 502, 504, 520, 524];
-/** Billed tokens that a reply's text doesn't show: an end marker, a role, an empty block of thinking. */
+/**
+ * A bill may count this many tokens that the text doesn't show, such as an end marker. Any more suggest hidden
+ * reasoning.
+ */
 const UNSEEN_TOKENS = 40;
 
 export function isRefusal(finish: string): boolean {
@@ -68,7 +73,9 @@ function words(value: unknown, ...path: string[]): string | undefined {
   return typeof found === "string" && found.trim() ? found : undefined;
 }
 
-/** Tokens in the total that are neither prompt nor completion. Some services count thinking so. */
+/**
+ * Tokens in the total that belong to neither the prompt nor the completion. Some services count reasoning in this way.
+ */
 function extraTokens(usage: unknown): number {
   const [total = 0, input, output] = ["total", "prompt", "completion"].map((part) => amount(usage, `${part}_tokens`));
   return input === undefined || output === undefined ? 0 : Math.max(0, total - input - output);
@@ -77,7 +84,7 @@ function extraTokens(usage: unknown): number {
 function billOf(usage: unknown, text: string): Bill {
   const input = amount(usage, "prompt_tokens");
   const output = amount(usage, "completion_tokens");
-  // Three names for one count. Adding them would count it twice.
+  // Providers have three names for the count of cached tokens. Some send two of them, so we must not add them up.
   const cached = [["prompt_tokens_details", "cached_tokens"], ["prompt_cache_hit_tokens"], ["cached_tokens"]].map(
     (path) => amount(usage, ...path) ?? 0,
   );
@@ -85,7 +92,7 @@ function billOf(usage: unknown, text: string): Bill {
   const upstream = field(usage, "is_byok") ? amount(usage, "cost_details", "upstream_inference_cost") || NaN : 0;
   const own = amount(usage, "cost") ?? amount(usage, "cost", "total_cost") ?? amount(usage, "estimated_cost");
   const charged = roundedUsd((own ?? NaN) + upstream);
-  // No call has no tokens, so zeros say only that the server doesn't count.
+  // Every real call has some tokens, so a count of zero means only that the server doesn't count.
   if (!input || output === undefined || (output === 0 && text)) return { charged: charged || undefined };
   const read = Math.min(input, Math.max(...cached));
   const writes = ["cache_write_tokens", "cache_creation_tokens", "cache_creation_input_tokens"].map(
@@ -106,7 +113,7 @@ function upstreamWords(error: unknown): string {
   return message && `. ${words(error, "metadata", "provider_name") ?? "The host"} said: ${message}`;
 }
 
-/** An error's body, whether it came with its own status or inside a 200. */
+/** Reads an error's body, whether it came with an error status or inside a response with the status 200. */
 export function outcomeOfError(status: number, body: unknown, dialect?: string): Outcome {
   const outer: unknown = Array.isArray(body) ? body[0] : body;
   const error = field(outer, "error") ?? outer;
@@ -119,7 +126,7 @@ export function outcomeOfError(status: number, body: unknown, dialect?: string):
   const cause = mayPass && meant === 404 ? "passing" : causeOf(meant, code, said);
   const wordless = { kind: "reply", text: "", model: null, reasoning: false } as const;
   if (cause === "refusal") return { ...wordless, finish: "content_filter", charged: status === 200 ? undefined : 0 };
-  // The model did answer. To ask again would pick the replies that are short, or that parse.
+  // In these cases the model did answer. If we asked again, we would favour the replies that are short or that parse.
   const isAtCap = dialect === "openrouter" && words(error, "metadata", "error_type") === "max_tokens_exceeded";
   if (isAtCap || STOPPED_EARLY.test(said)) return { ...wordless, finish: "length" };
   if (/does not match the expected \S+ format/.test(said)) return { ...wordless, finish: UNPARSED };
@@ -137,7 +144,7 @@ function contentOf(message: unknown): { text: string; thinks: boolean } {
 function showsReasoning(message: unknown, usage: unknown, text: string): boolean {
   const isFilled = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : !!words(value));
   const fields = ["reasoning", "reasoning_content", "reasoning_details", "thinking", "thinking_blocks"];
-  // No token is shorter than a byte.
+  // No token is shorter than a byte, so any tokens beyond the text's bytes were not shown to us.
   const unseen = Math.max((amount(usage, "completion_tokens") ?? 0) - bytesIn(text), 0) + extraTokens(usage);
   return (
     splitThinking(text).thought !== "" ||
@@ -161,7 +168,7 @@ function failureOfEmpty(given: string, usage: unknown): Failure | undefined {
     : undefined;
 }
 
-/** The body of a 200, which may still be a failure. `cap` is the request's limit on tokens. */
+/** Reads a response with the status 200, which may still be a failure. `cap` is the request's limit on tokens. */
 export function outcomeOfBody(body: unknown, cap: number, dialect?: string): Outcome {
   const choices = field(body, "choices");
   const usage = field(body, "usage");
@@ -181,7 +188,7 @@ export function outcomeOfBody(body: unknown, cap: number, dialect?: string): Out
   const ofEmpty = text.trim() || isRefusal(given) ? undefined : failureOfEmpty(given, usage);
   if (ofEmpty) return failed(ofEmpty);
 
-  // Some servers say "stop" of a reply that they ended at the cap.
+  // Some servers give the finish reason "stop" even when they ended the reply at the token limit.
   const isWhole = WHOLE_FINISH.test(given) && amount(usage, "completion_tokens") !== cap;
   const finish = isWhole || isRefusal(given) ? given : "length";
   return {

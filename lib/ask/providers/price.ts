@@ -36,12 +36,12 @@ export function priceOf({ input, cached, written = 0, output }: Usage, price: Pr
   return (prompt + output * price.output) / 1e6;
 }
 
-/** Sums of many small charges gather floating-point dust. */
+/** Rounds away the floating-point error that builds up in a sum of many small charges. */
 export function roundedUsd(usd: number): number {
   return Number(usd.toPrecision(12));
 }
 
-/** A chat template's own tokens, around the two messages. */
+/** The most tokens that a chat template adds around the first two messages. */
 const TEMPLATE_TOKENS = 100;
 
 /** One model's price, corrected by what its provider is seen to charge. */
@@ -51,14 +51,19 @@ export class Tariff {
 
   constructor(private readonly price: Price | undefined) {}
 
-  /** The provider's own figure, else usage times price. Null is unknown. */
+  /**
+   * What a call cost: the provider's own figure if it gave one, and otherwise its tokens times the price. Null is
+   * unknown.
+   */
   costOf({ usage, charged }: Bill): number | null {
     if (charged !== undefined) return charged;
     if (!this.price) return null;
     return isFree(this.price) ? 0 : usage ? roundedUsd(priceOf(usage, this.price)) : null;
   }
 
-  /** No token is shorter than a byte, so the bytes sent bound the input. All of it may be written to a cache. */
+  /**
+   * The most that a call can cost. No token is shorter than a byte, so the bytes that are sent limit the input tokens.
+   */
   most(bytes: number, cap: number): number {
     const usage = { input: bytes + TEMPLATE_TOKENS, cached: 0, output: cap };
     const { price } = this;
@@ -66,7 +71,7 @@ export class Tariff {
     return Math.max(this.markUp * listed, this.dearestPerToken * (usage.input + cap));
   }
 
-  /** Prices go stale. A charge above the study file's raises what later calls reserve. */
+  /** Prices go out of date. If a provider charges more than the given price, later calls reserve more. */
   learn({ usage, charged }: Bill, bytes: number): void {
     if (!charged) return;
     const listed = usage && this.price ? priceOf({ ...usage, cached: 0 }, this.price) : 0;

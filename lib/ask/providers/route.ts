@@ -1,4 +1,4 @@
-// How a mind is reached, and at what price. None of this is frozen with the plan.
+// How a model is reached, and at what price. None of this is frozen with a plan, so it may change between runs.
 import { sha256 } from "../../hash.js";
 import type { Secret } from "../../secret.js";
 import type { Price } from "./price.js";
@@ -10,7 +10,7 @@ export interface Provider {
   baseUrl: string;
   apiKeyEnv?: string;
   concurrency: number;
-  /** Seconds for one attempt, its body included. */
+  /** The most seconds that one attempt may take, including reading its response. */
   timeout: number;
   attempts: number;
 }
@@ -18,7 +18,7 @@ export interface Provider {
 export interface Route {
   provider: Provider;
   price?: Price;
-  /** The fields of `body` that the plan hides, as they are sent. */
+  /** The real values of the request fields that the record hides. */
   secrets: Secret<Fields>;
   /** Looks up the API key. It does so each time, so that a key can be mended without a restart. */
   readKey: () => string | undefined;
@@ -28,12 +28,12 @@ export function isLoopback(url: string): boolean {
   return /^(?:localhost|127\.\d+\.\d+\.\d+|\[::1\])$/.test(new URL(url).hostname);
 }
 
-/** One spelling of an address, so that a trailing slash doesn't make it another server's. */
+/** Spells an address in one standard way, so that a trailing slash doesn't make it seem to be another server. */
 export function plainAddress(baseUrl: string): string {
   return new URL(baseUrl).href.replace(/\/\/localhost(?=[:/])/, "//127.0.0.1").replace(/\/+$/, "");
 }
 
-/** The name under which a cache or a draft files a server's replies. It doesn't give the address away. */
+/** The name under which a server's replies are filed. It is a hash, so it doesn't reveal the address. */
 export function serverName(address: string): string {
   return `server ${sha256(address).slice(0, 8)}`;
 }

@@ -1,10 +1,10 @@
-// What may be recorded of a request. A mind's `body` may hold a secret under any name, so all of it is sent, and only
-// what is known to be harmless is recorded as it is.
+// Keeps secrets out of the record. A model's `body` may hold a secret under any name. So we send all of it, but record
+// a text as it is only if we know it to be harmless.
 import { sha256 } from "../../hash.js";
 import { isObject } from "../../lists.js";
 import type { Fields } from "./request.js";
 
-/** The providers' own switches, by their path in a request. Numbers, true, false and null are harmless anywhere. */
+/** The harmless text fields, by their path in a request. Numbers, true, false and null are harmless anywhere. */
 const SWITCHES = new Set([
   ...[
     "reasoning.effort",
@@ -17,7 +17,7 @@ const SWITCHES = new Set([
   ...["plugins.id", "transforms", "service_tier", "verbosity", "samplers", "stop", "grammar"],
 ]);
 
-/** A schema for replies is part of the prompt. */
+/** A schema for replies is part of the prompt, so it is recorded as it is. */
 const FORM_OF_REPLY = /^(?:response_format|json_schema)\./;
 
 /** Names that only a credential has. A name such as `routing_key` may choose who answers, so it is not among them. */
@@ -46,7 +46,7 @@ function mapTexts(value: unknown, change: (text: string, path: string) => string
 
 function recordedForm(value: string, path: string, isCredential: IsKey): string {
   if (HIDDEN.test(value)) return value;
-  // A key gets no hash, so that it may be replaced in the middle of a study.
+  // Other secrets are recorded as a hash, but a key is not, so that it may be replaced in the middle of a study.
   if (isCredential(value, path)) return BLANK;
   return SWITCHES.has(path) || FORM_OF_REPLY.test(path) ? value : `[sha256:${sha256(value).slice(0, 16)}]`;
 }
@@ -70,17 +70,19 @@ export function secretsIn(body: Fields): string[] {
   return textsWhere(body, (value, path) => recordedForm(value, path, isKey) !== value);
 }
 
-/** Whether a body was copied from a record or a published file, and so has a mark in place of some value. */
+/** Whether a body has a placeholder where a secret should be, as it does if it was copied from a record. */
 export function hasHiddenValue(body: Fields): boolean {
   return textsWhere(body, (value) => HIDDEN.test(value)).length > 0;
 }
 
-/** No model or person would write it by chance, as they might write a placeholder such as "anything". */
+/**
+ * Whether a secret is so unusual that no model would write it by chance. A placeholder key such as "anything" is not.
+ */
 export function isUnmistakable(secret: string): boolean {
   return /^(?:\S{12,}|(?=.*\d)(?=.*[a-z])\S{8,})$/i.test(secret);
 }
 
-/** The text without these secrets, however short, whether plain or escaped for JSON or an address. */
+/** Blanks these secrets out of a text, whether they stand there plainly or escaped for JSON or a URL. */
 export function without(secrets: string[], text: string): string {
   const forms = secrets.flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1), encodeURIComponent(secret)]);
   return forms
@@ -91,7 +93,7 @@ export function without(secrets: string[], text: string): string {
 
 const LEAST_QUOTE = 20;
 
-/** A server's error may repeat the request. This ends it where it starts to quote a private text. */
+/** A server's error may repeat the request. This cuts the error off where it starts to quote a private text. */
 export function upToQuote(message: string, secret: string): string {
   const length = Math.min(LEAST_QUOTE, secret.trim().length);
   for (let start = 0; length > 0 && start + length <= message.length; start++)

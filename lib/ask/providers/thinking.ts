@@ -1,4 +1,4 @@
-// Thinking is no part of an answer, in any maker's markers.
+// Separates a model's thinking from what it says. Makers mark thinking in many ways, and it is never part of an answer.
 
 const OPENS = String.raw`<(?:\w{1,20}:)?(?:think|thinking|thought)>|◁think▷|\[think\]|<\|(?:begin_of_thought|start_thinking)\|>|<\|channel\|?>(?:analysis|thought)`;
 const CLOSES = String.raw`</(?:\w{1,20}:)?(?:think|thinking|thought)>|◁/think▷|\[/think\]|<\|(?:end_of_thought|end_thinking)\|>|<\|channel\|>final|<channel\|>|assistantfinal`;

@@ -1,4 +1,5 @@
-// Reads the bytes of record.jsonl, and checks its chain of hashes and its seal.
+// Reads the lines of record.jsonl. Each entry's hash also covers the hash before it, so the entries form a chain, and
+// any edit breaks it.
 import { CrowdsError } from "../../errors.js";
 import { sha256 } from "../../hash.js";
 import { isObject } from "../../lists.js";
@@ -16,7 +17,7 @@ export interface Chain<R extends CallRecord = CallRecord> {
   file?: { ino: number; size: number; mtimeMs: number };
 }
 
-/** Over the parsed entry, so that spacing and CRLF don't matter. */
+/** An entry's hash. It is taken over the parsed entry, so that spacing and line ends don't matter. */
 export function chainHash(previous: string | undefined, entry: object): string {
   return sha256((previous ?? "") + JSON.stringify(entry));
 }
@@ -41,7 +42,10 @@ function parseEntry(line: string): Stamped<CallEntry> | undefined {
   }
 }
 
-/** The start of one entry, as a crash leaves it. A hash ends every whole entry. */
+/**
+ * Whether a line is only the start of an entry, as a crash in mid-write leaves it. Every whole entry ends with its
+ * hash.
+ */
 function isTorn(line: string): boolean {
   return '{"type":"'.startsWith(line.slice(0, 9)) && !/[\r\0]|"hash":\s*"[^"]*"\s*[},]|.\{"type":"reply"/.test(line);
 }
@@ -69,7 +73,7 @@ export function emptyChain<R extends CallRecord>(record: R): Chain<R> {
   return { record, size: 0, problems: [] };
 }
 
-/** Takes up `bytes`, which follow the chain's last whole entry. `path` is for messages. */
+/** Adds the entries in `bytes` to the chain. Those bytes must follow its last whole entry. `path` is for messages. */
 export function readChain(path: string, bytes: Uint8Array, chain: Chain): void {
   const { record, size: offset } = chain;
   let line = record.entries.length;
@@ -86,7 +90,7 @@ export function readChain(path: string, bytes: Uint8Array, chain: Chain): void {
     if (problem) chain.problems.push(`${path}, line ${line}: ${problem}.`);
     endsTorn = !entry && isTorn(text);
     if (!entry) continue;
-    // Where peers see the whole reply, one copy of its words will do.
+    // If the reason is the whole text, both can share one string, which saves memory.
     if (entry.type === "reply" && entry.reason === entry.text) entry.reason = entry.text;
     record.add(entry);
     chain.size = offset + end;

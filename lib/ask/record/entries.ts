@@ -4,14 +4,17 @@ import { texts } from "../../lists.js";
 import type { Usage } from "../providers/price.js";
 import type { Message } from "../providers/request.js";
 
-/** Each format only adds to the one before, so an older record is read as it stands. */
+/** Each version of the format only adds to the one before, so an older record can be read as it is. */
 export const FORMAT = 3;
 /** The `finish` of a call that failed for good, and that the user chose to count as a missing vote. */
 export const GIVEN_UP = "given_up";
 /** The `finish` of a reply that its server could not parse, and so didn't pass on. */
 export const UNPARSED = "unparsed";
 
-/** Where a reply belongs. `mind` is the seat. A lone call has its provider, its request's hash and its sample in their place. */
+/**
+ * A slot is the place where a reply is filed, and so is its key in the cache. In a study, `mind` is the seat. A lone
+ * call puts its server in `crowd`, its request's hash in `question`, and its sample in `mind`.
+ */
 export interface Slot {
   phase: "probe" | "pilot" | "test" | "lone";
   crowd: string;
@@ -30,13 +33,13 @@ export interface Reply extends Slot {
   /** What the caller read in the text. A lone call has no vote and no reason. */
   vote: string | null;
   reason: string;
-  /** The reason is only a part of what was said. */
+  /** True where the reason is only a part of what was said. */
   long?: true;
-  /** Any reply that is not known to be whole has the finish "length". */
+  /** Why the reply ended. Any reply that is not known to be complete has the finish "length". */
   finish: string;
   /** The server's own finish reason, where we recorded "length" in its place. */
   serverFinish?: string;
-  /** Why it was given up on. */
+  /** For a call that was given up on: why it failed. */
   cause?: string;
   model: string | null;
   host: string;
@@ -44,20 +47,23 @@ export interface Reply extends Slot {
   /** The reader that gave its vote, where that is not the plan's. */
   reader?: ReaderVersion;
   logprobs?: unknown;
-  /** For a lone call. A study's are rebuilt from its plan and its debates. */
+  /**
+   * Only for a lone call. A study's messages are not stored, since they can be rebuilt from its plan and its earlier
+   * replies.
+   */
   messages?: Message[];
-  /** Bytes in its messages. */
+  /** The size of its messages, in bytes. */
   sent: number;
   usage: Usage | null;
   usd: number | null;
   /** Where `usd` is unknown but the mind has a price: the most that the call can have cost. */
   atMost?: number;
-  /** Probes only: a hash of the provider and the request fields that it vouches for. */
+  /** Only for a probe: a hash of the provider and the request fields that it tested. */
   probed?: string;
   request: string;
   /** Where it was first recorded, if it was taken from another study. */
   origin?: Origin;
-  /** In a draft's published copy: an edit has outdated it. */
+  /** Only in a draft's published copy: a later edit to the draft means that this reply no longer counts. */
   outdated?: true;
 }
 

@@ -1,17 +1,20 @@
-// What an answer is. All that differs between options and free numbers is behind this one interface.
+// The kinds of answer. As registered, a mind gives an option's letter. A study may ask for the option's text or a
+// number instead.
 import { oneLine } from "../../phrases.js";
 import { spelledValue } from "../../questions/number.js";
 import { lettersOf, optionAt, type Question } from "../../questions/question.js";
 import type { AnswerWith } from "../design.js";
 
 export interface AnswerKind {
-  /** What minds are asked to give, in words, because small models copy a placeholder such as <letter>. */
+  /**
+   * What minds are asked to give. It is described in words, because small models copy a placeholder such as <letter>.
+   */
   asked: string;
   /** The template of one option in a prompt. Empty where there are none. */
   option: string;
-  /** A question with options, as this kind asks it. */
+  /** Turns a question with options into one of this kind. */
   pose(question: Question): Question;
-  /** The votes among which planted and simulated minds choose. The right one is among them. */
+  /** The votes that a scripted or simulated mind may choose from. The right one is among them. */
   votes(question: Question): string[];
   /** A vote as minds write it. */
   written(question: Question, vote: string): string;

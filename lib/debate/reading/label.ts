@@ -1,4 +1,4 @@
-// The line "ANSWER: B", in the many ways that models dress it up.
+// Reads the line "ANSWER: B", which models decorate in many ways.
 import { at } from "../../lists.js";
 import { oneLine } from "../../phrases.js";
 import { spelledNumber } from "../../questions/number.js";
@@ -10,7 +10,7 @@ export interface Statement {
   vote: string | null;
   start: number;
   end: number;
-  /** Nothing marks it as the answer, but for its place at the end. */
+  /** True where nothing marks it as the answer except its place at the end of the reply. */
   isImplied?: boolean;
 }
 
@@ -26,7 +26,7 @@ const JOINT = String.raw`[ *_\x60"}\]>]{0,9}(?:[:：=是]|[–—-](?=\s)|is\b:?
 /** The second half of "Final answer: The answer is". */
 const PHRASE = String.raw`(?:[\s*_]{0,9}(?:the |my )?${NAME}[ *_]{0,5}(?:[:：]|is\b:?))?`;
 
-/** A line that starts "ANSWER:", however it is dressed. */
+/** The label at the start of a line such as "ANSWER: B", with any decoration around it. */
 export const LABEL = new RegExp(LINE_START + NAME + JOINT + PHRASE, "gim");
 
 /** The option that some words name: by its letter, by its whole text, or by both, as in "B) 12". */

@@ -12,11 +12,14 @@ import type { Talk } from "../design.js";
 import type { Answer } from "../protocol.js";
 import { lastLabelledAnswer, type Statement } from "./label.js";
 
-/** Raise this when a reply, or a question file, would be read otherwise than before. */
+/** The version of the package's reading rules. Raise it when a reply, or a question file, would be read differently. */
 export const READER = 5;
 
 const REASON_CHARACTERS = 400;
-/** More than any token has, on average. A server that ignores the cap can't flood the other minds. */
+/**
+ * More characters than any token has on average. Peers see no more than this allows, even if a server ignores the token
+ * limit.
+ */
 const CHARACTERS_PER_TOKEN = 10;
 
 /** What the record keeps of a reading. */
@@ -67,7 +70,7 @@ function wordsOf(text: string): string[] {
   return /[\p{L}\p{N}]/u.test(bare) ? bare.split(/\s+/).filter(Boolean) : [];
 }
 
-/** What follows the answer, or else the sentence before it. */
+/** The reason is the words that follow the answer. If none do, it is the sentence before the answer. */
 function reasonFor(text: string, { start, end }: Statement): Omit<Read, "vote"> {
   // The last piece is the opening of the answer's own sentence.
   const sentences = text.slice(0, start).split(/(?<=[.!?])\s|\n/);
