@@ -9,10 +9,9 @@ import type { DebateState, ReplyLookup } from "../lib/debate/state.js";
 import type { Vote } from "../lib/debate/votes.js";
 import { CrowdsError } from "../lib/errors.js";
 import type { Predictions } from "../lib/study/predictions.js";
-import { replayed, type Replayed } from "../lib/study/replay.js";
+import { NOT_RECORDED, replayed, type Replayed } from "../lib/study/replay.js";
 import { Study as CoreStudy, crowdOf, emptySlots } from "../lib/study/study.js";
 import { ControlledDebateState } from "./controls/state.js";
-import { GAP } from "./free-text/number-forms.js";
 import { FREE_TEXT_READER } from "./free-text/reader.js";
 import { hasOwnProtocol } from "./protocols/frozen.js";
 import { rebuildFromTranscript } from "./protocols/transcript.js";
@@ -104,6 +103,7 @@ export function repliesBehind(study: Study, tasks: DebateTask[]): Replayed["behi
   return tasks.flatMap((task) => replayed(study, task).behind);
 }
 
-export function hearsAGap({ heard }: Call): boolean {
-  return heard.some((one) => "text" in one && one.text === GAP.text);
+/** Whether a call hears a reply that is not recorded yet, so that its own request is not known. */
+export function hearsUnrecorded({ heard }: Call): boolean {
+  return heard.some((one) => "text" in one && one.text === NOT_RECORDED.text);
 }

@@ -184,3 +184,22 @@ test("a gateway's copy of the first reply is not cached as a second sample", asy
   await one.ask("Hi");
   await expect(one.ask("Hi", { sample: 2 })).rejects.toThrow(/same sample/);
 });
+
+test.each([1, 3])("a second process gets its turn while the first is looping, %i at a time", async (workers) => {
+  const [server, cache] = [await testServer(() => sleep(100)), folderWith()];
+  const loop = "async (_, worker) => { for (let n = 0; ; n++) await one.ask(`${worker} ${n}`); }";
+  const other = script(server, cache, `await Promise.all(Array.from({ length: ${workers} }, ${loop}));`);
+  while (server.calls.length < 2 * workers) await sleep(10);
+  const one = modelOn(server, cache);
+  const before = server.calls.length;
+  await one.ask("Mine");
+  // A call may be on its way as we count, and each worker may finish the one that it has started.
+  expect(server.calls.findIndex(({ user }) => user === "Mine") - before).toBeLessThanOrEqual(workers);
+  const after = server.calls.length;
+  while (server.calls.length < after + 2) await sleep(10);
+  other.child.kill("SIGINT");
+  expect([(await other).err, entriesOf(cache).length - 1]).toEqual([
+    expect.stringMatching(/Interrupted/),
+    server.calls.length,
+  ]);
+});

@@ -17,7 +17,7 @@ import { publicRequests } from "../privacy/public.js";
 import { hasOwnProtocol } from "../protocols/frozen.js";
 import { sampleOf, type Offer } from "../record/entries.js";
 import { ExtendedRecord } from "../record/record.js";
-import { hearsAGap, Study } from "../study.js";
+import { hearsUnrecorded, Study } from "../study.js";
 
 /** What another study can give. `source` is its name in the record. */
 export interface Reusable {
@@ -116,7 +116,7 @@ export class ReplyFinder {
     const { study } = this;
     for (const tasksOf of this.offers.size > 0 ? [pilotTasks, testTasks] : []) {
       for (const task of tasksOf(study))
-        study.rebuild(task, (call) => parsedReply(study, call, hearsAGap(call) ? undefined : this.find(call)));
+        study.rebuild(task, (call) => parsedReply(study, call, hearsUnrecorded(call) ? undefined : this.find(call)));
       study.record.decision ??= pilotDecision(study);
     }
     return this;

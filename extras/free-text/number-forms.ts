@@ -10,7 +10,7 @@ export const REACH = 300;
 /** "The answer to the question is", but not the answer to a step. */
 const OF_WHAT = String.raw`(?: (?:to|of|for) (?![^\n:=]{0,20}\b(?:step|part|mind|agent)\b)[^\n:=]{1,70}?)?`;
 /** The space, bold and display marks between a marker and its answer. */
-export const GAP = /^(?:\s|\*\*|\\\[|\$\$){0,20}/;
+const GAP = /^(?:\s|\*\*|\\\[|\$\$){0,20}/;
 /** The ways in which an answer ends and its explanation begins. */
 const EXPLANATIONS = [
   // 18; and 18</answer> and a table's 18 | 9

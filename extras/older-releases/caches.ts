@@ -3,11 +3,11 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { ModelParts } from "../../lib/ask/model.js";
+import type { Fields } from "../../lib/ask/providers/request.js";
 import { plainAddress, serverName, serverOf, type Route } from "../../lib/ask/providers/route.js";
 import { slotKey } from "../../lib/ask/record/entries.js";
 import { fingerprint } from "../../lib/hash.js";
 import { distinct, ensure } from "../../lib/lists.js";
-import type { Fields } from "../question-files/questions.js";
 import { formerFieldsOf, mayHaveComeFrom } from "./studies.js";
 
 /**

@@ -1,4 +1,5 @@
 // How the studies that earlier releases stored differ from today's. It works in memory, so every stored hash stands.
+import type { Fields } from "../../lib/ask/providers/request.js";
 import { isLoopback, type Provider, type Route } from "../../lib/ask/providers/route.js";
 import { harmless } from "../../lib/ask/providers/secrets.js";
 import type { Reply } from "../../lib/ask/record/entries.js";
@@ -8,7 +9,6 @@ import { ensure } from "../../lib/lists.js";
 import type { Plan } from "../../lib/study/plan.js";
 import { frozenIn } from "../../lib/study/upgrade.js";
 import { listInCell } from "../question-files/options.js";
-import type { Fields } from "../question-files/questions.js";
 import type { ExtendedRecord } from "../record/record.js";
 
 /** Plans that an earlier reader froze took `model: 3.10` for "3.1". */

@@ -1,6 +1,6 @@
 // Finds API keys that were typed into the text of a protocol, which is recorded and published.
+import type { Fields } from "../../lib/ask/providers/request.js";
 import { BLANK, HIDDEN, isKey, textsWhere, without } from "../../lib/ask/providers/secrets.js";
-import type { Fields } from "../question-files/questions.js";
 
 const KEYS_IN_CODE = [
   // sk-…, hf_… and AIza…

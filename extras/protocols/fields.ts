@@ -1,4 +1,5 @@
 // The fields of a question file that a protocol reads. A plan freezes them, and a field that can't serve is refused.
+import type { Fields } from "../../lib/ask/providers/request.js";
 import { describeTurn, type Call, type DebateTask } from "../../lib/debate/calls.js";
 import type { Crowd } from "../../lib/debate/design.js";
 import { BrokenRule } from "../../lib/debate/rules.js";
@@ -7,7 +8,6 @@ import { quoted } from "../../lib/errors.js";
 import { distinct, ensure, mapValues } from "../../lib/lists.js";
 import { either } from "../../lib/phrases.js";
 import { testQuestions } from "../../lib/study/study.js";
-import type { Fields } from "../question-files/questions.js";
 import type { Study } from "../study.js";
 import type { FrozenProtocol } from "./frozen.js";
 import { noSuchField, NOT_FIELDS, watched } from "./missing.js";

@@ -1,6 +1,6 @@
 // What a plan holds of a crowd's own protocol.
+import type { Fields } from "../../lib/ask/providers/request.js";
 import type { DebateTask } from "../../lib/debate/calls.js";
-import type { Fields } from "../question-files/questions.js";
 
 /** What a plan holds of a function. Its text differs between compilers, so what freezes is what it does. */
 export interface FrozenProtocol {

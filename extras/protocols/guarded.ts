@@ -1,11 +1,11 @@
 // Runs a user's protocol with two more guards: against prompts built from missing values, and against calls of its own.
+import type { Fields } from "../../lib/ask/providers/request.js";
 import { describeProtocol, describeTurn, type Call } from "../../lib/debate/calls.js";
 import type { Protocol } from "../../lib/debate/protocol.js";
 import { BrokenRule } from "../../lib/debate/rules.js";
 import { runProtocol, type AnswerCall } from "../../lib/debate/run-protocol.js";
 import type { DebateState } from "../../lib/debate/state.js";
 import { callsForbidden } from "../lone-calls/samples.js";
-import type { Fields } from "../question-files/questions.js";
 import { missingFrom, type Material } from "./missing.js";
 
 const OWN_CALL =

@@ -1,4 +1,5 @@
 // Runs the debates of crowds that have a protocol of their own, and keeps their transcripts.
+import type { Fields } from "../../lib/ask/providers/request.js";
 import type { DebateTask } from "../../lib/debate/calls.js";
 import { keepsChat, type Crowd } from "../../lib/debate/design.js";
 import type { Protocol } from "../../lib/debate/protocol.js";
@@ -16,7 +17,6 @@ import { testTasks } from "../../lib/study/tasks.js";
 import { ControlledDebateState, isFirstAnswer, type Borrows } from "../controls/state.js";
 import { lookAhead, type ReplyFinder } from "../drafts-and-reuse/finder.js";
 import { listsFrozenAsText } from "../older-releases/studies.js";
-import type { Fields } from "../question-files/questions.js";
 import { debateKey, type DebateEntry, type Entry } from "../record/entries.js";
 import { Study } from "../study.js";
 import { hasOwnProtocol } from "./frozen.js";

@@ -1,4 +1,5 @@
 // A user's own questions, from a file's text.
+import type { Fields } from "../../lib/ask/providers/request.js";
 import type { AnswerWith } from "../../lib/debate/design.js";
 import { CrowdsError, quoted } from "../../lib/errors.js";
 import { at, countOf, distinct, ensure, groupBy, range } from "../../lib/lists.js";
@@ -31,9 +32,6 @@ export interface FileSettings {
   seed?: number;
   shuffleOptions?: boolean;
 }
-
-/** The fields of a row that give no part of its question, such as a fact for each mind. */
-export type Fields = Record<string, unknown>;
 
 /** A row, with the names that the user gave its fields. */
 type NamedRow = names.Row & { named: FieldNames };

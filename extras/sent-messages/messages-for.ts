@@ -8,7 +8,7 @@ import { CrowdsError, quoted } from "../../lib/errors.js";
 import { readGiven, settingsObject, text } from "../../lib/schemas.js";
 import { parsedReply, replyTo } from "../../lib/study/replay.js";
 import { requireStudyCrowd, testQuestions } from "../../lib/study/study.js";
-import { hearsAGap, type Study } from "../study.js";
+import { hearsUnrecorded, type Study } from "../study.js";
 
 const whichCall = settingsObject({
   crowd: text,
@@ -34,7 +34,7 @@ export function messagesFor(
   const call = state?.asked
     .map((asked) => asked.call)
     .find((one) => one.round === round && one.step === step && one.mind.seat === seat);
-  if (!state || (call && hearsAGap(call)))
+  if (!state || (call && hearsUnrecorded(call)))
     throw new CrowdsError("What leads up to that call has not been recorded yet.");
   if (!call) throw new CrowdsError(`On question ${id}, crowd ${name} has no call to ${describeTurn(seat, which)}.`);
   return messagesOf(call, "(the crowd's calibration)");

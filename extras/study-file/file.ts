@@ -1,8 +1,8 @@
 // A study's folder, and its study.yaml.
+import type { Fields } from "../../lib/ask/providers/request.js";
 import { inPlace, readGiven, refusing, type Refuse } from "../../lib/schemas.js";
 import type { Plan } from "../../lib/study/plan.js";
 import type { Frozen } from "../older-releases/studies.js";
-import type { Fields } from "../question-files/questions.js";
 import { studyFile, type StudyFile } from "./schema.js";
 import type { Folder } from "./setup.js";
 import { readYaml } from "./yaml.js";

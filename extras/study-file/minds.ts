@@ -1,13 +1,12 @@
 // Turns a mind in study.yaml into the settings that freeze with the plan, and the route by which it is reached.
 import { dialectNamed, SIMULATED } from "../../lib/ask/providers/dialects.js";
-import { capOf } from "../../lib/ask/providers/request.js";
+import { capOf, type Fields } from "../../lib/ask/providers/request.js";
 import type { Provider, Route } from "../../lib/ask/providers/route.js";
 import { providerOf, resolveModel } from "../../lib/ask/providers/settings.js";
 import type { Mind } from "../../lib/debate/design.js";
 import { isSame } from "../../lib/hash.js";
 import { REGISTERED } from "../../lib/registered.js";
 import type { Path, Refuse } from "../../lib/schemas.js";
-import type { Fields } from "../question-files/questions.js";
 import { DEFAULT_TRAITS } from "../simulated-minds/simulated.js";
 import type { Source } from "./file.js";
 import type { MindFile } from "./schema.js";

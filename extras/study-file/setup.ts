@@ -1,9 +1,9 @@
 // What a study that was opened from its files knows, besides how to reach its minds.
+import type { Fields } from "../../lib/ask/providers/request.js";
 import type { Route } from "../../lib/ask/providers/route.js";
 import type { Protocol } from "../../lib/debate/protocol.js";
 import type { Secret } from "../../lib/secret.js";
 import type { Setup } from "../../lib/study/study.js";
-import type { Fields } from "../question-files/questions.js";
 
 export interface FileSetup extends Setup {
   folder: Folder;

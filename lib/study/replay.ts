@@ -10,7 +10,7 @@ import type { Study } from "./study.js";
 import { pilotTasks } from "./tasks.js";
 
 /** Stands for a reply that is not recorded yet. */
-const GAP: ParsedReply = { vote: null, reason: "", text: "\0" };
+export const NOT_RECORDED: ParsedReply = { vote: null, reason: "", text: "\0" };
 
 export function replyTo({ record }: Study, call: Call): Stamped<Reply> | undefined {
   return record.replies.get(slotKey(slotOf(call)));
@@ -18,7 +18,7 @@ export function replyTo({ record }: Study, call: Call): Stamped<Reply> | undefin
 
 /** A recorded reply, in the form that a debate uses. */
 export function parsedReply(study: Study, call: Call, reply: Reply | undefined): ParsedReply {
-  if (!reply) return GAP;
+  if (!reply) return NOT_RECORDED;
   const { vote, text, logprobs, finish } = reply;
   const reason = study.reasonHeard(call, reply);
   return { vote, reason, text, logprobs, isVoid: finish === GIVEN_UP || isRefusal(finish) };

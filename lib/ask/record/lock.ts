@@ -23,7 +23,7 @@ export interface InFlight {
   usd: number;
 }
 
-interface Claim extends InFlight {
+interface LockClaim extends InFlight {
   pid: number;
   host: string;
   started?: string;
@@ -34,7 +34,7 @@ interface Claim extends InFlight {
   isWaiting?: boolean;
 }
 
-interface OtherClaim extends Claim {
+interface OtherClaim extends LockClaim {
   path: string;
   silentMs: number;
 }
@@ -60,7 +60,7 @@ const THIS_PROCESS = { pid: process.pid, host: hostname(), started: startOf(proc
 export class Lock {
   private readonly directory: string;
   private readonly path: string;
-  private readonly claim: Claim;
+  private readonly claim: LockClaim;
   private readonly descriptor: number;
   private readonly heartbeat: NodeJS.Timeout;
 
@@ -104,7 +104,7 @@ export class Lock {
   }
 
   /** Rewrites the claim in place, always at the same length, so that a full disk can't stop it. */
-  update(change: Partial<Claim>): void {
+  update(change: Partial<LockClaim>): void {
     fs.writeSync(this.descriptor, JSON.stringify(Object.assign(this.claim, change)).padEnd(512), 0);
   }
 
@@ -132,7 +132,7 @@ export class Lock {
   }
 
   /** A live process that has the lock, or has waited for it longer than we have. */
-  private rival(): Claim | undefined {
+  private rival(): LockClaim | undefined {
     const isAhead = ({ isWaiting, since, silentMs }: OtherClaim): boolean =>
       !isWaiting || (since < this.claim.since && silentMs < WAITER_SILENCE_MS);
     return this.others().find((other) => isAhead(other) && this.isAlive(other));
@@ -140,7 +140,7 @@ export class Lock {
 
   private others(): OtherClaim[] {
     const read = (path: string): OtherClaim => ({
-      ...(JSON.parse(fs.readFileSync(path, "utf8")) as Claim),
+      ...(JSON.parse(fs.readFileSync(path, "utf8")) as LockClaim),
       path,
       silentMs: Date.now() - fs.statSync(path).mtimeMs,
     });
