@@ -102,3 +102,18 @@ test("a check fails on any difference, and an exercise never shows the right ans
   ]);
   said.mockRestore();
 });
+
+test("a table is the same with a caption, and tells simulated rows from real ones", () => {
+  const rows = [
+    { seed: 20261001, numbers: [1234, null], gain: { difference: 0.1, low: 0, high: 0.2 }, simulated: true },
+    { seed: 7, numbers: [], gain: null, simulated: false },
+  ];
+  const lines = [
+    "SIMULATED MINDS",
+    "seed  numbers  gain  simulated",
+    "20261001  1234, none  +10.0 points (0.0 to +20.0)  yes",
+    "7    none  no",
+  ];
+  expect(textOf(table(rows)).split("\n")).toEqual(lines);
+  expect(textOf(table(rows, "Mine")).split("\n")).toEqual(["Mine", ...lines]);
+});

@@ -61,14 +61,14 @@ export function replySummaryOf({ plan }: Study, call: Call, reply: Reply): Reply
   // Where today's reader gave the vote, reading it again would give the same. `crowds verify` checks that it does.
   const { vote, long } = readerOf(reply, plan) === READER ? reply : readingOf(FREE_TEXT_READER, call, reply);
   const said = isRefusal(reply.finish) ? "" : splitThinking(reply.text).said;
-  const gist: ReplySummary = {
+  const summary: ReplySummary = {
     vote,
     rivalVote: RIVAL_READERS[answerWith].voteOf(said, call.question, answerWith) ?? null,
     cut: long,
     brokeGrammar: breaksGrammar(reply, call.mind) || undefined,
   };
-  summaries.set(reply, gist);
-  return gist;
+  summaries.set(reply, summary);
+  return summary;
 }
 
 /** The test set's debates with the rival reader's votes. What the minds were shown is still what our reader made of the replies. */

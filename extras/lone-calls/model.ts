@@ -3,9 +3,8 @@ import { resolve } from "node:path";
 import { cachedModel, readModelOptions, type GivenModel, type Model, type ModelOptions } from "../../lib/ask/model.js";
 import { resolveModelOnServer } from "../../lib/ask/providers/settings.js";
 import { slotKey } from "../../lib/ask/record/entries.js";
-import { CrowdsError } from "../../lib/errors.js";
-import { formerReplyFinder } from "../older-releases/caches.js";
-import { hasFewerTokensThanWords, withReplyChecks } from "../reply-checks/unusable.js";
+import { formerReplyFinder, refuseIfCut } from "../older-releases/caches.js";
+import { withReplyChecks } from "../reply-checks/unusable.js";
 import { withSavedKey } from "../text-files/env.js";
 import { callsForbidden, ownSample } from "./samples.js";
 
@@ -22,11 +21,7 @@ export function model(mind: GivenModel, options: ModelOptions = {}): Model {
     sampleOf: ownSample,
     findReply(replies, slot, request) {
       const reply = replies.get(slotKey(slot)) ?? findFormer(replies, slot, request);
-      // Earlier releases cached some replies to prompts that the server had cut.
-      if (reply?.usage && hasFewerTokensThanWords(request.messages, reply.sent, reply.usage.input))
-        throw new CrowdsError(
-          `The reply in ${given.cache} is to a prompt that the server cut to ${reply.usage.input} tokens, so it is not used. Give the server a larger context, and ask for another \`sample\`.`,
-        );
+      if (reply) refuseIfCut(reply, request, given.cache);
       return reply;
     },
     prepare(job) {

@@ -3,11 +3,13 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { ModelParts } from "../../lib/ask/model.js";
-import type { Fields } from "../../lib/ask/providers/request.js";
+import type { ChatRequest, Fields } from "../../lib/ask/providers/request.js";
 import { plainAddress, serverName, serverOf, type Route } from "../../lib/ask/providers/route.js";
-import { slotKey } from "../../lib/ask/record/entries.js";
+import { slotKey, type Reply } from "../../lib/ask/record/entries.js";
+import { CrowdsError } from "../../lib/errors.js";
 import { fingerprint } from "../../lib/hash.js";
 import { distinct, ensure } from "../../lib/lists.js";
+import { hasFewerTokensThanWords } from "../reply-checks/unusable.js";
 import { formerFieldsOf, mayHaveComeFrom } from "./studies.js";
 
 /**
@@ -49,4 +51,12 @@ export function formerReplyFinder(
       .map((crowd) => replies.get(slotKey({ ...slot, crowd, question })))
       .find((reply) => reply && mayHaveComeFrom(provider, reply) && isOwn(reply.crowd));
   };
+}
+
+/** Earlier releases cached some replies to prompts that the server had cut. */
+export function refuseIfCut({ usage, sent }: Reply, request: ChatRequest, folder: string): void {
+  if (usage && hasFewerTokensThanWords(request.messages, sent, usage.input))
+    throw new CrowdsError(
+      `The reply in ${folder} is to a prompt that the server cut to ${usage.input} tokens, so it is not used. Give the server a larger context, and ask for another \`sample\`.`,
+    );
 }

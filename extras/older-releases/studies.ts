@@ -4,8 +4,10 @@ import { isLoopback, type Provider, type Route } from "../../lib/ask/providers/r
 import { harmless } from "../../lib/ask/providers/secrets.js";
 import type { Reply } from "../../lib/ask/record/entries.js";
 import type { Crowd } from "../../lib/debate/design.js";
+import { CrowdsError } from "../../lib/errors.js";
 import { fingerprint, isSame } from "../../lib/hash.js";
 import { ensure } from "../../lib/lists.js";
+import type { Question } from "../../lib/questions/question.js";
 import type { Plan } from "../../lib/study/plan.js";
 import { frozenIn } from "../../lib/study/upgrade.js";
 import { listInCell } from "../question-files/options.js";
@@ -78,4 +80,23 @@ export function listsFrozenAsText(frozen: Fields, today: Fields): Fields {
 export function wasFormerlyProbed({ probes }: ExtendedRecord, { name }: Provider, request: Fields): boolean {
   const probed = fingerprint([name, request]);
   return probes.some((probe) => !probe.server && probe.probed === probed);
+}
+
+/** An earlier release may have read a question file differently, or read one that is now refused. Its frozen questions stand. */
+export function questionsFrozenEarlier(items: Question[], readToday: () => Question[], notices: string[]): Question[] {
+  try {
+    if (isSame(readToday(), items)) return items;
+  } catch (error) {
+    if (!(error instanceof CrowdsError)) throw error;
+  }
+  notices.push(
+    "The question file has changed, or today's release reads it otherwise than the one that froze the plan. " +
+      "The frozen questions stand. `crowds questions FILE` shows today's reading.",
+  );
+  return items;
+}
+
+/** Earlier releases kept a reply whose server had dropped the start of its chat, and marked it. Today's release refuses it. */
+export function lostItsChat(reply: Reply): boolean {
+  return "forgot" in reply;
 }

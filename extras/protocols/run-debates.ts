@@ -96,8 +96,8 @@ function entryFor({ record }: Study, state: DebateState): DebateEntry | undefine
 }
 
 /**
- * Runs the functions against the replies at hand, and keeps their debates in the memory of the shelf's study.
- * Gives the crowds of a draft whose function no longer holds some debate as it was recorded.
+ * Runs a study's own protocols against the replies that a finder has, and keeps their debates in its study, in memory.
+ * For a draft, it gives the crowds whose protocol no longer runs some debate as it was recorded.
  */
 export async function replayProtocols(finder: ReplyFinder): Promise<Set<string>> {
   const { study } = finder;

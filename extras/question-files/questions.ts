@@ -31,6 +31,8 @@ export interface FileSettings {
   count?: number;
   seed?: number;
   shuffleOptions?: boolean;
+  /** A protocol may read the other fields, so there is no need to warn that minds won't see them. */
+  hasProtocol?: boolean;
 }
 
 /** A row, with the names that the user gave its fields. */
@@ -150,7 +152,7 @@ function warnOfUnseenProse(fields: Fields, place: string, warn: Warn): void {
   }
 }
 
-function draftOf(row: NamedRow, index: number, kindFields: string[]): RawQuestion {
+function rawQuestionOf(row: NamedRow, index: number, kindFields: string[]): RawQuestion {
   const { place } = row;
   const asked = required(row, "question");
   if (/^(?:grand )?totals?:?$/i.test(asked)) throw new CrowdsError(`${place}: this is a row of totals. Remove it.`);
@@ -170,9 +172,9 @@ function draftOf(row: NamedRow, index: number, kindFields: string[]): RawQuestio
 }
 
 /** Questions on one passage often share its id. The second is "7-2". A row that is given twice is refused. */
-function withOwnIds(raws: RawQuestion[], warn: Warn): void {
-  const taken = new Set(raws.map(({ id }) => id.toLowerCase()));
-  for (const sharing of groupBy(raws, ({ id }) => id.toLowerCase()).values()) {
+function withOwnIds(rawQuestions: RawQuestion[], warn: Warn): void {
+  const taken = new Set(rawQuestions.map(({ id }) => id.toLowerCase()));
+  for (const sharing of groupBy(rawQuestions, ({ id }) => id.toLowerCase()).values()) {
     const seen = new Set<string>();
     let number = 2;
     for (const raw of sharing) {
@@ -188,17 +190,18 @@ function withOwnIds(raws: RawQuestion[], warn: Warn): void {
   }
 }
 
-function draftsOf(rows: NamedRow[], { answerWith }: FileSettings, warn: Warn): RawQuestion[] {
+function rawQuestionsOf(rows: NamedRow[], settings: FileSettings, warn: Warn): RawQuestion[] {
+  const { answerWith } = settings;
   const kinds = new Map<string, string>();
-  const raws = rows.map((row, index) =>
-    draftOf(row, index, answerWith === "number" ? NUMBER_KIND_FIELDS : KIND_FIELDS),
+  const rawQuestions = rows.map((row, index) =>
+    rawQuestionOf(row, index, answerWith === "number" ? NUMBER_KIND_FIELDS : KIND_FIELDS),
   );
-  for (const raw of raws) {
+  for (const raw of rawQuestions) {
     raw.kind = ensure(kinds, raw.kind.toLowerCase(), () => raw.kind);
-    warnOfUnseenProse(raw.others, raw.place, warn);
+    if (!settings.hasProtocol) warnOfUnseenProse(raw.others, raw.place, warn);
   }
-  withOwnIds(raws, warn);
-  return raws;
+  withOwnIds(rawQuestions, warn);
+  return rawQuestions;
 }
 
 function checkedOptions({ options: cells, place, right, shuffle, row }: RawQuestion, warn: Warn): string[] {
@@ -220,10 +223,10 @@ function checkedOptions({ options: cells, place, right, shuffle, row }: RawQuest
 }
 
 /** "A. baumannii, B. cereus" may be lettered options or initials. Other questions of the file tell which. */
-function withoutLetters(raws: RawQuestion[], warn: Warn): void {
+function withoutLetters(rawQuestions: RawQuestion[], warn: Warn): void {
   const isLettered = ({ options }: RawQuestion): boolean => options.every(withoutLetter);
-  const areAll = raws.length > 1 && raws.every(isLettered);
-  for (const raw of raws.filter(isLettered)) {
+  const areAll = rawQuestions.length > 1 && rawQuestions.every(isLettered);
+  for (const raw of rawQuestions.filter(isLettered)) {
     if (!areAll && raw.options.every((option) => /^[A-Z]\. \p{Ll}/u.test(option)))
       warn('Options that start as "A. x", "B. y" keep those letters, which may be initials', raw.place);
     else raw.options = raw.options.map((option, place) => withoutLetter(option, place) ?? option);
@@ -231,16 +234,16 @@ function withoutLetters(raws: RawQuestion[], warn: Warn): void {
 }
 
 /** Sets `right` where the shape did not. A key that is one of the row's own labels needs no guess. */
-function findRightPlaces(raws: RawQuestion[], answerIs: KeyForm | undefined): void {
-  for (const raw of raws.filter(({ labels, right }) => labels && right === undefined && !answerIs)) {
+function findRightPlaces(rawQuestions: RawQuestion[], answerIs: KeyForm | undefined): void {
+  for (const raw of rawQuestions.filter(({ labels, right }) => labels && right === undefined && !answerIs)) {
     const key = keyOf(raw.row);
     const place = raw.labels?.indexOf(key.toUpperCase()) ?? -1;
     if (place >= 0 && place < raw.options.length && !raw.options.includes(key)) raw.right = place;
   }
-  const open = raws.filter(({ right }) => right === undefined);
+  const open = rawQuestions.filter(({ right }) => right === undefined);
   const keyed = open.map(({ place, options, row }) => ({ place, options, key: keyOf(row) }));
   rightPlaces(keyed, answerIs ?? open[0]?.keyForm).forEach((place, index) => (at(open, index).right = place));
-  for (const { row, place, options, right = -1 } of raws.filter(({ row }) => !row.named.answer)) {
+  for (const { row, place, options, right = -1 } of rawQuestions.filter(({ row }) => !row.named.answer)) {
     const other = valuesOf(row, names.INDEX_FIELDS).find((key) => !canName({ place, options, key }, right));
     if (other !== undefined)
       throw new CrowdsError(
@@ -260,13 +263,13 @@ function withoutTwins(raw: RawQuestion, warn: Warn): void {
   raw.right = once.indexOf(at(options, right));
 }
 
-function withOptions(raws: RawQuestion[], settings: FileSettings, seed: number, warn: Warn): Question[] {
-  for (const raw of raws) raw.options = checkedOptions(raw, warn);
-  withoutLetters(raws, warn);
-  const isAlwaysFirst = raws.length > 1 && raws.every(({ right }) => right === 0);
-  findRightPlaces(raws, settings.answerIs);
-  for (const raw of raws) withoutTwins(raw, warn);
-  return raws.map(({ id, kind, text, options, right = -1, shuffle, place }) => {
+function withOptions(rawQuestions: RawQuestion[], settings: FileSettings, seed: number, warn: Warn): Question[] {
+  for (const raw of rawQuestions) raw.options = checkedOptions(raw, warn);
+  withoutLetters(rawQuestions, warn);
+  const isAlwaysFirst = rawQuestions.length > 1 && rawQuestions.every(({ right }) => right === 0);
+  findRightPlaces(rawQuestions, settings.answerIs);
+  for (const raw of rawQuestions) withoutTwins(raw, warn);
+  return rawQuestions.map(({ id, kind, text, options, right = -1, shuffle, place }) => {
     const isShuffled = shuffle ?? (isAlwaysFirst || settings.shuffleOptions);
     if (isShuffled && options.some((option) => /\bof the above\b|^(?:both )?[A-D] and [A-D]\b/i.test(option)))
       warn('A shuffled option such as "all of the above" may no longer make sense', place);
@@ -276,22 +279,24 @@ function withOptions(raws: RawQuestion[], settings: FileSettings, seed: number, 
 }
 
 /** In a file that has options, the right option's text is the number. */
-function withNumbers(raws: RawQuestion[], settings: FileSettings, warn: Warn): Question[] {
-  const lettered = raws.some(({ options }) => options.length > 0) ? withOptions(raws, settings, 0, warn) : [];
-  const keys = raws.map(({ row }, index) => {
+function withNumbers(rawQuestions: RawQuestion[], settings: FileSettings, warn: Warn): Question[] {
+  const lettered = rawQuestions.some(({ options }) => options.length > 0)
+    ? withOptions(rawQuestions, settings, 0, warn)
+    : [];
+  const keys = rawQuestions.map(({ row }, index) => {
     const question = lettered[index];
     const key = question ? optionAt(question, question.answer) : partOf(row, "answer");
     return row.hasDecimalCommas ? withDecimalPoint(row.place, key) : key;
   });
   const numbers = keys.map(numberKey);
   const others = countOf(numbers, (number) => number === undefined);
-  if (others === raws.length || (others > 0 && !settings.numbersOnly)) {
+  if (others === rawQuestions.length || (others > 0 && !settings.numbersOnly)) {
     const first = numbers.indexOf(undefined);
-    const { row, place } = at(raws, first);
-    const key = others === raws.length ? at(keys, first) || keyOf(row) : at(keys, first);
+    const { row, place } = at(rawQuestions, first);
+    const key = others === rawQuestions.length ? at(keys, first) || keyOf(row) : at(keys, first);
     const ending = key.length > 70 ? `…${key.slice(-60)}` : key;
     const cure =
-      others === raws.length
+      others === rawQuestions.length
         ? `No key of this file is. If they are in another field, ${howToName("answer")}`
         : `To leave out ${counted(others, "such question")}, set \`questions.numbersOnly: true\` in study.yaml, or pass --numbers-only`;
     const header = first === 0 && others === 1 ? ` If this row is a header, ${howToName("answer")}.` : "";
@@ -299,7 +304,7 @@ function withNumbers(raws: RawQuestion[], settings: FileSettings, warn: Warn): Q
       `${place}: the key ${quoted(ending)} is not a number, such as 1200, -38, 2.5 or 3/4. ${cure}.${header}`,
     );
   }
-  return raws.flatMap(({ id, kind, text, place }, index) => {
+  return rawQuestions.flatMap(({ id, kind, text, place }, index) => {
     const answer = numbers[index];
     if (answer && /\.\d{7}/.test(answer))
       warn("A key has more than 6 decimals, so a reply that rounds it counts as wrong", place);
@@ -327,9 +332,12 @@ export function parseQuestions(path: string, text: string, settings: FileSetting
   const places = new Map<string, string[]>();
   const warn: Warn = (kind, place) => void ensure(places, kind, () => []).push(place);
   const rows = names.parseRows(path, text, named).map((row) => ({ ...row, named }));
-  const raws = draftsOf(rows, settings, warn);
-  const all = answerWith === "number" ? withNumbers(raws, settings, warn) : withOptions(raws, settings, seed, warn);
-  const leftOut = raws.length - all.length;
+  const rawQuestions = rawQuestionsOf(rows, settings, warn);
+  const all =
+    answerWith === "number"
+      ? withNumbers(rawQuestions, settings, warn)
+      : withOptions(rawQuestions, settings, seed, warn);
+  const leftOut = rawQuestions.length - all.length;
   const { count = all.length } = settings;
   if (count < 1 || count > all.length)
     throw new CrowdsError(
@@ -338,7 +346,7 @@ export function parseQuestions(path: string, text: string, settings: FileSetting
   const chosen = new Set(shuffled(all, seeded("sample", seed)).slice(0, count));
   return {
     questions: all.filter((question) => chosen.has(question)),
-    fields: new Map(raws.flatMap(({ id, others }) => (Object.keys(others).length > 0 ? [[id, others]] : []))),
+    fields: new Map(rawQuestions.flatMap(({ id, others }) => (Object.keys(others).length > 0 ? [[id, others]] : []))),
     warnings: [...places].map(
       ([kind, where]) =>
         `${kind} (${counted(where.length, "question")}, first at ${where[0]?.slice(path.length + 2)}).`,

@@ -67,8 +67,6 @@ declare module "../../lib/ask/record/entries.js" {
     completion?: string;
     /** In a draft: the server that was asked, as `serverOf` names it. */
     server?: string;
-    /** The server seems to have dropped earlier turns of a chat. */
-    forgot?: true;
     /** Its words are not published. */
     withheld?: true;
     /** Only where its words are not here. */

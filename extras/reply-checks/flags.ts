@@ -3,6 +3,7 @@ import { isOtherModel } from "../../lib/ask/providers/names.js";
 import { isRefusal } from "../../lib/ask/providers/outcome.js";
 import type { ModelSettings } from "../../lib/ask/providers/request.js";
 import { GIVEN_UP, UNPARSED, type Reply } from "../../lib/ask/record/entries.js";
+import { lostItsChat } from "../older-releases/studies.js";
 
 /** English has about four bytes to a token. Twice that means that the server dropped much of the prompt. */
 const MOST_BYTES_PER_TOKEN = 8;
@@ -39,7 +40,7 @@ export function flagsOf(reply: Reply, mind: ModelSettings): Flag[] {
     otherModel: isOtherModel(reply.model, mind),
     cutOff: reply.finish === "length",
     refused: isRefusal(reply.finish),
-    truncated: reply.forgot ?? hasFewTokens(reply),
+    truncated: lostItsChat(reply) || hasFewTokens(reply),
     unparsed: reply.finish === UNPARSED,
     ignoredGrammar: breaksGrammar(reply, mind),
     givenUp: reply.finish === GIVEN_UP,

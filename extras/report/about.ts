@@ -92,7 +92,7 @@ export function describeSwaps(sources: Responder[]): string[] {
   return distinct(swaps.map(({ mind, model }) => `${named(model)}, for ${withoutPath(mind.model)}`));
 }
 
-/** A subject's title, and whose results it holds. */
+/** The title of a study or a table of votes, and whose results it holds. */
 export function headingOf(studyOrVotes: StudyOrVotes): [title: string, about: string] {
   const study = studyOf(studyOrVotes);
   if (study) return [withFullStop(study.title), aboutOf([study])];

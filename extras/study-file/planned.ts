@@ -2,8 +2,8 @@
 import type { Crowd } from "../../lib/debate/design.js";
 import { READER } from "../../lib/debate/reading/reply.js";
 import { LAST_ROUND } from "../../lib/debate/rules.js";
-import { CrowdsError, quoted } from "../../lib/errors.js";
-import { isSame, sha256 } from "../../lib/hash.js";
+import { quoted } from "../../lib/errors.js";
+import { sha256 } from "../../lib/hash.js";
 import { distinct, range, sumOf } from "../../lib/lists.js";
 import { whole } from "../../lib/phrases.js";
 import { GENERATOR } from "../../lib/questions/generate.js";
@@ -11,6 +11,7 @@ import type { Question } from "../../lib/questions/question.js";
 import { REGISTERED } from "../../lib/registered.js";
 import type { Generated, Given, Plan } from "../../lib/study/plan.js";
 import { isControl } from "../controls/settings.js";
+import { questionsFrozenEarlier } from "../older-releases/studies.js";
 import { requirePredictions } from "../predictions/schema.js";
 import { hasTwinOptions } from "../question-files/balance.js";
 import { parseQuestions, QUESTION_FILE_MIB } from "../question-files/questions.js";
@@ -29,41 +30,26 @@ export function questionsText(items: Question[], crowds: Crowd[]): string {
   return rows.map((row) => `${JSON.stringify(row)}\n`).join("");
 }
 
-function readItems(source: Source, name: string): Pick<Given, "items" | "leftOut"> {
+function readItems(source: Source, name: string, text: string): Pick<Given, "items" | "leftOut"> {
   const { file, folder, refuse, notices } = source;
   const { answerWith } = studyTalk(source);
   if (file.questions.numbersOnly && answerWith !== "number")
     refuse(["questions", "numbersOnly"], "needs `answerWith: number`");
-  const text = folder.read(name, QUESTION_FILE_MIB, notices);
   const { questions, warnings, leftOut, fields } = parseQuestions(folder.pathOf(name), text, {
     ...file.questions,
     answerWith,
+    hasProtocol: Object.values(file.crowds).some(({ protocol }) => protocol),
   });
   const twin = answerWith === "text" && questions.find(hasTwinOptions);
   if (twin)
     refuse(["answerWith"], `two options of question ${twin.id} are the same, so an answer as text could mean either`);
-  const mayReadFields = Object.values(file.crowds).some(({ protocol }) => protocol);
-  notices.push(...warnings.filter((warning) => !(mayReadFields && warning.includes("Minds won't see"))));
+  notices.push(...warnings);
   for (const [id, own] of fields) source.fields.set(id, own);
   return { items: questions, leftOut: leftOut || undefined };
 }
 
-/** An earlier release may have read the file otherwise, or read what is now refused. Its frozen questions stand. */
-function keptItems(source: Source, name: string, items: Question[]): Question[] {
-  try {
-    if (isSame(readItems({ ...source, notices: [] }, name).items, items)) return items;
-  } catch (error) {
-    if (!(error instanceof CrowdsError)) throw error;
-  }
-  source.notices.push(
-    "The question file has changed, or today's release reads it otherwise than the one that froze the plan. " +
-      "The frozen questions stand. `crowds questions FILE` shows today's reading.",
-  );
-  return items;
-}
-
 function givenQuestions(source: Source, name: string): Given {
-  const { frozen, folder } = source;
+  const { frozen, folder, notices } = source;
   const { count, seed, shuffleOptions, words, numbers, fields = {}, numbersOnly } = source.file.questions;
   if (words ?? numbers)
     source.refuse(
@@ -73,17 +59,19 @@ function givenQuestions(source: Source, name: string): Given {
   const isSampled = count !== undefined || seed !== undefined || shuffleOptions;
   const sample = isSampled ? { count, seed, shuffleOptions: shuffleOptions || undefined } : undefined;
   const read = { fields: Object.keys(fields).length > 0 ? fields : undefined, numbersOnly: numbersOnly || undefined };
-  if (!frozen || !("items" in frozen.questions))
-    return {
-      ...read,
-      ...readItems(source, name),
-      sample: sample && { ...sample, file: sha256(folder.read(name, QUESTION_FILE_MIB)) },
-    };
+  if (!frozen || !("items" in frozen.questions)) {
+    const text = folder.read(name, QUESTION_FILE_MIB, notices);
+    return { ...read, ...readItems(source, name, text), sample: sample && { ...sample, file: sha256(text) } };
+  }
   const { items, leftOut } = frozen.questions;
   const kept = { ...read, items, leftOut, sample };
-  const shared = questionsText(items, source.frozen?.crowds ?? []);
-  if (!folder.has(name) || folder.read(name, QUESTION_FILE_MIB) === shared) return kept;
-  return { ...kept, items: frozen.reader === READER ? readItems(source, name).items : keptItems(source, name, items) };
+  if (!folder.has(name)) return kept;
+  const isTodaysReader = frozen.reader === READER;
+  const text = folder.read(name, QUESTION_FILE_MIB, isTodaysReader ? notices : []);
+  if (text === questionsText(items, frozen.crowds)) return kept;
+  if (isTodaysReader) return { ...kept, items: readItems(source, name, text).items };
+  const readToday = (): Question[] => readItems({ ...source, notices: [] }, name, text).items;
+  return { ...kept, items: questionsFrozenEarlier(items, readToday, notices) };
 }
 
 function generatedQuestions({ file: { questions }, refuse }: Source): Generated {

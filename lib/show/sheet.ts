@@ -44,7 +44,7 @@ function valueOf(given: unknown): Value {
   if (Array.isArray(given)) {
     // Commas within a number would be taken for the commas between the items.
     const itemWords = (item: unknown): string =>
-      item === null ? "none" : Number.isInteger(item) ? String(item) : wordsOf(valueOf(item));
+      item === null ? "none" : Number.isInteger(item) ? `${item as number}` : wordsOf(valueOf(item));
     return given.map(itemWords).join(given.some(Array.isArray) ? "; " : ", ");
   }
   if (typeof given === "bigint") return String(given);
@@ -52,10 +52,15 @@ function valueOf(given: unknown): Value {
   return isOther ? JSON.stringify(given) : (given as Value);
 }
 
-/** One row for each object, and one column for each key but its marks. */
+/**
+ * One row for each object, and one column for each key. A mark such as `simulated` gets a column only if the rows
+ * differ in it.
+ */
 export function sheetOf(caption: string, objects: readonly object[]): Sheet {
   const fields = objects.map((row) => new Map<string, unknown>(isObject(row) ? Object.entries(row) : [["value", row]]));
-  const header = distinct(fields.flatMap((row) => [...row.keys()])).filter((key) => !Object.hasOwn(STAMPS, key));
+  const isOnlyAStamp = (key: string): boolean =>
+    Object.hasOwn(STAMPS, key) && distinct(fields.map((row) => row.get(key) === true)).length === 1;
+  const header = distinct(fields.flatMap((row) => [...row.keys()])).filter((key) => !isOnlyAStamp(key));
   const rows = fields.map((row) => header.map((key) => valueOf(row.get(key))));
   return { caption, header, rows, marks: marksIn(objects) };
 }

@@ -75,7 +75,7 @@ export function table(rows: readonly object[], caption?: string): Html {
     const value: unknown = isObject(row) ? row[column] : row;
     if (value instanceof Html) return value;
     // A whole number may be a seed or a year, so it gets no commas.
-    return value === null ? "none" : Number.isInteger(value) ? String(value) : linesView(words);
+    return value === null ? "none" : Number.isInteger(value) ? (value as number) : linesView(words);
   };
   return sheetView(sheetOf(name, rows), { isNamed: name !== "", cellView });
 }

@@ -101,18 +101,19 @@ export function freezePlan(study: Study, asker: Asker): void {
 
 /** Runs the debates, and pays for the replies that aren't cached. Gives the calls that are stuck, whose debates are unfinished. */
 export async function makeCalls(study: Study, goal: Goal, asker: Asker, parts: RunParts): Promise<StuckCall[]> {
+  const cache = cacheOf(study);
   const stuck = new Map<string, StuckCall>();
   const failed = (error: unknown): void =>
     error instanceof StuckCall ? void stuck.set(slotKey(error.job.slot), error) : asker.stop.because(error);
   const answer: Answerer = async (call, rank) => {
     try {
-      const { reply } = await cacheOf(study).ask(
+      const { reply } = await cache.ask(
         () => parts.findReply(call),
         () => parts.jobFor(call, rank),
       );
       return parsedReply(study, call, reply);
     } catch (error) {
-      // The debate itself fails only once its other calls have landed, and the run must stop sooner than that.
+      // The debate itself fails only once its other calls have come back, and the run must stop sooner than that.
       failed(error);
       throw error;
     }

@@ -3,6 +3,7 @@ import { checkArgument, STUDY } from "../arguments.js";
 import type { Asker } from "../ask/asker.js";
 import { mayCall, requireNoNeeds } from "../ask/job.js";
 import type { Debate } from "../debate/state.js";
+import { CrowdsError } from "../errors.js";
 import { sumOf } from "../lists.js";
 import { readGiven } from "../schemas.js";
 import {
@@ -16,7 +17,7 @@ import {
   tasksLeft,
   whileLocked,
 } from "./live-run.js";
-import { reload } from "./open.js";
+import { reload, studyCache } from "./open.js";
 import { probeModels } from "./probe.js";
 import { debatesUpTo, type Goal } from "./run-debates.js";
 import { runOptions, type RunOptions } from "./run-options.js";
@@ -39,10 +40,14 @@ async function run(caller: string, study: Study, until: Goal["until"], given: Ru
   checkArgument(`${caller} takes`, STUDY, study);
   const options = { ...readGiven("A run's options", given, runOptions), until };
   reload(study);
-  if (!mayCall(options.live)) return debatesUpTo(study, until);
-  if (!study.record.frozen || !hasReached(study, options))
-    await whileLocked(cacheOf(study), (asker) => runLocked(study, options, asker));
-  sealIfFinished(study);
+  if (mayCall(options.live)) {
+    if (!study.setup)
+      throw new CrowdsError("A record doesn't say how to reach its minds. Use registeredStudy to make calls.");
+    const cache = studyCache(cacheOf(study).folder);
+    if (!study.record.frozen || !hasReached(study, options))
+      await whileLocked(cache, (asker) => runLocked(Object.assign(study, { cache }), options, asker));
+    sealIfFinished(study);
+  }
   return debatesUpTo(study, until);
 }
 

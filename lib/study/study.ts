@@ -143,7 +143,8 @@ export function cacheOf(study: Study): ReplyCache<StudyRecord> {
 
 export function accessOf(study: Study, crowd: Crowd): Access {
   const access = study.setup?.access.get(crowd.name);
-  if (!access) throw new CrowdsError(`Crowd ${crowd.name} is not in study.yaml.`);
+  if (!access)
+    throw new CrowdsError(`Crowd ${crowd.name} can't be called, since the folder has no study.yaml that lists it.`);
   return access;
 }
 

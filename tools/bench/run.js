@@ -85,8 +85,8 @@ try {
   const folder = study(100);
   const ours = await measure("crowds run", CLI, "run", folder);
   target("wall time over the bare loop's", ours.wall / bare.wall, 1.1);
-  target("CPU over the bare loop's", ours.cpu / bare.cpu, 1.3);
-  target("peak memory over the bare loop's", ours.mib / bare.mib, 1.3);
+  target("CPU over the bare loop's", ours.cpu / bare.cpu, 1.1);
+  target("peak memory over the bare loop's", ours.mib / bare.mib, 1.2);
   target("MiB in the record", statSync(join(folder, "record.jsonl")).size / 2 ** 20, 5);
   const CODE = packagePath("tools/bench/protocol.js");
   const inCode = await measure("The same, by a protocol in code", CODE, folder, join(scratch, "code"));
@@ -94,6 +94,7 @@ try {
   target("wall time over the bare loop's", inCode.wall / bare.wall, 1.1);
   target("its record over the study file's", sizeIn(join(scratch, "code")) / sizeIn(folder), 1.5);
   await measure("A cached lone call", packagePath("tools/bench/lone.js"), join(scratch, "replies"));
+  await measure("Making lone calls in sequence", packagePath("tools/bench/sequence.js"), join(scratch, "sequence"));
   target("seconds", (await measure("Replay and score", CLI, "run", folder)).wall, 2);
   for (const [crowds, questions] of [
     [2, 31_250],

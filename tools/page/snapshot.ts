@@ -39,7 +39,7 @@ type Snapshot =
   | { votes: unknown[][]; asked: [string, Vote["asked"]][]; elsewhere: string[][] }
   | (Pick<Study, "title" | "fingerprint" | "plan" | "notices" | "remarks"> & {
       entries: Stamped<Entry>[];
-      /** By the place of its entry, each gist that says more than its reply's vote. With these, a page need not read every reply again. */
+      /** By the place of its entry, each summary that says more than its reply's vote. With these, a page need not read every reply again. */
       unusual: Record<number, ReplySummary>;
       elsewhere: string[][];
     });
@@ -121,8 +121,8 @@ function unusualSummaries(study: Study): Record<number, ReplySummary> {
   const places = new Map<object, number>(study.record.entries.map((entry, place) => [entry, place]));
   const unusual: Record<number, ReplySummary> = {};
   for (const { call, reply } of repliesBehind(study, allTasks(study))) {
-    const gist = replySummaryOf(study, call, reply);
-    if (JSON.stringify(gist) !== JSON.stringify(usualSummary(reply))) unusual[places.get(reply) ?? -1] = gist;
+    const summary = replySummaryOf(study, call, reply);
+    if (JSON.stringify(summary) !== JSON.stringify(usualSummary(reply))) unusual[places.get(reply) ?? -1] = summary;
   }
   return unusual;
 }

@@ -24,7 +24,7 @@ export interface Desk {
 /** A change that replaced the desk too has the one from before it. */
 type Step = Change & { desk?: Desk };
 
-const SHELF = "shelf";
+const STORE = "shelf";
 const WORK = `${EDITS_KEY}work`;
 
 function answerTo<T>(request: IDBRequest<T>): Promise<T | undefined> {
@@ -36,7 +36,7 @@ function answerTo<T>(request: IDBRequest<T>): Promise<T | undefined> {
 
 let database: IDBDatabase | undefined;
 const opening = stored(() => indexedDB.open("crowds"));
-if (opening) opening.onupgradeneeded = () => opening.result.createObjectStore(SHELF);
+if (opening) opening.onupgradeneeded = () => opening.result.createObjectStore(STORE);
 const opened = opening && answerTo(opening).then((result) => (database = result));
 
 /** A value in the database. A stamp in the storage tells other tabs that it has changed. */
@@ -59,10 +59,10 @@ class Shelved<T> {
 
   set(value: T): void {
     this.value = value;
-    const writing = database?.transaction(SHELF, "readwrite");
+    const writing = database?.transaction(STORE, "readwrite");
     this.isSaved = !!writing;
     if (!writing) return;
-    writing.objectStore(SHELF).put(value, this.key);
+    writing.objectStore(STORE).put(value, this.key);
     writing.onabort = () => (this.isSaved = false);
     writing.oncomplete = () => stored((storage) => storage.setItem(this.key, (this.stamp = String(Math.random()))));
     writing.commit();
@@ -70,7 +70,7 @@ class Shelved<T> {
 
   private async read(): Promise<void> {
     const before = this.value;
-    const reading = (await opened)?.transaction(SHELF).objectStore(SHELF).get(this.key);
+    const reading = (await opened)?.transaction(STORE).objectStore(STORE).get(this.key);
     const found = reading && ((await answerTo(reading)) as T | undefined);
     if (found && this.value === before) this.value = found;
   }

@@ -41,7 +41,7 @@ export function plainRows({ header, rows, marks }: Sheet): Cell[][] {
     const values = rows.map((row) => row[column]);
     return plainColumns(bare.match(/[\p{L}\p{N}]+/gu)?.join("_") ?? "value", values);
   });
-  for (const mark of marks) columns.push([mark, ...rows.map(() => "TRUE")]);
+  for (const mark of marks.filter((one) => !header.includes(one))) columns.push([mark, ...rows.map(() => "TRUE")]);
   return [header, ...rows].map((_, row) => columns.map((cells) => cells[row] ?? ""));
 }
 
