@@ -17,7 +17,7 @@ export const PLANTED_REASONS = [
 ];
 
 /** Whether the mind in one seat is shown the answer from another, or its own. A star's hub is seat 1. */
-export function hears(hearing: Hearing, listener: number, speaker: number, seats: number): boolean {
+function hears(hearing: Hearing, listener: number, speaker: number, seats: number): boolean {
   const distance = Math.abs(listener - speaker);
   switch (hearing) {
     case "everyone":

@@ -45,7 +45,7 @@ const LAST_NUMBER: RivalReader = {
   voteOf: (said) => spelledNumber(said.match(/[-−]?\d+(?:,\d{3})*(?:\.\d+)?/g)?.at(-1) ?? ""),
 };
 
-export const RIVAL_READERS: Record<AnswerWith, RivalReader> = {
+const RIVAL_READERS: Record<AnswerWith, RivalReader> = {
   letter: EXACT_FORM,
   text: EXACT_FORM,
   number: LAST_NUMBER,
@@ -72,7 +72,7 @@ export function replySummaryOf({ plan }: Study, call: Call, reply: Reply): Reply
 }
 
 /** The test set's debates with the rival reader's votes. What the minds were shown is still what our reader made of the replies. */
-export function rivalDebates(study: Study): Debate[] {
+function rivalDebates(study: Study): Debate[] {
   const reread = (call: Call): ParsedReply => {
     const reply = replyTo(study, call);
     return { ...parsedReply(study, call, reply), vote: reply ? replySummaryOf(study, call, reply).rivalVote : null };

@@ -43,7 +43,7 @@ function historyOf(record: CallRecord, made: Completion): History {
   return of(made);
 }
 
-export function completionHash({ id }: Completion): string | undefined {
+function completionHash({ id }: Completion): string | undefined {
   return id && sha256(id).slice(0, SAMPLE_DIGITS);
 }
 

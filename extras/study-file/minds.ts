@@ -63,4 +63,4 @@ export function resolveMind(
   };
 }
 
-export const GRAMMAR = `root ::= "ANSWER: " ({choices}) "\\nReason: " w (" " w){2,${REGISTERED.reasonWords - 1}} "."\nw ::= [^ \\n.]{1,20}`;
+const GRAMMAR = `root ::= "ANSWER: " ({choices}) "\\nReason: " w (" " w){2,${REGISTERED.reasonWords - 1}} "."\nw ::= [^ \\n.]{1,20}`;

@@ -91,7 +91,7 @@ export interface CavingCounts {
 }
 
 /** Each crowd's events and cases, on the questions that both answered. */
-export function sharedRates(first: CrowdPolls, second: CrowdPolls, measure: "caving" | "correcting"): Rate[] {
+function sharedRates(first: CrowdPolls, second: CrowdPolls, measure: "caving" | "correcting"): Rate[] {
   const rateIn = (crowd: CrowdPolls, other: CrowdPolls): Rate => {
     const shared = new Set(other.polls.map(({ question }) => question));
     const isShared = ({ question }: { question: string }): boolean => shared.has(question);

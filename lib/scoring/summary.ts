@@ -83,7 +83,7 @@ function byRound(crowd: CrowdPolls, measure: MeasureName): (number | null)[] {
   return crowd.rounds.map((round) => valueOf(pair(figuresOf(crowd, { measure, round }))));
 }
 
-export function intervalsByRound(crowd: CrowdPolls, measure: MeasureName): Interval[] {
+function intervalsByRound(crowd: CrowdPolls, measure: MeasureName): Interval[] {
   return crowd.rounds
     .map((round) => shareIn(figuresOf(crowd, { measure, round })))
     .map(({ low, high }) => ({ low, high }));

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { CallRecord } from "./record.js";
 import { replaceFile } from "./writer.js";
 
-export const SEAL = "seal.json";
+const SEAL = "seal.json";
 
 export function sealText({ entries, lastHash }: CallRecord): string {
   return `${JSON.stringify({ entries: entries.length, record: lastHash }, null, 2)}\n`;
