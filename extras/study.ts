@@ -99,8 +99,8 @@ export function mindOf(study: Study, slot: Slot): Mind | undefined {
 }
 
 /** The recorded replies that some debates are made of, each with its call. */
-export function repliesBehind(study: Study, tasks: DebateTask[]): Replayed["behind"] {
-  return tasks.flatMap((task) => replayed(study, task).behind);
+export function repliesBehind(study: Study, tasks: DebateTask[]): Replayed["replies"] {
+  return tasks.flatMap((task) => replayed(study, task).replies);
 }
 
 /** Whether a call hears a reply that is not recorded yet, so that its own request is not known. */

@@ -114,3 +114,9 @@ test("calls that failed while a model was away are asked again once it is back",
   await run(folder, { giveUp: true });
   expect([verify(folder).replies, report(folder).health.A.givenUp]).toEqual([12, 0]);
 });
+
+test("a call that is stuck in the pilot doesn't claim that the other debates are done", async () => {
+  const server = await testServer(({ index }) => (index === 3 ? failing(400) : undefined));
+  const { err } = await crowds(["run", smallStudy(server, { questions: { count: 2 } })]);
+  expect(err).toMatch(/1 call is stuck\. .*the test set can't start/);
+});

@@ -26,8 +26,8 @@ export class UnreadWatch {
     ahead: Study,
   ) {
     for (const task of ahead.record.replies.size > 0 ? testTasks(ahead) : []) {
-      const { behind, debate } = replayed(ahead, task);
-      for (const { call, reply } of behind) this.count(call, parsedReply(ahead, call, reply));
+      const { replies, debate } = replayed(ahead, task);
+      for (const { call, reply } of replies) this.count(call, parsedReply(ahead, call, reply));
       if (debate) this.countDecision(debate);
     }
   }

@@ -150,7 +150,7 @@ export class Asker {
     return this.stop.within(provider.timeout, async (signal) => {
       const outcome = await send(request, route.secrets.reveal(), signal);
       if (outcome.kind === "reply") return outcome;
-      if (signal.aborted) return failure("passing", `no whole reply in ${provider.timeout} s`, true);
+      if (signal.aborted) return failure("transient", `no whole reply in ${provider.timeout} s`, true);
       return { ...outcome, message: upToQuote(outcome.message, job.calibration?.text.reveal() ?? "") };
     });
   }

@@ -69,6 +69,7 @@ export class ReplyCache<R extends CallRecord = CallRecord> {
 
   /** Does some work while this process has the lock. A study takes it once, for its whole run. */
   async withLock<T>(work: (asker: Asker) => Promise<T>): Promise<T> {
+    // If another process is waiting, the calls that have started keep this turn, and new ones queue behind that process.
     if (this.options.takesTurns && this.turn?.asker?.lock.isWanted()) this.turn = undefined;
     const turn = (this.turn ??= { opening: this.openAsker(), users: 0 });
     turn.users++;

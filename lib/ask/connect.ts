@@ -28,7 +28,7 @@ function brokenOff(error: unknown): Failure {
   const message = messageOf(error) || String(codeOf(error));
   if (codeOf(error) === "UND_ERR_RES_EXCEEDED_MAX_SIZE") return failure("request", OVERSIZED, true);
   const unreachable = NEVER_CONNECTED.test(String(codeOf(error))) || /^Proxy response/.test(message);
-  return failure(unreachable ? "unreachable" : "passing", message, !unreachable);
+  return failure(unreachable ? "unreachable" : "transient", message, !unreachable);
 }
 
 function jsonOrText(text: string): unknown {

@@ -56,7 +56,7 @@ export class ProviderQueue {
       // If other calls are getting through the rate limit, this one's earlier failures don't count against it.
       failures = outcome.cause === "rate" && this.replies > repliesThen ? 1 : failures + 1;
       repliesThen = this.replies;
-      const isKnownBad = outcome.cause === "passing" && this.exhausted.has(question);
+      const isKnownBad = outcome.cause === "transient" && this.exhausted.has(question);
       const seconds = isKnownBad ? undefined : backOff(outcome, failures, provider, this.replies > 0);
       if (seconds === undefined) {
         if (this.isOwnFault(outcome, question)) return new StuckCall(job, outcome);
@@ -80,7 +80,7 @@ export class ProviderQueue {
    * server is down.
    */
   private isOwnFault({ cause }: Failure, question: string): boolean {
-    return cause === "passing" ? this.exhausted.add(question).size < 2 : OWN_FAULTS.includes(cause);
+    return cause === "transient" ? this.exhausted.add(question).size < 2 : OWN_FAULTS.includes(cause);
   }
 
   /**

@@ -19,7 +19,7 @@ const REPEATS_THAT_SHOW_A_CACHE = 5;
 const FIELD = /\b(?:reasoning_effort|chat_template_kwargs|thinking|reasoning|temperature|grammar)\b/;
 
 /** A call that fails for one of these causes is tried again. */
-const MAY_PASS: Cause[] = ["rate", "passing", "unreachable"];
+const RETRIED_CAUSES: Cause[] = ["rate", "transient", "unreachable"];
 /** These causes leave one call stuck, while the others go on. Any other cause stops the run. */
 export const OWN_FAULTS: Cause[] = ["model", "field", "reasoning", "context", "request"];
 
@@ -45,7 +45,7 @@ export function backOff(
   if (cause === "repeated") return failures < REPEATS_THAT_SHOW_A_CACHE ? 0 : undefined;
   const isFirstContact = cause === "unreachable" && !hasAnswered;
   const attempts = Math.min(provider.attempts, isFirstContact ? FIRST_CONTACT_ATTEMPTS : Infinity);
-  if (!MAY_PASS.includes(cause) || failures >= attempts || retryAfter > LONGEST_RETRY_AFTER) return undefined;
+  if (!RETRIED_CAUSES.includes(cause) || failures >= attempts || retryAfter > LONGEST_RETRY_AFTER) return undefined;
   const jitter = 0.75 + Math.random() / 4;
   return Math.max(retryAfter, jitter * Math.min(LONGEST_BACK_OFF, 0.25 * 2 ** failures));
 }

@@ -74,6 +74,7 @@ export class DebateState {
   /** Every call so far, in the order asked, with its reply once that has come. */
   readonly asked: AskedTurn[] = [];
   decision?: Decision;
+  /** The protocol asked for the answer key. */
   usesKey = false;
 
   constructor(

@@ -4,8 +4,8 @@ import { at, countOf, sumOf } from "../lists.js";
 import type { Poll, Rate } from "./polls.js";
 
 /**
- * The score of a right answer. Every number up to 20 divides it, so a tie's score is a whole number too, and sums are
- * exact.
+ * Stands for a score of 1. It is the least common multiple of 1 to 20, so the score of a tie, such as a third of it, is
+ * a whole number too. Sums of whole numbers are exact.
  */
 export const WHOLE = 232_792_560;
 

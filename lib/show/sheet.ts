@@ -53,14 +53,15 @@ function valueOf(given: unknown): Value {
 }
 
 /**
- * One row for each object, and one column for each key. A mark such as `simulated` gets a column only if the rows
- * differ in it.
+ * One row for each object, and one column for each key. A mark such as `simulated` gets a column only if it is true in
+ * some rows and false in others.
  */
 export function sheetOf(caption: string, objects: readonly object[]): Sheet {
   const fields = objects.map((row) => new Map<string, unknown>(isObject(row) ? Object.entries(row) : [["value", row]]));
-  const isOnlyAStamp = (key: string): boolean =>
-    Object.hasOwn(STAMPS, key) && distinct(fields.map((row) => row.get(key) === true)).length === 1;
-  const header = distinct(fields.flatMap((row) => [...row.keys()])).filter((key) => !isOnlyAStamp(key));
+  const isMixed = (key: string): boolean => [true, false].every((mark) => fields.some((row) => row.get(key) === mark));
+  const header = distinct(fields.flatMap((row) => [...row.keys()])).filter(
+    (key) => !Object.hasOwn(STAMPS, key) || isMixed(key),
+  );
   const rows = fields.map((row) => header.map((key) => valueOf(row.get(key))));
   return { caption, header, rows, marks: marksIn(objects) };
 }

@@ -131,7 +131,10 @@ export function stuckError(stuck: StuckCall[], advice: string): CrowdsError {
     const slots = own.map(({ job: { slot } }) => describeSlot(slot));
     return `${at(own, 0).message}\n${firstFew(slots)}`;
   });
-  const lead = `${counted(stuck.length, "call is", "calls are")} stuck. Every other debate is done and kept.`;
+  const rest = stuck.some(({ job }) => job.slot.phase === "pilot")
+    ? "Every other reply is kept, but the test set can't start until the pilot is complete."
+    : "Every other debate is done and kept.";
+  const lead = `${counted(stuck.length, "call is", "calls are")} stuck. ${rest}`;
   return new CrowdsError([lead, ...lines, advice].join("\n"));
 }
 

@@ -54,7 +54,8 @@ export function reload(study: Study): void {
   const cache = cacheOf(study);
   const record = cache.read();
   const plan = planIn(record) ?? study.plan;
-  if (study.setup && !isSame(plan, study.plan))
+  // The caller chose only the crowds. The rest of a frozen plan stands, even if a later release would make it differently.
+  if (study.setup && !isSame(plan.crowds, study.plan.crowds))
     throw new CrowdsError(
       `The plan of ${cache.folder} is frozen with other settings. Undo the change, or use a new folder.`,
     );

@@ -6,13 +6,13 @@ import type { Debate, ParsedReply } from "../debate/state.js";
 import { at, countOf, ensure } from "../lists.js";
 import { decideSizes, type PilotDecision } from "../questions/pilot.js";
 import type { StudyRecord } from "./record.js";
-import type { Study } from "./study.js";
+import type { PlanAndRecord, Study } from "./study.js";
 import { pilotTasks } from "./tasks.js";
 
 /** Stands for a reply that is not recorded yet. */
 export const NOT_RECORDED: ParsedReply = { vote: null, reason: "", text: "\0" };
 
-export function replyTo({ record }: Study, call: Call): Stamped<Reply> | undefined {
+export function replyTo({ record }: PlanAndRecord, call: Call): Stamped<Reply> | undefined {
   return record.replies.get(slotKey(slotOf(call)));
 }
 
@@ -28,17 +28,17 @@ export interface Replayed {
   /** Absent until every reply of the debate is recorded. */
   debate?: Debate;
   /** The recorded replies that the debate is made of, each with its call, in the order of its turns. */
-  behind: { call: Call; reply: Stamped<Reply> }[];
+  replies: { call: Call; reply: Stamped<Reply> }[];
 }
 
 function replayAfresh(study: Study, task: DebateTask): Replayed {
-  const replayed: Replayed = { behind: [] };
+  const replayed: Replayed = { replies: [] };
   const state = study.rebuild(task, (call) => {
     const reply = replyTo(study, call);
-    if (reply) replayed.behind.push({ call, reply });
+    if (reply) replayed.replies.push({ call, reply });
     return parsedReply(study, call, reply);
   });
-  if (state?.asked.length === replayed.behind.length) replayed.debate = state.debate();
+  if (state?.asked.length === replayed.replies.length) replayed.debate = state.debate();
   return replayed;
 }
 
@@ -47,6 +47,7 @@ const kept = new WeakMap<StudyRecord, { size: number; byTask: Map<string, Replay
 
 export function replayed(study: Study, task: DebateTask): Replayed {
   const { record } = study;
+  // Drafts and reuse can add a reply in memory, with no new entry.
   const size = record.entries.length + record.replies.size;
   const known = kept.get(record);
   const byTask = known?.size === size ? known.byTask : new Map<string, Replayed>();

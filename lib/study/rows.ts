@@ -73,7 +73,7 @@ export function answersOf(study: Study): AnswerRow[] {
     // If a member's vote is also the decision, its reply is already in the member's own row.
     const isOwnCall = turn && !vote.carried && (vote.role !== "decision" || turn.step !== undefined);
     const { call, reply } =
-      (isOwnCall && replayed(study, { phase: "test", crowd, question }).behind[turns.indexOf(turn)]) || {};
+      (isOwnCall && replayed(study, { phase: "test", crowd, question }).replies[turns.indexOf(turn)]) || {};
     return Object.assign(vote, notesFor(debate, vote), isOwnCall && turn.notes, {
       kind: question.kind,
       reason,

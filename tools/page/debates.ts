@@ -103,7 +103,7 @@ function whyNoVote(study: Study, call: Call, reply: Reply): string {
 }
 
 /** Under an answer: why it has no vote, if it has none, and a fold that `sentView` fills once it is opened. */
-function underTurn(study: Study, { crowd, question }: DebateTask, { call, reply }: Replayed["behind"][number]): Html {
+function underTurn(study: Study, { crowd, question }: DebateTask, { call, reply }: Replayed["replies"][number]): Html {
   const { round, step, mind, talk, retoldFor = talk } = call;
   const why =
     reply.vote === null &&
@@ -159,9 +159,9 @@ export function entriesOf(studyOrVotes: StudyOrVotes): Listing[] {
       const body = (): Html => {
         const labels = { marks: turns.map((turn) => turn && tag(turn)), names: poll.minds, rounds };
         if (!study || !task) return debateView(debateOf(poll, rounds, own), labels);
-        const { debate, behind } = replayed(study, task);
+        const { debate, replies } = replayed(study, task);
         if (!debate) return html``;
-        const under = (turn: DebateTurn): Html => underTurn(study, task, at(behind, debate.turns.indexOf(turn)));
+        const under = (turn: DebateTurn): Html => underTurn(study, task, at(replies, debate.turns.indexOf(turn)));
         const view = debateView(debate, { ...labels, under });
         return html`${note(aboutCrowd(study, task.crowd, turns.some(Boolean)))}${view}`;
       };

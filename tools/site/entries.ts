@@ -17,8 +17,8 @@ export function withoutWords(
   study: Study,
   change: (reply: Reply) => Pick<Reply, "text" | "withheld"> | undefined,
 ): Study {
-  const behind = repliesBehind(study, allTasks(study));
-  const calls = new Map<Reply, Call>(behind.map(({ reply, call }) => [reply, call]));
+  const replies = repliesBehind(study, allTasks(study));
+  const calls = new Map<Reply, Call>(replies.map(({ reply, call }) => [reply, call]));
   return withEntries(study, (entry) => {
     if (entry.type !== "reply" && entry.type !== "retelling") return entry;
     const reply = entry.type === "reply" ? entry : study.record.replies.get(slotKey(entry));

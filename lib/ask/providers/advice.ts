@@ -40,7 +40,7 @@ export const ADVICE = {
   request: "Check this mind's settings, and the provider's baseUrl, in study.yaml.",
   unreachable: "Is a server running at {address}?",
   rate: "It is still rate-limited{wait}. Run again later.",
-  passing: "It kept failing. Run again later.",
+  transient: "It kept failing. Run again later.",
 };
 
 export type Cause = keyof typeof ADVICE;

@@ -54,7 +54,7 @@ export function causeOf(status: number, code: string, said: string): Cause | "re
   if (status === 429) return "rate";
   if (NO_SYSTEM_ROLE.test(said)) return "systemRole";
   if (NO_SUCH_TURNS.test(said)) return "turns";
-  if ([200, 408, 409, 425].includes(status) || status >= 500) return "passing";
+  if ([200, 408, 409, 425].includes(status) || status >= 500) return "transient";
   if (status === 404 && NO_ENDPOINT.test(said)) return "routing";
   if (REGION.test(said)) return "region";
   if (status === 403 && /guardrail|allow.?list|permission_denied|request blocked/i.test(said) && !BAD_KEY.test(said))

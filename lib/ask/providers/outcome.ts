@@ -123,7 +123,7 @@ export function outcomeOfError(status: number, body: unknown, dialect?: string):
   const mayPass = [outer, error, field(error, "metadata")].some(
     (part) => field(part, "availability", "retryable") === true,
   );
-  const cause = mayPass && meant === 404 ? "passing" : causeOf(meant, code, said);
+  const cause = mayPass && meant === 404 ? "transient" : causeOf(meant, code, said);
   const wordless = { kind: "reply", text: "", model: null, reasoning: false } as const;
   if (cause === "refusal") return { ...wordless, finish: "content_filter", charged: status === 200 ? undefined : 0 };
   // In these cases the model did answer. If we asked again, we would favour the replies that are short or that parse.
@@ -131,7 +131,7 @@ export function outcomeOfError(status: number, body: unknown, dialect?: string):
   if (isAtCap || STOPPED_EARLY.test(said)) return { ...wordless, finish: "length" };
   if (/does not match the expected \S+ format/.test(said)) return { ...wordless, finish: UNPARSED };
   const message = `HTTP ${status}: ${words(error, "message") ?? words(error, "detail") ?? (said || "no message")}${upstreamWords(error)}`;
-  return failure(cause, message, cause === "passing" && (status === 200 || GATEWAY_STATUSES.includes(status)));
+  return failure(cause, message, cause === "transient" && (status === 200 || GATEWAY_STATUSES.includes(status)));
 }
 
 function contentOf(message: unknown): { text: string; thinks: boolean } {
@@ -155,7 +155,7 @@ function showsReasoning(message: unknown, usage: unknown, text: string): boolean
 }
 
 function failedWith(finish: string): Failure {
-  return failure("passing", `HTTP 200: a reply that failed, with finish reason "${finish}"`, true);
+  return failure("transient", `HTTP 200: a reply that failed, with finish reason "${finish}"`, true);
 }
 
 /** Why a reply with no text is a failed call. Undefined where the model really did say nothing. */
@@ -164,7 +164,7 @@ function failureOfEmpty(given: string, usage: unknown): Failure | undefined {
   if (!WHOLE_FINISH.test(given) && !CAP_FINISH.test(given)) return failedWith(given);
   const readNothing = amount(usage, "prompt_tokens") === 0 && !amount(usage, "completion_tokens");
   return readNothing
-    ? failure("passing", "HTTP 200: no text and no tokens, as from a model that is starting", true)
+    ? failure("transient", "HTTP 200: no text and no tokens, as from a model that is starting", true)
     : undefined;
 }
 
@@ -180,7 +180,7 @@ export function outcomeOfBody(body: unknown, cap: number, dialect?: string): Out
   const error = field(body, "error") ?? field(choice, "error");
   const isAtCap = choice !== undefined && words(error, "metadata", "error_type") === "max_tokens_exceeded";
   if (error && !isAtCap) return { ...outcomeOfError(200, error, dialect), ...bill };
-  if (!choice) return failed(failure("passing", "HTTP 200: the body is not a chat completion", true));
+  if (!choice) return failed(failure("transient", "HTTP 200: the body is not a chat completion", true));
 
   const stated = words(message, "refusal") ? "content_filter" : (words(choice, "finish_reason") ?? "none");
   const given = isAtCap ? "length" : stated;

@@ -47,6 +47,7 @@ function parseEntry(line: string): Stamped<CallEntry> | undefined {
  * hash.
  */
 function isTorn(line: string): boolean {
+  // A stray control character, a complete hash, or the start of a second entry means that the line was damaged in some other way.
   return '{"type":"'.startsWith(line.slice(0, 9)) && !/[\r\0]|"hash":\s*"[^"]*"\s*[},]|.\{"type":"reply"/.test(line);
 }
 

@@ -32,6 +32,8 @@ interface LockClaim extends InFlight {
   /** When the claim was made. Processes that wait are served in this order. */
   since: number;
   isWaiting?: boolean;
+  /** Its process has let go, and left the claim only so that its dollars are counted. */
+  isReleased?: boolean;
 }
 
 interface OtherClaim extends LockClaim {
@@ -124,7 +126,7 @@ export class Lock {
   release(): void {
     clearInterval(this.heartbeat);
     // Dollars that are still in flight could not be recorded. So the claim stays, marked as dead, for the next run to count.
-    if (this.claim.usd > 0) this.update({ started: "released" });
+    if (this.claim.usd > 0) this.update({ isReleased: true });
     else attempt(() => fs.unlinkSync(this.path));
     fs.closeSync(this.descriptor);
     // Whoever takes turns will soon be back, and removing the directory would take longer than the rest of its call.
@@ -150,7 +152,8 @@ export class Lock {
       .flatMap((path) => (path !== this.path && attempt(() => read(path))) || []);
   }
 
-  private isAlive({ host, pid, folder, started, silentMs }: OtherClaim): boolean {
+  private isAlive({ host, pid, folder, started, silentMs, isReleased }: OtherClaim): boolean {
+    if (isReleased) return false;
     const isBeating = silentMs < SILENCE_MS;
     if (host !== THIS_PROCESS.host) return isBeating;
     try {

@@ -66,7 +66,7 @@ export class RecordWriter {
    */
   checkFile(): void {
     if (isSameFile(fs.statSync(this.path, { throwIfNoEntry: false }), this.chain.file)) return;
-    fs.closeSync(this.descriptor);
+    if (this.descriptor >= 0) fs.closeSync(this.descriptor);
     this.descriptor = -1;
     const ours = this.chain.record.entries;
     const found = emptyChain(new CallRecord());
