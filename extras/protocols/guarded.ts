@@ -49,7 +49,11 @@ export function runInStudy(
 ): Promise<DebateState> {
   return runProtocol(
     state,
-    (table, refuse) => callsForbidden.run(() => refuse(OWN_CALL), protocol, table),
+    (table, refuse) =>
+      callsForbidden.run(
+        () => refuse(OWN_CALL),
+        () => protocol(table),
+      ),
     notingFlaws(state, protocol, fields, answer),
     fields,
   );
