@@ -43,32 +43,30 @@ import { extendedCache, refresh } from "./study-file/open.js";
 import { setupOf, type Study } from "./study.js";
 import { UnreadWatch } from "./unread-replies/watch.js";
 
-/** The core's parts, with drafts, reuse, simulated minds, protocols in code and the watch on unread replies added. */
-function partsFor(
-  study: Study,
-  options: AllRunOptions,
-  asker: Asker,
-  finder: ReplyFinder,
-  watch: UnreadWatch,
-): RunParts {
+/** The core's job for a call, with checks on its reply, simulated minds and the watch on unread replies added. */
+function jobsFor(study: Study, options: AllRunOptions, watch: UnreadWatch): RunParts["jobFor"] {
   const { jobFor } = registeredParts(study, options);
+  return (call, rank) => {
+    requireSound(call);
+    const job = withReplyChecks(jobFor(call, rank), call.earlier && replyTo(study, call.earlier.call));
+    const { simulate } = call.mind;
+    return {
+      ...job,
+      simulated: simulate && simulatedReply(call, simulate),
+      guard: call.phase === "probe" ? undefined : watch.guard,
+      read: (made) => ({ ...job.read(made), server: study.plan.draft && serverOf(job.route.provider) }),
+    };
+  };
+}
+
+/** The other two parts of a run: replies may come from drafts and reused studies, and crowds may have their own protocols. */
+function debateParts(study: Study, asker: Asker, finder: ReplyFinder, watch: UnreadWatch): Omit<RunParts, "jobFor"> {
   const append = (entry: Entry): void => asker.append(entry);
   return {
     findReply(call) {
       const found = finder.find(call);
       recordTaken(finder, asker);
       return found;
-    },
-    jobFor(call, rank) {
-      requireSound(call);
-      const job = withReplyChecks(jobFor(call, rank), call.earlier && replyTo(study, call.earlier.call));
-      const { simulate } = call.mind;
-      return {
-        ...job,
-        simulated: simulate && simulatedReply(call, simulate),
-        guard: call.phase === "probe" ? undefined : watch.guard,
-        read: (made) => ({ ...job.read(made), server: study.plan.draft && serverOf(job.route.provider) }),
-      };
     },
     startDebates(tasks, answer) {
       const watched: Answerer = async (call, rank) => {
@@ -127,13 +125,13 @@ async function runLocked(study: Study, options: Goal & AllRunOptions, asker: Ask
   if (ignored) progress.notify(ignored);
 
   const watch = new UnreadWatch(study, ahead.study);
-  const { jobFor } = partsFor(study, options, asker, ahead, watch);
+  const jobFor = jobsFor(study, options, watch);
   await runProbes(probes, (call) => asker.ask(jobFor(call)), progress.notify);
   freeze(study, protocols, edited, asker);
   takeReused(study, ahead, sources, asker);
   if (options.limit === 0) return;
   const finder = new ReplyFinder(study, plan.draft ? sources.flatMap(({ offers }) => offers) : []);
-  await makeAllCalls(study, options, asker, partsFor(study, options, asker, finder, watch));
+  await makeAllCalls(study, options, asker, { jobFor, ...debateParts(study, asker, finder, watch) });
 }
 
 /** Makes the calls that a study lacks, and brings `study` up to date. Where it lacks none, no key or calibration is needed. */

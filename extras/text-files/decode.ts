@@ -29,7 +29,7 @@ export function decodeText(path: string, bytes: Uint8Array, codePage?: string): 
   if (other) throw new CrowdsError(`${path} is ${other[1]}.`);
   const detected = chardet.detect(bytes, {
     maxBytes: bytes.length || 1,
-    includeEncodings: [...UNICODE, ...CODE_PAGES],
+    includeEncodings: ["ascii", ...UNICODE, ...CODE_PAGES],
   });
   if (!detected.encoding && bytes.includes(0))
     throw new CrowdsError(`${path} is not a text file. Save it as CSV or JSON Lines, in UTF-8.`);
