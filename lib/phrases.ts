@@ -1,6 +1,9 @@
 // Puts numbers and lists into words, in the same way in every locale.
 import { anyOf, checkArgument, NUMBER, objectWith } from "./arguments.js";
 
+const SHARE = anyOf(NUMBER, objectWith("a rate with its interval", "share"));
+const DIFFERENCE = anyOf(NUMBER, objectWith("a difference with its interval", "low", "high"));
+
 export function whole(count: number): string {
   return Math.round(count).toLocaleString("en-US");
 }
@@ -13,7 +16,7 @@ export function counted(count: number, one: string, many = `${one}s`): string {
 export function percent(given: number | null | { share: number; low: number; high: number }): string {
   if (given === null || Number.isNaN(given)) return "n/a";
   if (typeof given === "number") return `${Number((100 * given).toFixed(1))}%`;
-  checkArgument("percent takes", anyOf(NUMBER, objectWith("a rate with its interval", "share")), given);
+  checkArgument("percent takes", SHARE, given);
   return `${percent(given.share)} (${percent(given.low)} to ${percent(given.high)})`;
 }
 
@@ -23,7 +26,7 @@ type Ranged = { low: number | null; high: number | null } & ({ difference: numbe
 export function points(given: number | null | Ranged): string {
   if (given === null || Number.isNaN(given)) return "n/a";
   if (typeof given !== "number") {
-    checkArgument("points takes", anyOf(NUMBER, objectWith("a difference with its interval", "low", "high")), given);
+    checkArgument("points takes", DIFFERENCE, given);
     const difference = "d" in given ? given.d : given.difference;
     return difference === null ? "n/a" : `${points(difference)} points (${points(given.low)} to ${points(given.high)})`;
   }

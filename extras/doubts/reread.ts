@@ -73,17 +73,17 @@ export function replySummaryOf({ plan }: Study, call: Call, reply: Reply): Reply
 
 /** The test set's debates with the rival reader's votes. What the minds were shown is still what our reader made of the replies. */
 function rivalDebates(study: Study): Debate[] {
-  const reread = (call: Call): ParsedReply => {
+  const withRivalVote = (call: Call): ParsedReply => {
     const reply = replyTo(study, call);
     return { ...parsedReply(study, call, reply), vote: reply ? replySummaryOf(study, call, reply).rivalVote : null };
   };
-  return testTasks(study).flatMap((task) => study.rebuild(task, reread)?.debate() ?? []);
+  return testTasks(study).flatMap((task) => study.rebuild(task, withRivalVote)?.debate() ?? []);
 }
 
 /** By a study's first debate, which is made anew whenever its record grows. */
 const reread = new WeakMap<Debate, CrowdPolls[]>();
 
-/** The votes that a rival reader finds. What the minds were shown is still what ours made of the replies. */
+/** The votes that a rival reader finds. */
 export function rivalReader(study: Study): { reading: string; crowds: CrowdPolls[] } {
   const key = at(finishedDebates(study), 0);
   const crowds = reread.get(key) ?? arrange(votesIn(rivalDebates(study), leastRoundIn(study)));

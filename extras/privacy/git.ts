@@ -58,11 +58,7 @@ export function keepPrivateCrowdsOutOfGit(study: Study): string | undefined {
   const files = study.plan.crowds.flatMap(
     (crowd) => (isPrivate(study, crowd) && accessOf(study, crowd).calibration?.path) || [],
   );
-  return files.length > 0
-    ? keepOutOfGit(
-        path,
-        files.map((file) => relative(path, file)),
-        true,
-      )
-    : undefined;
+  if (files.length === 0) return undefined;
+  const calibrations = files.map((file) => relative(path, file));
+  return keepOutOfGit(path, calibrations, true);
 }

@@ -1,13 +1,13 @@
 // The fields of a question file that a protocol reads. A plan freezes them, and a field that can't serve is refused.
 import type { Fields } from "../../lib/ask/providers/request.js";
-import { describeTurn, type Call, type DebateTask } from "../../lib/debate/calls.js";
+import { describeProtocol, describeTurn, type Call, type DebateTask } from "../../lib/debate/calls.js";
 import type { Crowd } from "../../lib/debate/design.js";
 import { BrokenRule } from "../../lib/debate/rules.js";
 import type { ParsedReply } from "../../lib/debate/state.js";
 import { quoted } from "../../lib/errors.js";
 import { distinct, ensure, mapValues } from "../../lib/lists.js";
 import { either } from "../../lib/phrases.js";
-import { testQuestions } from "../../lib/study/study.js";
+import { crowdTasks } from "../../lib/study/tasks.js";
 import type { Study } from "../study.js";
 import type { FrozenProtocol } from "./frozen.js";
 import { noSuchField, NOT_FIELDS, watched } from "./missing.js";
@@ -71,13 +71,13 @@ export class FieldWatch {
       task.question.id,
       Object.fromEntries(Object.entries(fieldsOf(this.study, task)).filter(([name]) => names.has(name))),
     ];
-    return Object.fromEntries(this.tasksOf(crowd).map(usedOf));
+    return Object.fromEntries(crowdTasks(this.study, crowd).map(usedOf));
   }
 
   /** Refuses a field that no question has, and a text that is read as a list, which would give single characters. */
   async requireUsable(crowd: Crowd): Promise<void> {
     const names = this.namesOf(crowd);
-    const all = (names.size > 0 ? this.tasksOf(crowd) : []).map((task) => ({
+    const all = (names.size > 0 ? crowdTasks(this.study, crowd) : []).map((task) => ({
       task,
       fields: fieldsOf(this.study, task),
     }));
@@ -108,7 +108,7 @@ export class FieldWatch {
       await tryEach(this.study, [task], answer, () => fields).catch(() => undefined);
       return calls;
     };
-    for (const task of this.namesOf(crowd).size > 0 ? this.tasksOf(crowd) : []) {
+    for (const task of this.namesOf(crowd).size > 0 ? crowdTasks(this.study, crowd) : []) {
       const missing: string[] = [];
       const withFillers = await callsOn(task, filled(fieldsOf(this.study, task), "question.fields", missing) as Fields);
       const real = missing.length > 0 ? await callsOn(task, fieldsOf(this.study, task)) : [];
@@ -118,7 +118,7 @@ export class FieldWatch {
       );
       if (faulty)
         throw new BrokenRule(
-          `The protocol of crowd ${crowd.name}, on question ${task.question.id}: the call to ${nameOf(faulty)} is built from ${either(distinct(missing).slice(0, 3))}, which isn't there. ` +
+          `${describeProtocol(task)}: the call to ${nameOf(faulty)} is built from ${either(distinct(missing).slice(0, 3))}, which isn't there. ` +
             'Add it to the question file, or give it a fallback, as in `?? ""`.',
         );
     }
@@ -137,9 +137,5 @@ export class FieldWatch {
 
   private namesOf({ name }: Crowd): Set<string> {
     return ensure(this.read, name, () => new Set());
-  }
-
-  private tasksOf(crowd: Crowd): DebateTask[] {
-    return testQuestions(this.study).map((question) => ({ phase: "test", crowd, question }));
   }
 }

@@ -13,7 +13,7 @@ import { listed } from "../../lib/phrases.js";
 import { answerFrom, AsksOtherwise, crowdToTry, Unanswered } from "../../lib/study/replay-protocol.js";
 import { allDebates, startPlannedDebates, type Answerer } from "../../lib/study/run-debates.js";
 import { crowdOf } from "../../lib/study/study.js";
-import { testTasks } from "../../lib/study/tasks.js";
+import { crowdTasks, testTasks } from "../../lib/study/tasks.js";
 import { ControlledDebateState, isFirstAnswer, type Borrows } from "../controls/state.js";
 import { lookAhead, type ReplyFinder } from "../drafts-and-reuse/finder.js";
 import { listsFrozenAsText } from "../older-releases/studies.js";
@@ -104,9 +104,8 @@ export async function replayProtocols(finder: ReplyFinder): Promise<Set<string>>
   const edited = new Set<string>();
   const { debates, isDraft } = study.record;
   const tasks = testTasks(study).filter(({ crowd }) => study.protocols.has(crowd.name));
-  for (const [index, result] of (
-    await Promise.allSettled(startDebates(study, tasks, answerFrom(study, finder.find)))
-  ).entries()) {
+  const results = await Promise.allSettled(startDebates(study, tasks, answerFrom(study, finder.find)));
+  for (const [index, result] of results.entries()) {
     const { crowd, question } = at(tasks, index);
     const key = debateKey(crowd.name, question.id);
     if (result.status === "fulfilled") {
@@ -148,6 +147,5 @@ export function withProtocol(
 export async function replayDebates(study: Study, crowd: string, protocol: Protocol): Promise<Debate[]> {
   const own = withProtocol("replayDebates", study, crowd, protocol);
   const { study: ahead, find } = lookAhead(own.study);
-  const tasks = testTasks(ahead).filter((task) => task.crowd === own.crowd);
-  return allDebates(startDebates(ahead, tasks, answerFrom(ahead, find)));
+  return allDebates(startDebates(ahead, crowdTasks(ahead, own.crowd), answerFrom(ahead, find)));
 }

@@ -7,6 +7,7 @@ import { sha256, sortedKeys } from "../../lib/hash.js";
 import { range } from "../../lib/lists.js";
 import type { Question } from "../../lib/questions/question.js";
 import { drawQuestions, testQuestions } from "../../lib/study/study.js";
+import { crowdTasks } from "../../lib/study/tasks.js";
 import type { Study } from "../study.js";
 import { requireSound } from "./guarded.js";
 import type { fieldsOf } from "./run-debates.js";
@@ -28,9 +29,9 @@ function ownQuestions(study: Study): Question[] {
 }
 
 function describeCall({ mind, round, step, heard, tell, prompt }: Call): string {
-  const parsedReply = heard.map(({ seat, vote, reason, step }) => [seat, vote, reason, step]);
+  const answers = heard.map(({ seat, vote, reason, step }) => [seat, vote, reason, step]);
   const words = typeof prompt === "object" ? prompt.map(({ role, content }) => [role, content]) : prompt;
-  return JSON.stringify([mind.seat, round, step, parsedReply, tell, words]);
+  return JSON.stringify([mind.seat, round, step, answers, tell, words]);
 }
 
 function hashOf(lines: string[]): string {
@@ -77,9 +78,7 @@ export async function behaviourOf(study: Study, crowd: Crowd, options: Options):
       return seededAnswer(call, repeat);
     };
     for (let start = 0; start < questions.length; start += BATCH) {
-      const tasks = questions
-        .slice(start, start + BATCH)
-        .map((question) => ({ phase: "test" as const, crowd, question }));
+      const tasks = crowdTasks(study, crowd, questions.slice(start, start + BATCH));
       for (const tried of await tryEach(study, tasks, answer, fields)) {
         const before = compareWith?.[behaviour.hashes.length];
         const hash = hashOfDebate(tried);

@@ -18,6 +18,7 @@ import { NEUTRAL_INSTRUCTION, registeredTalk } from "./prompts.js";
 import type { Heard, Protocol } from "./protocol.js";
 import { readingOf, REGISTERED_READER } from "./reading/reply.js";
 import { registeredProtocol } from "./registered.js";
+import { LAST_ROUND } from "./rules.js";
 import { runProtocol, type AnswerCall } from "./run-protocol.js";
 import { DebateState, type Debate, type ParsedReply } from "./state.js";
 
@@ -52,7 +53,7 @@ export interface DebateOptions {
 const debateOptions = settingsObject({
   crowd: text.default("A"),
   minds: integer(1, MOST_SEATS).default(REGISTERED.crowds.A.length),
-  rounds: integer(0, 100).optional(),
+  rounds: integer(0, LAST_ROUND).optional(),
   protocol: z.custom<Protocol>((value) => typeof value === "function", "must be a function").optional(),
   simulated: flag.default(false),
 }).refine(

@@ -11,7 +11,7 @@ import { CrowdsError } from "../errors.js";
 import { parsedReply, replyTo } from "./replay.js";
 import { allDebates } from "./run-debates.js";
 import { requireStudyCrowd, type Study } from "./study.js";
-import { testTasks } from "./tasks.js";
+import { crowdTasks } from "./tasks.js";
 
 /** The error for a protocol that asks something else than the record shows. */
 export class AsksOtherwise extends CrowdsError {
@@ -63,6 +63,5 @@ export function crowdToTry(caller: string, study: Study, name: string, protocol:
 export async function replayDebates(study: Study, name: string, protocol: Protocol): Promise<Debate[]> {
   const crowd = crowdToTry("replayDebates", study, name, protocol);
   const answer = answerFrom(study, (call) => matchingReply(study, call));
-  const tasks = testTasks(study).filter((task) => task.crowd === crowd);
-  return allDebates(tasks.map((task) => runProtocol(study.startDebate(task), protocol, answer)));
+  return allDebates(crowdTasks(study, crowd).map((task) => runProtocol(study.startDebate(task), protocol, answer)));
 }

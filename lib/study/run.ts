@@ -43,6 +43,7 @@ async function run(caller: string, study: Study, until: Goal["until"], given: Ru
   if (mayCall(options.live)) {
     if (!study.setup)
       throw new CrowdsError("A record doesn't say how to reach its minds. Use registeredStudy to make calls.");
+    // Each run has a ReplyCache of its own. Two runs that shared one would share its lock, and neither would be refused.
     const cache = studyCache(cacheOf(study).folder);
     if (!study.record.frozen || !hasReached(study, options))
       await whileLocked(cache, (asker) => runLocked(Object.assign(study, { cache }), options, asker));

@@ -116,14 +116,13 @@ export function readingOf(
   return readAnswer(reader, isRefusal(finish) ? "" : text, question.options, reading);
 }
 
+const REPLY_TEXT = TEXT.describe("a reply's text");
+const OPTION_TEXTS = z.array(TEXT).describe("the options' texts, or [] for a number");
+
 /** Reads a reply that a cell or a script has given us. */
 export function readGivenReply(reader: Reader, text: string, options: readonly string[], reading: Reading): Answer {
-  checkArgument("readReply takes", TEXT.describe("a reply's text"), text);
-  checkArgument(
-    "After the reply, readReply takes",
-    z.array(TEXT).describe("the options' texts, or [] for a number"),
-    options,
-  );
+  checkArgument("readReply takes", REPLY_TEXT, text);
+  checkArgument("After the reply, readReply takes", OPTION_TEXTS, options);
   const { vote, reason } = readAnswer(reader, text, options, reading);
   return { vote, reason };
 }
