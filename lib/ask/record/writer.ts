@@ -10,8 +10,6 @@ export const RECORD = "record.jsonl";
 /** Where a run saves its own record, if something else changes record.jsonl while the run is going. */
 export const RESCUED = "record.rescued.jsonl";
 const SYNC_MS = 1000;
-/** No paid call is this quick, so a writer that closes sooner leaves it to the system to put its entries on disk. */
-const QUICK_MS = 20;
 
 export function writeError(path: string, error: unknown): CrowdsError {
   return new CrowdsError(
@@ -37,8 +35,7 @@ export function isSameFile(one: Chain["file"], other: Chain["file"]): boolean {
 export class RecordWriter {
   private path: string;
   private descriptor = -1;
-  private readonly openedAt = Date.now();
-  private syncedAt = this.openedAt;
+  private syncedAt = Date.now();
 
   constructor(
     private readonly folder: string,
@@ -89,7 +86,7 @@ export class RecordWriter {
   close(): void {
     try {
       this.checkFile();
-      if (Date.now() - this.openedAt > QUICK_MS) fs.fdatasyncSync(this.descriptor);
+      fs.fdatasyncSync(this.descriptor);
     } finally {
       if (this.descriptor >= 0) fs.closeSync(this.descriptor);
     }
